@@ -1,0 +1,53 @@
+import type { Run } from '../trace/run';
+import type { IndexIntoAgents } from './agents';
+import { findHandoffs, type Handoff } from './handoffs';
+import { recordedMerges, type Merge } from './merges';
+import { describeTask, type Task } from './task';
+import { findTurns, type Turns } from './turns';
+import { countUsage, type UsageTable } from './usage';
+
+export interface Edge {
+  from: IndexIntoAgents;
+  to: IndexIntoAgents;
+  handoffs: Handoff[];
+}
+
+/** What the first paint needs. Anything that reads payloads at large is worked out later, from this. */
+export interface Analysis {
+  run: Run;
+  turns: Turns;
+  handoffs: Handoff[];
+  /** In order of first use. */
+  edges: Edge[];
+  /** By agent. */
+  spanCounts: number[];
+  usage: UsageTable;
+  recordedMerges: Merge[];
+  task: Task;
+}
+
+export function analyse(run: Run): Analysis {
+  const turns = findTurns(run);
+  // Hand-offs can name agents that have no span, so they come before anything that is kept by agent.
+  const handoffs = findHandoffs(run, turns);
+  const spanCounts = turns.agents.names.map(() => 0);
+  for (const turn of turns.turns) spanCounts[turn.agent]! += turn.spans.length;
+
+  const edges = new Map<number, Edge>();
+  for (const handoff of handoffs) {
+    const { from, to } = handoff;
+    const key = from * spanCounts.length + to;
+    if (!edges.has(key)) edges.set(key, { from, to, handoffs: [] });
+    edges.get(key)!.handoffs.push(handoff);
+  }
+  return { run, turns, handoffs, edges: [...edges.values()], spanCounts, usage: countUsage(run, turns), recordedMerges: recordedMerges(run), task: describeTask(run, turns) };
+}
+
+/** Makes a result that is worked out at most once per snapshot of a run. */
+export function perAnalysis<Result>(work: (analysis: Analysis) => Result): (analysis: Analysis) => Result {
+  const results = new WeakMap<Analysis, Result>();
+  return (analysis) => {
+    if (!results.has(analysis)) results.set(analysis, work(analysis));
+    return results.get(analysis)!;
+  };
+}

@@ -1,0 +1,165 @@
+import type { Evidence, HandoffKind } from '../trace/facts';
+import { nameKey } from '../trace/ids';
+import type { Run } from '../trace/run';
+import { byStart, NO_SPAN, type IndexIntoSpans } from '../trace/tree';
+import { NO_AGENT, type IndexIntoAgents } from './agents';
+import { HandoffCalls, type Request } from './handoff-calls';
+import { predecessors } from './sequence';
+import type { Turn, Turns } from './turns';
+
+/** One passing of control, however many spans record it. */
+export interface Handoff {
+  from: IndexIntoAgents;
+  to: IndexIntoAgents;
+  kind: HandoffKind;
+  /** `undefined` when the sender is named but has no span in the trace. */
+  sender: Turn | undefined;
+  /** `undefined` when the target never started. */
+  receiver: Turn | undefined;
+  /** The tool or transfer spans that made it. */
+  calls: IndexIntoSpans[];
+  /** The span that stands for it: the receiving turn, else the call. */
+  span: IndexIntoSpans;
+  /** Whether the trace states the hand-off itself. Its payload has evidence of its own. */
+  evidence: Evidence;
+  /** How it is known, as a phrase. */
+  basis: string;
+}
+
+type Origin = Pick<Handoff, 'from' | 'kind' | 'sender' | 'calls' | 'evidence' | 'basis'>;
+
+const FOLLOWS = 'the two turns follow one another with no agent above them';
+const fromTurn = (sender: Turn, kind: HandoffKind, evidence: Evidence, basis: string, calls: IndexIntoSpans[] = []): Origin => ({ from: sender.agent, kind, sender, calls, evidence, basis });
+const fromRequest = ({ sender, kind, calls }: Request) => fromTurn(sender, kind, 'recorded', 'the sender made a call that names the receiver', calls);
+
+/** The hand-offs of a run, in order of time. */
+export function findHandoffs(run: Run, turns: Turns): Handoff[] {
+  const finder = new OriginFinder(run, turns);
+  const inTime = (a: { span: IndexIntoSpans }, b: { span: IndexIntoSpans }) => byStart(run.spans[a.span]!, run.spans[b.span]!);
+  const handoffs: Handoff[] = [];
+  for (const receiver of turns.turns.toSorted(inTime)) {
+    for (const origin of finder.originsOf(receiver)) handoffs.push({ ...origin, to: receiver.agent, receiver, span: receiver.span });
+  }
+  for (const request of finder.calls.unanswered()) handoffs.push({ ...fromRequest(request), to: request.to, receiver: undefined, span: request.calls[0]! });
+  return handoffs.sort((a, b) => (a.span === b.span ? 0 : inTime(a, b)));
+}
+
+/** Finds who passed control to a turn. The first rule that applies decides, so each hand-off counts once. */
+class OriginFinder {
+  readonly calls: HandoffCalls;
+  private readonly follows: Map<Turn, Turn[]>;
+  private readonly origins = new Map<Turn, Origin[]>();
+  private readonly lastTurnOf = new Map<IndexIntoAgents, Turn>();
+  /** Top-level turns that have started and may still be running. */
+  private running: Turn[] = [];
+
+  constructor(
+    private readonly run: Run,
+    private readonly turns: Turns,
+  ) {
+    this.calls = new HandoffCalls(run, turns);
+    this.follows = predecessors(run, turns.turns);
+  }
+
+  originsOf(turn: Turn): Origin[] {
+    const request = this.calls.answeredBy(turn, this.turns.toolAbove[turn.span]!);
+    const origins =
+      this.knownToConvention(turn, request) ??
+      (request && [fromRequest(request)]) ??
+      this.linked(turn) ??
+      this.namedParent(turn) ??
+      this.nested(turn) ??
+      this.calledAsTool(turn) ??
+      this.inSequence(turn);
+    this.origins.set(turn, origins);
+    this.lastTurnOf.set(turn.agent, turn);
+    if (!turn.above) this.running.push(turn);
+    return origins;
+  }
+
+  private knownToConvention(turn: Turn, request: Request | undefined): Origin[] | undefined {
+    const known = this.run.facts[turn.span]!.senders?.flatMap(({ span, kind, evidence, basis }) => {
+      const sender = this.turns.turnOf[span];
+      if (!sender || sender === turn || sender.agent === request?.sender.agent) return [];
+      return [fromTurn(sender, kind, evidence, basis, ['tool', 'handoff'].includes(this.turns.kinds[span]!) ? [span] : [])];
+    });
+    return known && request ? [fromRequest(request), ...known] : known;
+  }
+
+  /** The turn's span and the wrappers between it and the turn above. */
+  private approach(turn: Turn): IndexIntoSpans[] {
+    const path = [turn.span];
+    for (let up = this.run.parent[turn.span]!; up !== NO_SPAN && path.length < MAX_APPROACH; up = this.run.parent[up]!) {
+      if (up === turn.above?.span) break;
+      path.push(up);
+    }
+    return path;
+  }
+
+  private linked(turn: Turn): Origin[] | undefined {
+    const { run, turns } = this;
+    for (const index of this.approach(turn)) {
+      const { receivedFrom } = run.facts[index]!;
+      const { links } = run.spans[index]!;
+      if (!receivedFrom && links.length === 0) continue;
+      const senders = new Set((receivedFrom ? [receivedFrom] : links).map(({ spanId, traceId }) => turns.turnOf[run.find(spanId, traceId)]));
+      const basis = receivedFrom ? 'the receiver recorded the sender’s traceparent' : 'a span link names the sender';
+      const origins = [...senders]
+        .filter((sender): sender is Turn => sender !== undefined && sender.agent !== turn.agent && !(sender.start > turn.start && sender !== turn.above))
+        .map((sender) => fromTurn(sender, 'message', 'recorded', basis, sender === turn.above ? this.toolAbove(turn) : []));
+      if (origins.length > 0) return origins;
+    }
+    return undefined;
+  }
+
+  private namedParent(turn: Turn): Origin[] | undefined {
+    const name = this.run.facts[turn.span]!.parentAgent;
+    if (name === undefined) return undefined;
+    const { agents } = this.turns;
+    const from = agents.find(name) === NO_AGENT ? agents.add(name) : agents.find(name);
+    if (from === turn.above?.agent) return this.nested(turn);
+    // With no span per turn, an agent that resumes after its own worker still names its delegator.
+    const previous = this.lastTurnOf.get(turn.agent);
+    const sender = this.lastTurnOf.get(from);
+    if (from === turn.agent || (turn.isImplicit && previous && sender && previous.start > sender.end)) return [];
+    return [{ from, kind: 'delegate', sender, calls: [], evidence: 'recorded', basis: 'the receiver names its parent agent' }];
+  }
+
+  private toolAbove(turn: Turn): IndexIntoSpans[] {
+    const tool = this.turns.toolAbove[turn.span]!;
+    return tool === NO_SPAN ? [] : [tool];
+  }
+
+  private nested(turn: Turn): Origin[] | undefined {
+    if (!turn.above) return undefined;
+    const crosses = this.approach(turn).some((index) => ['producer', 'consumer', 'server'].includes(this.run.spans[index]!.otelKind!));
+    return [fromTurn(turn.above, crosses ? 'message' : 'delegate', 'recorded', 'the receiver’s span lies under the sender’s', this.toolAbove(turn))];
+  }
+
+  /** Some instrumentations put an agent that is used as a tool beside its caller, not under the call. */
+  private calledAsTool(turn: Turn): Origin[] | undefined {
+    const { run, turns } = this;
+    this.running = this.running.filter((other) => other.end > turn.start).slice(-MAX_CALLERS);
+    const name = nameKey(turns.agents.names[turn.agent]!);
+    for (const caller of this.running) {
+      if (caller.agent === turn.agent) continue;
+      const call = caller.spans.find((index) => {
+        const { start, end } = run.spans[index]!;
+        return turns.kinds[index] === 'tool' && start <= turn.start && turn.start < end && nameKey(run.facts[index]!.tool ?? '').includes(name);
+      });
+      if (call !== undefined) return [fromTurn(caller, 'delegate', 'inferred', 'the receiver ran during a tool call that bears its name', [call])];
+    }
+    return undefined;
+  }
+
+  private inSequence(turn: Turn): Origin[] {
+    const wasSentBy = (earlier: Turn) => this.origins.get(earlier)?.some(({ from, basis }) => from === turn.agent && basis !== FOLLOWS);
+    return (this.follows.get(turn) ?? [])
+      .filter((earlier) => earlier.agent !== turn.agent && !this.calls.transfers(earlier) && !wasSentBy(earlier))
+      .map((earlier) => fromTurn(earlier, 'transfer', 'inferred', FOLLOWS));
+  }
+}
+
+// These two bound the work per turn, which keeps the analysis linear on very deep or very wide traces.
+const MAX_APPROACH = 32;
+const MAX_CALLERS = 32;

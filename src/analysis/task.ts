@@ -1,0 +1,83 @@
+import { parseEmbedded } from '../json/embedded';
+import { asList, asObject, asText } from '../json/value';
+import { messageText, type Budget, type Payload } from '../trace/content';
+import type { Evidence } from '../trace/facts';
+import { parseTraceState } from '../trace/ids';
+import type { Run } from '../trace/run';
+import { isPlaceholder } from '../trace/span';
+import { childrenOf, NO_SPAN, type IndexIntoSpans } from '../trace/tree';
+import { excerpt } from '../trace/wording';
+import type { Turns } from './turns';
+
+/** What was asked, and how it ended. */
+export interface Task {
+  span: IndexIntoSpans;
+  name: string;
+  /** Inferred from the first user message where `task.goal` is not recorded. */
+  goal?: { text: string; evidence: Evidence; span: IndexIntoSpans };
+  /** `incomplete`: the root span is missing. `running`: it has not ended. */
+  status: 'completed' | 'failed' | 'stopped' | 'running' | 'incomplete';
+  stopReason?: string;
+  error?: string;
+  budget?: Budget;
+  service?: string;
+  tenant?: string;
+  workflow?: string;
+}
+
+const GOAL_LENGTH = 2000;
+const GOAL_KEYS = ['task', 'question', 'query', 'input', 'prompt', 'goal'];
+
+function askedIn(input: Payload | undefined): string | undefined {
+  // Earlier user messages are the conversation's history; the last one is what this run answers.
+  if (input?.messages) return input.messages.filter(({ role, parts }) => role === 'user' && parts.some(({ type }) => type === 'text')).map(messageText).at(-1);
+  const value = parseEmbedded(input?.text ?? '');
+  if (value === undefined) return input?.text;
+  const fields = asObject(value);
+  return GOAL_KEYS.map((key) => asText(fields[key])).find(Boolean) ?? asText(asObject(asList(fields.messages).at(-1)).content);
+}
+
+function findGoal(run: Run, { turns, kinds }: Turns, task: IndexIntoSpans): Task['goal'] {
+  const recorded = run.content(task).goal;
+  if (recorded) return { text: excerpt(recorded, GOAL_LENGTH), evidence: 'recorded', span: task };
+  // With the root missing, the first input is some worker's brief and not the run's goal.
+  if (isPlaceholder(run.spans[task]!) && childrenOf(run, task).length > 1) return undefined;
+  for (const span of [task, turns[0]?.span ?? NO_SPAN, kinds.indexOf('model')]) {
+    const text = span === NO_SPAN ? undefined : askedIn(run.content(span).input);
+    if (text?.trim()) return { text: excerpt(text, GOAL_LENGTH), evidence: 'inferred', span };
+  }
+  return undefined;
+}
+
+function statusOf(run: Run, index: IndexIntoSpans): Task['status'] {
+  const span = run.spans[index]!;
+  const { error, stopReason } = run.facts[index]!;
+  if (isPlaceholder(span)) return 'incomplete';
+  if (error || stopReason === 'error') return 'failed';
+  if (Number.isNaN(span.end) && !Number.isNaN(span.start)) return 'running';
+  return stopReason === undefined || stopReason === 'completed' || stopReason === 'tool_call' ? 'completed' : 'stopped';
+}
+
+export function describeTask(run: Run, turns: Turns): Task {
+  const marked = run.facts.findIndex(({ isTask }) => isTask);
+  const roots = childrenOf(run, NO_SPAN);
+  // A lone span under a missing parent is a root whose caller is elsewhere.
+  const top = roots.find((root) => !isPlaceholder(run.spans[root]!)) ?? (roots.length === 1 && run.after[1] === run.spans.length ? 1 : 0);
+  const index = marked === NO_SPAN ? top : marked;
+  const span = run.spans[index]!;
+  const { error, stopReason } = run.facts[index]!;
+  const state = parseTraceState(span.traceState ?? run.spans.find(({ traceState }) => traceState)?.traceState);
+  const named = isPlaceholder(span) ? run.spans[index + 1]! : span;
+  return {
+    span: index,
+    name: named.name,
+    goal: findGoal(run, turns, index),
+    status: statusOf(run, index),
+    stopReason,
+    error: error ? excerpt(error.message ?? error.code ?? '', 300) : undefined,
+    budget: run.content(index).budget,
+    service: named.origin.resource.text('service.name'),
+    tenant: state.get('tenant'),
+    workflow: state.get('workflow'),
+  };
+}

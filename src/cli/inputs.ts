@@ -1,0 +1,61 @@
+import { createReadStream } from 'node:fs';
+import { open, readdir, stat } from 'node:fs/promises';
+import { join } from 'node:path';
+import { Readable } from 'node:stream';
+import { parseAddress } from '../sources/http';
+import type { Download } from '../sources/source';
+import { urlDownload } from '../sources/url';
+import { InputError } from '../trace/input-error';
+import { grouped } from '../trace/wording';
+
+const CHUNK_BYTES = 1 << 20;
+const MAX_FILES = 10_000;
+const SKIPPED = /^(?:\.|node_modules$)/;
+
+const webStream = (stream: Readable) => Readable.toWeb(stream, { strategy: { highWaterMark: 4 } }) as ReadableStream<Uint8Array>;
+
+function fileError(path: string, error: unknown): never {
+  const { code, message } = error as NodeJS.ErrnoException;
+  if (code === 'ENOENT' || code === 'ENOTDIR') throw new InputError(`${path} does not exist.`, 'Check the path.');
+  if (code === 'EACCES' || code === 'EPERM') throw new InputError(`${path} may not be read.`, 'Check its permissions.');
+  throw new InputError(`${path} could not be read: ${message}.`, 'Check the path.');
+}
+
+function fileDownload(path: string): Download {
+  return {
+    name: path,
+    async open() {
+      const file = await open(path).catch((error: unknown) => fileError(path, error));
+      const stats = await file.stat();
+      // A pipe has no size. A file is read as it is now, even if it is still being written.
+      const size = stats.isFile() && stats.size > 0 ? stats.size : undefined;
+      return { body: webStream(createReadStream('', { fd: file, highWaterMark: CHUNK_BYTES, end: size && size - 1 })), size };
+    },
+  };
+}
+
+async function filesIn(top: string): Promise<string[]> {
+  const files: string[] = [];
+  for (const folders = [top]; folders.length > 0; ) {
+    const folder = folders.pop()!;
+    for (const entry of await readdir(folder, { withFileTypes: true }).catch((error: unknown) => fileError(folder, error))) {
+      if (SKIPPED.test(entry.name)) continue;
+      if (entry.isDirectory()) folders.push(join(folder, entry.name));
+      else if (entry.isFile()) files.push(join(folder, entry.name));
+    }
+    if (files.length > MAX_FILES) throw new InputError(`${top} holds more than ${grouped(MAX_FILES)} files, which is the limit.`, 'Name a smaller folder.');
+  }
+  if (files.length === 0) throw new InputError(`The folder ${top} holds no files.`, 'Name a trace file, or a folder that holds some.');
+  return files.sort();
+}
+
+/** What the command line names: files, the files under folders, addresses, and `-` for standard input. */
+export async function resolveInputs(names: readonly string[]): Promise<Download[]> {
+  const resolve = async (name: string): Promise<Download[]> => {
+    if (name === '-') return [{ name: 'Standard input', open: async () => ({ body: webStream(process.stdin) }) }];
+    if (/^https?:\/\//i.test(name)) return [urlDownload(parseAddress(name))];
+    const stats = await stat(name).catch((error: unknown) => fileError(name, error));
+    return (stats.isDirectory() ? await filesIn(name) : [name]).map(fileDownload);
+  };
+  return (await Promise.all(names.map(resolve))).flat();
+}

@@ -1,0 +1,41 @@
+import { perLayout } from '../trace/attributes';
+import type { Content } from '../trace/content';
+import { Facts } from '../trace/facts';
+import type { DescribedTree } from '../trace/run';
+import type { IndexIntoSpans, SpanTree } from '../trace/tree';
+import { CONVENTIONS } from './conventions';
+
+const CONTENTS_KEPT = 64;
+
+const conventionsFor = perLayout((keys) => CONVENTIONS.filter((convention) => !convention.keys || keys.some((key) => convention.keys!.test(key))));
+
+/** Describes each span, then lets each convention relate its spans to their neighbours. */
+export function describeTree(tree: SpanTree): DescribedTree {
+  const toRelate = new Map(CONVENTIONS.filter(({ relate }) => relate).map((convention) => [convention, [] as IndexIntoSpans[]]));
+  const facts = tree.spans.map((span, index) => {
+    const found = new Facts();
+    for (const convention of conventionsFor(span.attributes)) {
+      convention.describe?.(span, found);
+      if (convention.relate) toRelate.get(convention)!.push(index);
+    }
+    return found;
+  });
+
+  const recent = new Map<IndexIntoSpans, Content>();
+  function content(index: IndexIntoSpans): Content {
+    let found = recent.get(index);
+    if (found) return found;
+    found = { settings: {}, references: {} };
+    const span = tree.spans[index]!;
+    for (const convention of conventionsFor(span.attributes)) convention.content?.(span, found, facts[index]!);
+    if (recent.size === CONTENTS_KEPT) recent.delete(recent.keys().next().value!);
+    recent.set(index, found);
+    return found;
+  }
+
+  const described = { ...tree, facts, content };
+  for (const [convention, spans] of toRelate) if (spans.length > 0) convention.relate!(described, spans);
+  // Content may depend on facts that `relate` has just changed.
+  recent.clear();
+  return described;
+}

@@ -1,0 +1,26 @@
+import type { Span } from '../trace/span';
+import { excerpt } from '../trace/wording';
+import type { Convention } from './convention';
+
+/** Exceptions that frameworks raise to steer a run. Nothing has failed. */
+const PAUSE = /^\s*(?:[\w.]+\.)?(?:GraphInterrupt|NodeInterrupt|CallDeferred|ApprovalRequired)\b/;
+const JUMP = /^\s*(?:[\w.]+\.)?ParentCommand\b/;
+
+const lastException = (span: Span) => span.events.findLast((event) => event.name === 'exception')?.attributes;
+
+/** Status, `error.type` and exception events, which every OpenTelemetry span may have. */
+export const otelCore: Convention = {
+  name: 'OpenTelemetry',
+  describe(span, facts) {
+    if (facts.error === false) return;
+    const type = span.attributes.text('error.type');
+    if (span.status !== 'error' && !facts.error && (!type || span.status === 'ok')) return;
+    const exception = lastException(span);
+    const code = facts.error?.code ?? type ?? exception?.text('exception.type');
+    const message = facts.error?.message ?? span.statusMessage ?? exception?.text('exception.message');
+    const raised = [code, exception?.text('exception.type'), message].map((text) => excerpt(text ?? '', 80));
+    const isPause = raised.some((text) => PAUSE.test(text));
+    if (isPause) facts.stopReason ??= 'paused';
+    facts.error = isPause || raised.some((text) => JUMP.test(text)) ? false : { code, message };
+  },
+};

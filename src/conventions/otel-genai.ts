@@ -1,0 +1,92 @@
+import { asText } from '../json/value';
+import type { Facts, SpanKind } from '../trace/facts';
+import type { Span } from '../trace/span';
+import type { Convention } from './convention';
+import { addTexts, field, tokenFields } from './fields';
+import { readPayload, textPayload, withInstructions } from './messages';
+import { stopReason } from './stop-reasons';
+
+const KINDS = new Map<string, SpanKind>([
+  ['invoke_agent', 'agent'],
+  ['chat', 'model'],
+  ['generate_content', 'model'],
+  ['text_completion', 'model'],
+  ['embeddings', 'model'],
+  ['execute_tool', 'tool'],
+  ['retrieval', 'retrieval'],
+  ['rerank', 'retrieval'],
+  ['invoke_workflow', 'workflow'],
+  ['plan', 'step'],
+  ['agent_step', 'step'],
+  ['create_agent', 'step'],
+  ['handoff', 'handoff'],
+  ['agent_handoff', 'handoff'],
+  ['guardrail_check', 'guardrail'],
+]);
+
+const usage = (...names: string[]) => names.map((name) => `gen_ai.usage.${name}`);
+const tokens = tokenFields({
+  input: usage('input_tokens', 'prompt_tokens'),
+  output: usage('output_tokens', 'completion_tokens'),
+  cacheRead: usage('cache_read.input_tokens', 'cache_read_input_tokens'),
+  cacheWrite: usage('cache_creation.input_tokens', 'cache_write.input_tokens', 'cache_creation_input_tokens', 'cache_write_input_tokens'),
+  reasoning: usage('reasoning.output_tokens', 'reasoning_tokens'),
+});
+const transferTarget = field('gen_ai.transfer.target.name', 'gen_ai.agent.handoff.target.name', 'gen_ai.handoff.to_agent');
+
+const REQUEST = 'gen_ai.request.';
+const REFERENCES = {
+  'Response id': 'gen_ai.response.id',
+  'Conversation id': 'gen_ai.conversation.id',
+  'Input reference': 'gen_ai.input.messages_ref',
+  'Output reference': 'gen_ai.output.messages_ref',
+};
+
+function describeAgent({ attributes, name }: Span, facts: Facts, operation: string | undefined): void {
+  // Constructing an agent is not running it.
+  if (operation === 'create_agent') return;
+  facts.agent ??= attributes.text('gen_ai.agent.name');
+  if (facts.kind !== 'agent' || facts.agent) return;
+  // The span name holds the agent's name by the convention, but the model's name in Vercel AI.
+  const named = /^invoke_agent (.+)/.exec(name)?.[1];
+  facts.agent = (named === facts.model ? undefined : named) ?? attributes.text('gen_ai.agent.id');
+  facts.fallbackName ??= 'agent';
+}
+
+/** Messages may be on the span, or on an event when the emitter keeps content apart. */
+const onSpanOrEvent = (span: Span, key: string) => span.attributes.get(key) ?? span.events.find((event) => event.attributes.has(key))?.attributes.get(key);
+
+export const otelGenAi: Convention = {
+  name: 'OpenTelemetry GenAI',
+  keys: /^gen_ai\./,
+  describe(span, facts) {
+    const { attributes } = span;
+    const operation = attributes.text('gen_ai.operation.name');
+    facts.model ??= attributes.text('gen_ai.request.model') ?? attributes.text('gen_ai.response.model');
+    facts.tool ??= attributes.text('gen_ai.tool.name');
+    facts.kind ??= operation ? KINDS.get(operation) : facts.tool ? 'tool' : facts.model ? 'model' : undefined;
+    if (facts.kind === 'tool') facts.tool ??= span.name.replace(/^execute_tool /, '');
+    describeAgent(span, facts, operation);
+    facts.tokens ??= tokens(attributes);
+    facts.costUsd ??= attributes.number('gen_ai.usage.cost');
+    facts.responseId ??= attributes.text('gen_ai.response.id');
+    facts.stopReason ??= stopReason(attributes.get('gen_ai.response.finish_reasons'));
+
+    const to = asText(transferTarget(attributes));
+    if (to) facts.handoffCall ??= { to, kind: attributes.text('gen_ai.transfer.mode') === 'return_to_caller' ? 'delegate' : 'transfer' };
+  },
+  content(span, content) {
+    const { attributes } = span;
+    content.input ??=
+      textPayload(attributes.get('gen_ai.tool.call.arguments') ?? attributes.get('gen_ai.retrieval.query.text')) ??
+      withInstructions(readPayload(onSpanOrEvent(span, 'gen_ai.input.messages')), onSpanOrEvent(span, 'gen_ai.system_instructions'));
+    content.output ??=
+      textPayload(attributes.get('gen_ai.tool.call.result') ?? attributes.get('gen_ai.retrieval.documents')) ??
+      readPayload(onSpanOrEvent(span, 'gen_ai.output.messages'));
+    content.toolCallId ??= attributes.text('gen_ai.tool.call.id');
+    content.provider ??= attributes.text('gen_ai.provider.name') ?? attributes.text('gen_ai.system');
+    const requested = attributes.entries().filter(([key]) => key.startsWith(REQUEST) && key !== 'gen_ai.request.model');
+    addTexts(content.settings, requested.map(([key, value]) => [key.slice(REQUEST.length), value]));
+    addTexts(content.references, Object.entries(REFERENCES).map(([label, key]) => [label, attributes.get(key)]));
+  },
+};

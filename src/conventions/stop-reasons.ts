@@ -1,0 +1,28 @@
+import { structured } from '../json/embedded';
+import { asText, type Json } from '../json/value';
+import { nameKey } from '../trace/ids';
+
+const PROVIDER_WORDS: Record<string, string[]> = {
+  completed: ['stop', 'end_turn', 'stop_sequence', 'complete', 'success'],
+  tool_call: ['tool_calls', 'tool_use', 'function_call'],
+  truncated: ['length', 'max_tokens', 'max_output_tokens', 'model_length', 'model_context_window_exceeded'],
+  content_filter: ['content_filtered', 'safety', 'refusal', 'recitation', 'prohibited_content', 'guardrail_intervened'],
+  paused: ['interrupt', 'pause_turn'],
+  cancelled: ['canceled'],
+  budget_exhausted: [],
+  human_override: [],
+  error: [],
+};
+const REASONS = new Map(Object.entries(PROVIDER_WORDS).flatMap(([reason, words]) => [reason, ...words].map((word) => [nameKey(word), reason])));
+const ORDINARY = ['completed', 'tool_call'];
+
+/** A provider's finish reason in the run record's words. Of several, an abnormal one speaks for the span. */
+export function stopReason(recorded: Json | undefined): string | undefined {
+  const value = structured(recorded);
+  if (value === undefined) return undefined;
+  const written = (Array.isArray(value) ? value.map(asText) : [asText(value)]).filter((word) => word !== undefined);
+  // LangSmith joins the list with commas, while a reason in someone's own words may hold commas too.
+  const words = written.flatMap((text) => (text.split(',').every((word) => REASONS.has(nameKey(word))) ? text.split(',') : [text]));
+  const reasons = words.map((word) => REASONS.get(nameKey(word)) ?? word);
+  return reasons.find((reason) => !ORDINARY.includes(reason)) ?? reasons.at(-1);
+}

@@ -1,0 +1,20 @@
+import { proxy, transfer, wrap, type Endpoint } from 'comlink';
+import type { Engine } from './engine';
+
+export type EngineClient = Pick<Engine, 'open' | 'close' | 'ask'>;
+
+/** The page's end of the engine. The host makes the worker, since an offline file cannot load one from an address. */
+export function connectEngine(worker: Endpoint): EngineClient {
+  const remote = wrap<Engine>(worker);
+  return {
+    open(id, target, report) {
+      worker.addEventListener('error', () =>
+        report({ type: 'failure', failure: { cause: 'The worker that reads traces stopped or could not be loaded.', nextStep: 'Reload the page.' } }),
+      );
+      return remote.open(id, target.type === 'stream' ? transfer(target, [target.stream]) : target, proxy(report));
+    },
+    close: (id) => void remote.close(id),
+    // Comlink's types lose the link between a question and its answer.
+    ask: remote.ask as unknown as Engine['ask'],
+  };
+}

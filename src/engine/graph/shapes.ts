@@ -1,0 +1,57 @@
+export interface Point {
+  x: number;
+  y: number;
+}
+
+export interface Box extends Point {
+  width: number;
+  height: number;
+}
+
+export type LabelSide = 'above' | 'below' | 'left' | 'right';
+
+/** An agent's circle. `x` and `y` are its centre. */
+export interface Disc extends Point {
+  radius: number;
+  side: LabelSide;
+  label: { width: number; height: number };
+}
+
+/** A directed pair of positions in the list of discs. */
+export interface Link {
+  from: number;
+  to: number;
+  count: number;
+}
+
+const LABEL_GAP = 5;
+const LINE_HEIGHT = 15;
+const MAX_LABEL_WIDTH = 150;
+const MAX_LINES = 3;
+
+/** The room for a name in 12 px semibold type. The worker cannot measure text, so this errs on the wide side. */
+export function labelSize(name: string): Disc['label'] {
+  const width = Array.from(name.slice(0, 200)).reduce((sum, char) => sum + (char > '\u2e7f' ? 13 : /[A-Zmw@%]/.test(char) ? 9.5 : 7), 4);
+  const lines = width <= MAX_LABEL_WIDTH ? 1 : Math.min(MAX_LINES, Math.ceil((width * 1.15) / MAX_LABEL_WIDTH));
+  return { width: Math.min(width, MAX_LABEL_WIDTH), height: lines * LINE_HEIGHT };
+}
+
+export function labelBox({ x, y, radius, side, label }: Disc): Box {
+  const reach = radius + LABEL_GAP;
+  return {
+    ...label,
+    x: side === 'right' ? x + reach : side === 'left' ? x - reach - label.width : x - label.width / 2,
+    y: side === 'below' ? y + reach : side === 'above' ? y - reach - label.height : y - label.height / 2,
+  };
+}
+
+export const distance = (a: Point, b: Point): number => Math.hypot(a.x - b.x, a.y - b.y);
+
+export const inBox = (point: Point, box: Box, marginX: number, marginY = marginX): boolean =>
+  point.x > box.x - marginX && point.x < box.x + box.width + marginX && point.y > box.y - marginY && point.y < box.y + box.height + marginY;
+
+export function boundsOf(boxes: readonly Box[]): Box {
+  const edge = (pick: (a: number, b: number) => number, of: (box: Box) => number) => boxes.map(of).reduce((a, b) => pick(a, b));
+  const [x, y] = [edge(Math.min, (box) => box.x), edge(Math.min, (box) => box.y)];
+  return { x, y, width: edge(Math.max, (box) => box.x + box.width) - x, height: edge(Math.max, (box) => box.y + box.height) - y };
+}

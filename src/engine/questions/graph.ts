@@ -1,0 +1,77 @@
+import type { Analysis } from '../../analysis/analyse';
+import { place } from '../graph/place';
+import { route, type Route } from '../graph/route';
+import { boundsOf, labelBox, labelSize, type Box, type Disc, type Link } from '../graph/shapes';
+import { thin } from '../graph/thin';
+
+export interface GraphNode extends Disc {
+  agent: number;
+  spanCount: number;
+  errorCount: number;
+  /** It only runs other agents. */
+  isContainer: boolean;
+  labelBox: Box;
+}
+
+export interface GraphEdge extends Link, Route {
+  width: number;
+  /** None of its hand-offs is stated by the trace. */
+  isInferred: boolean;
+}
+
+export interface AgentGraph {
+  nodes: GraphNode[];
+  edges: GraphEdge[];
+  /** In the run, which is more than are drawn when the graph has been thinned. */
+  edgeCount: number;
+  bounds: Box;
+}
+
+const [MIN_RADIUS, MAX_RADIUS] = [14, 32];
+const [MIN_WIDTH, MAX_WIDTH] = [1.5, 6];
+
+export function graph({ run, turns, edges, spanCounts }: Analysis): AgentGraph {
+  const errors = spanCounts.map(() => 0);
+  const works = spanCounts.map(() => false);
+  for (const turn of turns.turns) {
+    for (const index of turn.spans) {
+      if (run.facts[index]!.error) errors[turn.agent]!++;
+      works[turn.agent] ||= ['model', 'tool', 'retrieval'].includes(turns.kinds[index]!);
+    }
+  }
+  const mostSpans = spanCounts.reduce((a, b) => Math.max(a, b), 1);
+  const discs = turns.agents.names.map((name, agent): Disc => {
+    const radius = Math.max(MIN_RADIUS, MAX_RADIUS * Math.sqrt(spanCounts[agent]! / mostSpans));
+    return { x: 0, y: 0, radius, side: 'below', label: labelSize(name) };
+  });
+
+  const busiest = edges.reduce((most, { handoffs }) => Math.max(most, handoffs.length), 4);
+  const links = edges.map(({ from, to, handoffs }) => ({
+    from,
+    to,
+    count: handoffs.length,
+    width: MIN_WIDTH + ((MAX_WIDTH - MIN_WIDTH) * (handoffs.length - 1)) / (busiest - 1),
+    isInferred: handoffs.every(({ evidence }) => evidence === 'inferred'),
+  }));
+  // The busiest come first, so that their counts get the free places.
+  const drawn = thin(links).toSorted((a, b) => b.count - a.count);
+  place(discs, links);
+  const routes = route(discs, drawn);
+
+  const sends = new Set(links.map(({ from }) => from));
+  const nodes = discs.map((disc, agent) => ({
+    ...disc,
+    agent,
+    spanCount: spanCounts[agent]!,
+    errorCount: errors[agent]!,
+    isContainer: !works[agent] && sends.has(agent) && spanCounts[agent]! > 0 && works.includes(true),
+    labelBox: labelBox(disc),
+  }));
+  const circles = discs.map(({ x, y, radius }) => ({ x: x - radius, y: y - radius, width: 2 * radius, height: 2 * radius }));
+  return {
+    nodes,
+    edges: drawn.map((link, index) => ({ ...link, ...routes[index]! })),
+    edgeCount: links.length,
+    bounds: boundsOf([...circles, ...nodes.map((node) => node.labelBox), ...routes.map(({ bounds }) => bounds)]),
+  };
+}

@@ -1,0 +1,56 @@
+import type { Analysis } from '../../analysis/analyse';
+import { handoffPayload, payloadAsText, type PayloadPiece } from '../../analysis/handoff-payload';
+import type { Payload } from '../../trace/content';
+import type { Evidence, HandoffKind } from '../../trace/facts';
+import type { Micros } from '../../trace/time';
+import { spanHandle, type SpanHandle } from './span-label';
+
+/** A position in the run's hand-offs, which are in order of time. */
+export type IndexIntoHandoffs = number;
+
+export interface HandoffDetail {
+  index: IndexIntoHandoffs;
+  from: number;
+  to: number;
+  kind: HandoffKind;
+  /** From the start of the run. */
+  at: Micros;
+  /** Of the hand-off itself, with how it is known. */
+  edgeEvidence: Evidence;
+  basis: string;
+  reason: string | null;
+  /** Of the payload. */
+  evidence: Evidence;
+  pieces: { source: PayloadPiece['source']; span: SpanHandle; payload: Payload }[];
+  text: string | null;
+  sender?: SpanHandle;
+  call?: SpanHandle;
+  receiver?: SpanHandle;
+}
+
+export function handoffDetail(analysis: Analysis, index: IndexIntoHandoffs): HandoffDetail {
+  const { run, turns } = analysis;
+  const handoff = analysis.handoffs[index]!;
+  const payload = handoffPayload(run, turns, handoff);
+  const handle = (span: number | undefined) => (span === undefined ? undefined : spanHandle(analysis, span));
+  return {
+    index,
+    from: handoff.from,
+    to: handoff.to,
+    kind: handoff.kind,
+    at: run.spans[handoff.span]!.start - run.start,
+    edgeEvidence: handoff.evidence,
+    basis: handoff.basis,
+    reason: payload.reason,
+    evidence: payload.evidence,
+    pieces: payload.pieces.map((piece) => ({ ...piece, span: spanHandle(analysis, piece.span) })),
+    text: payloadAsText(payload),
+    sender: handle(handoff.sender?.span),
+    call: handle(handoff.calls[0]),
+    receiver: handle(handoff.receiver?.span),
+  };
+}
+
+export function edgeHandoffs({ handoffs }: Analysis, from: number, to: number): IndexIntoHandoffs[] {
+  return handoffs.flatMap((handoff, index) => (handoff.from === from && handoff.to === to ? [index] : []));
+}

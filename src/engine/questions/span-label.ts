@@ -1,0 +1,27 @@
+import type { Analysis } from '../../analysis/analyse';
+import { spanKey } from '../../trace/run';
+import type { IndexIntoSpans } from '../../trace/tree';
+import { excerpt } from '../../trace/wording';
+
+/** Enough to name a span and jump to it. */
+export interface SpanHandle {
+  key: string;
+  label: string;
+  /** Index into the run's agents, or -1. */
+  agent: number;
+}
+
+/** What a row is called: a turn by its agent, a tool call by its tool, anything else by its name. */
+export function spanLabel({ run, turns }: Analysis, index: IndexIntoSpans): string {
+  const turn = turns.turnOf[index];
+  const kind = turns.kinds[index];
+  if (kind === 'agent' && turn) return turns.agents.names[turn.agent]!;
+  const name = (kind === 'tool' ? run.facts[index]!.tool : undefined) ?? run.spans[index]!.name;
+  return (name.length > 200 ? excerpt(name, 200) : name.trim()) || '(unnamed)';
+}
+
+export const spanHandle = (analysis: Analysis, index: IndexIntoSpans): SpanHandle => ({
+  key: spanKey(analysis.run, index),
+  label: spanLabel(analysis, index),
+  agent: analysis.turns.turnOf[index]?.agent ?? -1,
+});

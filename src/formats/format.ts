@@ -1,0 +1,55 @@
+import type { JsonObject } from '../json/value';
+import type { Notice } from '../trace/notice';
+import type { Span } from '../trace/span';
+
+/** Where a reader puts what it finds. */
+export interface SpanSink {
+  span(span: Span): void;
+  notice(notice: Notice): void;
+}
+
+/** What a format may know about the record that it is reading. */
+export interface RecordContext {
+  /** Adds a span, with the record as its raw form unless it has one. An empty id gets a stand-in and a notice. */
+  emit(span: Span): void;
+  /**
+   * The enclosing object `level` objects up (0 is the nearest), to be asked for during `read`. Its keys
+   * may come in any order, so only those before the record are there yet: read it in `atEnd`.
+   */
+  holder(level: number): JsonObject | undefined;
+  /** Runs when the enclosing document has ended, or has turned out to be broken. */
+  atEnd(finish: () => void): void;
+}
+
+/**
+ * A format whose records are JSON objects. The byte pass offers every object that it can reach from
+ * the top of a document through lists and envelope keys, inner ones first.
+ */
+export interface JsonFormat {
+  name: string;
+  /** The keys on the way from the top of a document to the records, wrappers included. */
+  envelopeKeys: readonly string[];
+  /** Judges by the record's own fields. Called often, so keep it to a few look-ups. */
+  recognises(record: JsonObject): boolean;
+  read(record: JsonObject, context: RecordContext): void;
+}
+
+/** Takes the bytes of one input, in chunks of any size. */
+export interface ByteReader {
+  write(chunk: Uint8Array): void;
+  /** Reads whatever is complete so far, because the input has paused. */
+  flush(): void;
+  /** Throws an `InputError` when the input as a whole cannot be read. */
+  end(): void;
+}
+
+/** Makes one value per holder, such as the origin that all its records share. */
+export function perHolder<Value>(make: (holder: JsonObject, context: RecordContext) => Value) {
+  const values = new WeakMap<JsonObject, Value>();
+  return (context: RecordContext): Value | undefined => {
+    const holder = context.holder(0);
+    if (!holder) return undefined;
+    if (!values.has(holder)) values.set(holder, make(holder, context));
+    return values.get(holder);
+  };
+}

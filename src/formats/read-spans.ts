@@ -1,0 +1,71 @@
+import { InputError } from '../trace/input-error';
+import type { Span } from '../trace/span';
+import { plural } from '../trace/wording';
+import type { ByteReader, SpanSink } from './format';
+import { JsonReader } from './json-reader';
+import { looksLikeProtobuf, protobufReader } from './otlp-protobuf';
+import { emptyInput, WHAT_IS_READ } from './unreadable';
+import { unwrap } from './unwrap';
+
+/** An input that is silent for this long is being written as we read it. */
+const PAUSE_MS = 300;
+
+export interface ReadListener extends SpanSink {
+  /** The input has paused, and all its complete records have been delivered. */
+  paused?(): void;
+  /** Called before each chunk is read, with the bytes so far after unpacking. It may throw to refuse the input. */
+  progress?(bytes: number): void;
+}
+
+/** Reads one input of any format while it arrives. Throws an `InputError` that names the cause. */
+export async function readSpans(name: string, chunks: ReadableStream<Uint8Array>, signal: AbortSignal, listener: ReadListener): Promise<void> {
+  const input = await unwrap(name, chunks);
+  const unnamed: string[] = [];
+  const span = (record: Span) => {
+    record.traceId ||= name;
+    if (!record.spanId) unnamed.push((record.spanId = `no-id-${unnamed.length + 1}`));
+    listener.span(record);
+  };
+  signal.addEventListener('abort', input.cancel);
+  try {
+    const reader = readerFor(name, input.head, { span, notice: listener.notice });
+    let bytes = 0;
+    for (let chunk: Uint8Array | undefined = input.head; chunk; ) {
+      listener.progress?.((bytes += chunk.length));
+      reader.write(chunk);
+      const next = input.next();
+      if (listener.paused && (await isSlow(next))) {
+        reader.flush();
+        listener.paused();
+      }
+      chunk = await next;
+      signal.throwIfAborted();
+    }
+    reader.end();
+  } finally {
+    signal.removeEventListener('abort', input.cancel);
+    input.cancel();
+  }
+  if (unnamed.length > 0) {
+    listener.notice({ type: 'missing-id', spanIds: unnamed, message: `In ${name}, ${plural(unnamed.length, 'span has', 'spans have')} no id, so stand-in ids are shown.` });
+  }
+}
+
+function readerFor(name: string, head: Uint8Array, sink: SpanSink): ByteReader {
+  if (head.length === 0) throw emptyInput(name);
+  if (looksLikeProtobuf(head)) return protobufReader(name, sink);
+  if (head[0] === 0x50 && head[1] === 0x4b) throw new InputError(`${name} is a zip archive.`, 'Unpack it and open the files inside.');
+  if (head[0] !== 0x7b && head.subarray(0, 64).includes(0)) throw new InputError(`${name} is a binary file, not a trace.`, WHAT_IS_READ);
+  return new JsonReader(name, sink);
+}
+
+function isSlow(next: Promise<unknown>): Promise<boolean> {
+  return new Promise((resolve) => {
+    const timer = setTimeout(resolve, PAUSE_MS, true);
+    const arrived = () => {
+      clearTimeout(timer);
+      resolve(false);
+    };
+    next.then(arrived, arrived);
+  });
+}

@@ -1,0 +1,58 @@
+import { MAX_NESTING } from '../json/parser';
+import { plainText } from '../json/stringify';
+import { asList, asObject, isObject, type Json } from '../json/value';
+import { InputError } from '../trace/input-error';
+import { excerpt, grouped } from '../trace/wording';
+import { JSON_FORMATS } from './json-formats';
+
+export interface BrokenPlace {
+  line: number;
+  column: number;
+  isCut: boolean;
+  endsInput: boolean;
+  problem: string;
+}
+
+const FORMAT_NAMES = [...new Set(JSON_FORMATS.map((format) => format.name))].join(', ');
+export const WHAT_IS_READ = `Export the trace in a format that Hopscope reads: ${FORMAT_NAMES}.`;
+
+const WEB_PAGE = /^\s*<(?:!doctype html|html|head|body|!--|meta|script|title|form)/i;
+const LOGIN = /log.?in|sign.?in|password|sso|oauth|authenticat/i;
+
+export const emptyInput = (name: string) =>
+  new InputError(`${name} is empty.`, 'Check that the export finished and that the exporter was flushed, then open it again.');
+
+export const tooDeep = (name: string, line: number) =>
+  new InputError(
+    `${name} nests JSON more than ${grouped(MAX_NESTING)} levels deep at line ${line}, which is the limit.`,
+    'Export the spans as a flat list with parent ids.',
+  );
+
+export function brokenJson(name: string, place: BrokenPlace, head: string): InputError {
+  if (WEB_PAGE.test(head)) {
+    return LOGIN.test(head)
+      ? new InputError(`${name} is a login page, not a trace.`, 'Sign in there, download the trace, and open the file here.')
+      : new InputError(
+          `${name} is a web page, not a trace.`,
+          'Use the address of the raw file. If the site asks you to sign in, download the trace there and open the file here.',
+        );
+  }
+  if (head.trim() && !/^\s*[[{]/.test(head)) return new InputError(`${name} is not a trace: it starts with "${excerpt(head, 40)}".`, WHAT_IS_READ);
+  const where = `line ${grouped(place.line)}, column ${grouped(place.column)}`;
+  return place.endsInput
+    ? new InputError(`${name} is cut off: its JSON stops unfinished at ${where}.`, 'Export or download it again, and let it finish.')
+    : new InputError(`${name} is not valid JSON at ${where}: ${place.problem}.`, 'Repair that place, or export the trace again.');
+}
+
+export function noSpans(name: string, document: Json | undefined): InputError {
+  if (document === undefined) return emptyInput(name);
+  const fields = asObject(document);
+  const error = asList(fields.errors)[0] ?? fields.error ?? fields.detail ?? fields.message;
+  const reported = plainText(isObject(error) ? (error.msg ?? error.message ?? error) : error);
+  if (reported) return new InputError(`${name} holds an error reply and no spans: "${excerpt(reported)}".`, 'Check the trace id and your access, then fetch it again.');
+  const keys = Object.keys(isObject(document) ? document : asObject(asList(document)[0]));
+  const isEnvelope = keys.every((key) => JSON_FORMATS.some((format) => format.envelopeKeys.includes(key)));
+  return isEnvelope && typeof document === 'object'
+    ? new InputError(`${name} holds no spans.`, 'Check that the run was traced and that the exporter was flushed before the export.')
+    : new InputError(`${name} is JSON, but not a trace${keys.length ? `: its keys are ${excerpt(keys.join(', '), 80)}` : ''}.`, WHAT_IS_READ);
+}

@@ -1,0 +1,46 @@
+import { JsonFault, JsonParser, PADDING } from './parser';
+import { LazyText, textOf } from './text';
+import { isText, type Json } from './value';
+
+const STARTS_LIKE_JSON = /^\s*[[{]/;
+const MAY_ROUND = /\d{16}/;
+const NO_ENVELOPE: ReadonlySet<string> = new Set();
+const salvaged = new WeakSet<object>();
+
+/**
+ * The list or object that `text` spells, else `undefined`. Text cut by an attribute length limit
+ * gives the part that is there; `wasCut` tells.
+ */
+export function parseEmbedded(text: string): Json | undefined {
+  if (!STARTS_LIKE_JSON.test(text)) return undefined;
+  if (!MAY_ROUND.test(text)) {
+    try {
+      return JSON.parse(text) as Json;
+    } catch {
+      // The byte pass also reads NaN and cut text.
+    }
+  }
+  const block = new TextEncoder().encode(text + '\0'.repeat(PADDING));
+  const documents: (Json | undefined)[] = [];
+  const parser = new JsonParser({ envelopeKeys: NO_ENVELOPE, take: () => false, document: (value) => documents.push(value) });
+  try {
+    parser.read(block, 0, true);
+    return documents.length === 1 ? documents[0] : undefined;
+  } catch (fault) {
+    if (!(fault instanceof JsonFault)) throw fault;
+    if (fault.reason !== 'cut' || documents.length > 0 || !text.includes('":')) return undefined;
+    const at = parser.unfinishedAt;
+    const value = parser.salvage(block[at] === 0x22 ? new LazyText(block, at + 1, block.length - PADDING) : undefined);
+    salvaged.add(value as object);
+    return value;
+  }
+}
+
+export const wasCut = (value: Json | undefined): boolean => typeof value === 'object' && value !== null && salvaged.has(value);
+
+/** Lists and objects arrive as real values or as JSON text. This gives the value either way. */
+export function structured(value: Json | undefined): Json | undefined {
+  if (!isText(value)) return value;
+  const text = textOf(value);
+  return parseEmbedded(text) ?? text;
+}

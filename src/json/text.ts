@@ -1,0 +1,42 @@
+const decoder = new TextDecoder('utf-8', { ignoreBOM: true });
+
+/** The inside of a JSON string, left as bytes until someone reads it. Most of a trace is never read. */
+export class LazyText {
+  constructor(
+    readonly bytes: Uint8Array,
+    readonly start: number,
+    readonly end: number,
+  ) {}
+
+  /** The text as the file spells it, escapes included. */
+  escaped(): string {
+    return decoder.decode(this.bytes.subarray(this.start, this.end));
+  }
+}
+
+export type Text = string | LazyText;
+
+/** The one accessor for trace text. It decodes on every call, so that nothing keeps a second copy. */
+export function textOf(text: Text): string {
+  return typeof text === 'string' ? text : unescapeJson(text.escaped());
+}
+
+const ESCAPE = /\\(?:u([\da-fA-F]{4})|(["\\/bfnrt]))/g;
+const CONTROLS: Record<string, string> = { b: '\b', f: '\f', n: '\n', r: '\r', t: '\t' };
+
+/** Undoes one level of JSON escapes in any text. What is not a valid escape stays as it is. */
+export function unescapeAnywhere(text: string): string {
+  return text.replace(ESCAPE, (_, code: string | undefined, letter: string) =>
+    code ? String.fromCharCode(parseInt(code, 16)) : (CONTROLS[letter] ?? letter),
+  );
+}
+
+function unescapeJson(escaped: string): string {
+  if (!escaped.includes('\\')) return escaped;
+  try {
+    return JSON.parse(`"${escaped}"`) as string;
+  } catch {
+    // The byte pass does not check escapes, and a value may have been cut in the middle of one.
+    return unescapeAnywhere(escaped);
+  }
+}

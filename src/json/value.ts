@@ -1,0 +1,41 @@
+import { LazyText, textOf, type Text } from './text';
+
+/**
+ * A JSON value as the byte pass gives it. It differs from `JSON.parse` in two ways: text may be
+ * undecoded (read it with `asText`), and an integer that a double would round is a `bigint`.
+ */
+export type Json = Text | number | bigint | boolean | null | Json[] | JsonObject;
+export interface JsonObject {
+  [key: string]: Json | undefined;
+}
+
+export const isText = (value: unknown): value is Text => typeof value === 'string' || value instanceof LazyText;
+
+export const isObject = (value: unknown): value is JsonObject =>
+  typeof value === 'object' && value !== null && !Array.isArray(value) && !(value instanceof LazyText);
+
+const NO_FIELDS: JsonObject = Object.freeze({});
+const NO_ITEMS: readonly Json[] = Object.freeze([]);
+
+export const asObject = (value: Json | undefined): JsonObject => (isObject(value) ? value : NO_FIELDS);
+export const asList = (value: Json | undefined): readonly Json[] => (Array.isArray(value) ? value : NO_ITEMS);
+
+/** A scalar as decoded text. Empty text, lists and objects give `undefined`. */
+export function asText(value: Json | undefined): string | undefined {
+  if (typeof value === 'string') return value || undefined;
+  if (typeof value === 'object') return value instanceof LazyText ? textOf(value) : undefined;
+  return value === undefined ? undefined : String(value);
+}
+
+/** A finite number, also when it was written as text. */
+export function asNumber(value: Json | undefined): number | undefined {
+  const isNumeric = typeof value === 'number' || typeof value === 'bigint' || (typeof value === 'string' && value.trim());
+  const number = isNumeric ? Number(value) : NaN;
+  return Number.isFinite(number) ? number : undefined;
+}
+
+/** Sets an own property, even one named `__proto__`. */
+export function setField(object: JsonObject, key: string, value: Json): void {
+  if (key !== '__proto__') object[key] = value;
+  else Object.defineProperty(object, key, { value, enumerable: true, writable: true, configurable: true });
+}

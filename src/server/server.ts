@@ -1,0 +1,35 @@
+import { once } from 'node:events';
+import type { Server } from 'node:http';
+import type { AddressInfo } from 'node:net';
+import { createAdaptorServer } from '@hono/node-server';
+import { Hono } from 'hono';
+import type { Download } from '../sources/source';
+import { givenFiles } from './given-files';
+import { ownPageOnly } from './guard';
+import { staticApp } from './static-app';
+
+export interface ServerOptions {
+  appFolder: string;
+  inputs: readonly Download[];
+}
+
+export function createApp({ appFolder, inputs }: ServerOptions): Hono {
+  return new Hono()
+    .use(ownPageOnly)
+    .use(async (context, next) => {
+      await next();
+      context.res.headers.set('x-content-type-options', 'nosniff');
+      context.res.headers.set('cross-origin-resource-policy', 'same-origin');
+      // The page's own policy is in its HTML, where this directive has no effect.
+      context.res.headers.set('content-security-policy', "frame-ancestors 'self'");
+    })
+    .route('/', givenFiles(inputs))
+    .route('/', staticApp(appFolder));
+}
+
+/** Listens on loopback. Port 0 takes any free one. */
+export async function listen(app: Hono, port: number): Promise<{ server: Server; port: number }> {
+  const server = createAdaptorServer({ fetch: app.fetch }) as Server;
+  await once(server.listen(port, '127.0.0.1'), 'listening');
+  return { server, port: (server.address() as AddressInfo).port };
+}

@@ -1,0 +1,74 @@
+export type Part =
+  | { type: 'text' | 'reasoning'; text: string }
+  | { type: 'tool-call'; id?: string; name: string; arguments: string }
+  | { type: 'tool-result'; id?: string; name?: string; result: string }
+  /** `data` is base64. A `uri` is shown as text and never fetched. */
+  | { type: 'media'; mime?: string; data?: string; uri?: string };
+
+export interface Message {
+  /** `system`, `user`, `assistant`, `tool`, or as written. */
+  role: string;
+  name?: string;
+  parts: Part[];
+  finishReason?: string;
+}
+
+/** What went into or came out of a span: a conversation, or any other value as text. */
+export type Payload = ({ messages: Message[]; text?: undefined } | { text: string; messages?: undefined }) & {
+  /** A length limit cut the recorded value. */
+  cut?: boolean;
+};
+
+export interface Budget {
+  tokens?: number;
+  usd?: number;
+  seconds?: number;
+}
+
+export interface RecordedConflict {
+  a: string;
+  b: string;
+  description: string;
+  resolution: string | null;
+}
+
+/** A merge as its span records it. Spans are named by id. */
+export interface RecordedMerge {
+  selected: string[];
+  excluded: { spanId: string; reason: string | null }[];
+  conflicts: RecordedConflict[];
+  humanReview?: string;
+}
+
+/** The part of a span's meaning that needs its payloads decoded. Read on demand. */
+export interface Content {
+  /** For a tool: its arguments. */
+  input?: Payload;
+  /** For a tool: its result. */
+  output?: Payload;
+  toolCallId?: string;
+  provider?: string;
+  /** Sampling and other request parameters, by their OpenAI-style names. */
+  settings: Record<string, string>;
+  /** Hashes, references and ids that a replay or a look-up needs, by label. */
+  references: Record<string, string>;
+  /** Fields from which the emitter says that it removed text. */
+  redacted?: string[];
+  handoffPayload?: string;
+  delegationReason?: string;
+  goal?: string;
+  budget?: Budget;
+  merge?: RecordedMerge;
+}
+
+export function partText(part: Part): string {
+  if (part.type === 'tool-call') return `${part.name}(${part.arguments})`;
+  if (part.type === 'tool-result') return part.result;
+  return part.type === 'media' ? `[${part.mime ?? 'media'}]` : part.text;
+}
+
+export const messageText = (message: Message): string => message.parts.map(partText).join('\n');
+
+export function payloadText(payload: Payload | undefined): string {
+  return payload?.messages ? payload.messages.map(messageText).join('\n\n') : (payload?.text ?? '');
+}

@@ -1,0 +1,79 @@
+import type { SpanRef } from './span';
+import type { IndexIntoSpans } from './tree';
+
+export const SPAN_KINDS = ['other', 'agent', 'model', 'tool', 'retrieval', 'workflow', 'step', 'handoff', 'merge', 'guardrail'] as const;
+export type SpanKind = (typeof SPAN_KINDS)[number];
+
+export type HandoffKind = 'delegate' | 'transfer' | 'message';
+export type Evidence = 'recorded' | 'inferred';
+
+/** `input` includes cache reads and writes, and `output` includes reasoning, whatever the emitter does. */
+export interface Tokens {
+  input: number;
+  output: number;
+  cacheRead?: number;
+  cacheWrite?: number;
+  reasoning?: number;
+}
+
+export interface SpanError {
+  code?: string;
+  message?: string;
+}
+
+/** A call that asks for another agent to take over or to help. */
+export interface HandoffCall {
+  /** As the call spells it, which may differ from the agent's name in case and punctuation. */
+  to: string;
+  kind: HandoffKind;
+  /** Only the tool's name suggests a hand-off, so it counts only if an agent of that name is in the run. */
+  byNameOnly?: boolean;
+}
+
+/** A span known to have passed control to a turn. */
+export interface Sender {
+  span: IndexIntoSpans;
+  kind: HandoffKind;
+  evidence: Evidence;
+  /** How it is known, in a phrase for the reader: "a span link names the sender". */
+  basis: string;
+}
+
+/**
+ * What one span means, in no vendor's words. Facts are found before the first paint, so they must be
+ * cheap; whatever needs a payload decoded is `Content`.
+ */
+export class Facts {
+  kind: SpanKind | undefined = undefined;
+  /** The agent that this span itself names. On a span of kind `agent`, it starts a turn. */
+  agent: string | undefined = undefined;
+  /** For a span typed "agent" with no name: what to call it if it turns out to do work of its own. */
+  fallbackName: string | undefined = undefined;
+  /** What other spans call the agent in `parentAgent`, where that is not its name. */
+  agentId: string | undefined = undefined;
+  role: string | undefined = undefined;
+  /** The name or id of the agent that delegated to `agent`, where the span says so. */
+  parentAgent: string | undefined = undefined;
+  /** The context that the span received in a message, which may lie in another trace. */
+  receivedFrom: SpanRef | undefined = undefined;
+  /** Set by a convention that knows a turn's senders. An empty list means that there are none. */
+  senders: Sender[] | undefined = undefined;
+  handoffCall: HandoffCall | undefined = undefined;
+  /** The span carries a hand-off's payload or reason, so it starts a turn whatever its kind. */
+  recordsHandoff: boolean | undefined = undefined;
+  model: string | undefined = undefined;
+  tool: string | undefined = undefined;
+  /** As recorded on this span, which may repeat its children's. */
+  tokens: Tokens | undefined = undefined;
+  costUsd: number | undefined = undefined;
+  /** Two spans with one response id are one model call. */
+  responseId: string | undefined = undefined;
+  /** `completed`, `truncated`, `budget_exhausted`, `cancelled`, `human_override`, `error`, `tool_call`, `content_filter`, `paused`, or as written. */
+  stopReason: string | undefined = undefined;
+  /** `false` when the span looks failed but is known not to be, as with a pause raised as an exception. */
+  error: SpanError | false | undefined = undefined;
+  /** Framework machinery that the reader can hide. */
+  plumbing: boolean | undefined = undefined;
+  /** The span carries the task's goal or budget. */
+  isTask: boolean | undefined = undefined;
+}

@@ -1,0 +1,38 @@
+import { asText, type Json } from '../json/value';
+import type { SpanRef } from './span';
+
+const LOWER_HEX_NOT_ZERO = /^0*[1-9a-f][\da-f]*$/;
+const HEX = /^(?:0x)?([\da-f]+)$/i;
+const BASE64_ID = /^(?:[\w+/-]{11}=|[\w+/-]{22}==)$/;
+
+const BYTE_AS_HEX = Array.from({ length: 256 }, (_, byte) => byte.toString(16).padStart(2, '0'));
+export const toHex = (bytes: Iterable<number>): string => Array.from(bytes, (byte) => BYTE_AS_HEX[byte]).join('');
+
+/**
+ * An id in its one spelling: OTel ids become lower-case hex from hex, `0x` hex or base64, and any
+ * other id stays as written. An empty or all-zero id means "none".
+ */
+export function normalId(value: Json | undefined): string | undefined {
+  const text = asText(value);
+  if (text === undefined || LOWER_HEX_NOT_ZERO.test(text)) return text;
+  const hex = BASE64_ID.test(text)
+    ? toHex(Array.from(atob(text.replaceAll('-', '+').replaceAll('_', '/')), (char) => char.charCodeAt(0)))
+    : HEX.exec(text)?.[1]?.toLowerCase();
+  if (hex === undefined) return text;
+  return /^0{8,}$/.test(hex) ? undefined : hex;
+}
+
+/** The span that a W3C `traceparent` names. */
+export function parseTraceparent(text: string | undefined): SpanRef | undefined {
+  const parts = /^[\da-f]{2}-([\da-f]{32})-([\da-f]{16})-[\da-f]{2}/.exec(text?.trim().toLowerCase() ?? '');
+  return parts ? { traceId: parts[1]!, spanId: parts[2]! } : undefined;
+}
+
+/** The entries of a W3C `tracestate`. */
+export function parseTraceState(text: string | undefined): Map<string, string> {
+  const entries = (text ?? '').split(',').map((entry) => /^\s*([^=\s]+)=(.*?)\s*$/.exec(entry));
+  return new Map(entries.filter((entry) => entry !== null).map((entry) => [entry[1]!, entry[2]!]));
+}
+
+/** Equal for spellings of one name, such as `Billing Agent` and the `billing_agent` in a tool's name. */
+export const nameKey = (name: string): string => name.toLowerCase().replace(/[^\p{L}\p{N}]+/gu, '') || name;

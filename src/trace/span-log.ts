@@ -1,0 +1,53 @@
+import { mergeRecords } from './merge-records';
+import type { Span } from './span';
+
+/** The spans of one trace. A span keeps its position for good, so a trace only ever grows. */
+export class TraceLog {
+  readonly positions = new Map<string, number>();
+  /** Counts the records taken, repeats included: what was built at an equal count is still true. */
+  revision = 0;
+  private readonly merged: Span[] = [];
+  private readonly repeats = new Map<number, Span[]>();
+  private readonly unmerged = new Set<number>();
+
+  constructor(
+    readonly traceId: string,
+    /** The file or address that first mentioned the trace. */
+    readonly inputName: string,
+  ) {}
+
+  append(record: Span): void {
+    this.revision++;
+    const position = this.positions.get(record.spanId);
+    if (position === undefined) {
+      this.positions.set(record.spanId, this.merged.push(record) - 1);
+      return;
+    }
+    if (!this.repeats.has(position)) this.repeats.set(position, [this.merged[position]!]);
+    this.repeats.get(position)!.push(record);
+    this.unmerged.add(position);
+  }
+
+  /** One span per id. */
+  get spans(): readonly Span[] {
+    for (const position of this.unmerged) this.merged[position] = mergeRecords(this.repeats.get(position)!);
+    this.unmerged.clear();
+    return this.merged;
+  }
+}
+
+/** Every span record read so far, by trace. Append-only. */
+export class SpanLog {
+  readonly traces = new Map<string, TraceLog>();
+  recordCount = 0;
+  private last: TraceLog | undefined;
+
+  append(record: Span, inputName: string): void {
+    if (this.last?.traceId !== record.traceId) {
+      this.last = this.traces.get(record.traceId);
+      if (!this.last) this.traces.set(record.traceId, (this.last = new TraceLog(record.traceId, inputName)));
+    }
+    this.last.append(record);
+    this.recordCount++;
+  }
+}

@@ -1,0 +1,57 @@
+import type { Notice } from './notice';
+import { isPlaceholder } from './span';
+import { NO_SPAN, type SpanTree } from './tree';
+import { duration, plural } from './wording';
+
+/** SDKs round start times to the millisecond, and hosts in step differ by a few. */
+const SKEW_TOLERANCE_MICROS = 10_000;
+
+/** What is wrong with the data of a run: one notice per kind of fault. */
+export function treeNotices({ spans, parent, cycleBreaks }: SpanTree): Notice[] {
+  const orphans: string[] = [];
+  const early: string[] = [];
+  const backwards: string[] = [];
+  const incomplete: string[] = [];
+  let worstSkew = 0;
+  let dropped = 0;
+  spans.forEach((span, index) => {
+    const above = parent[index] === NO_SPAN ? undefined : spans[parent[index]!];
+    if (above && isPlaceholder(above)) orphans.push(span.spanId);
+    if (above && above.start - span.start > SKEW_TOLERANCE_MICROS) {
+      early.push(span.spanId);
+      worstSkew = Math.max(worstSkew, above.start - span.start);
+    }
+    if (span.start - span.end > SKEW_TOLERANCE_MICROS) backwards.push(span.spanId);
+    if (span.dropped > 0) incomplete.push(span.spanId);
+    dropped += span.dropped;
+  });
+
+  const notices: Notice[] = [
+    {
+      type: 'missing-parent',
+      spanIds: orphans,
+      message: `The parent of ${plural(orphans.length, 'span')} is not in the trace, so a placeholder stands in. The run may have crashed, still be running, or have been exported in part.`,
+    },
+    {
+      type: 'parent-cycle',
+      spanIds: cycleBreaks.map((index) => spans[index]!.spanId),
+      message: `Parent ids form ${plural(cycleBreaks.length, 'cycle')}. The earliest span of each is shown as a root.`,
+    },
+    {
+      type: 'clock-skew',
+      spanIds: early,
+      message: `${plural(early.length, 'span starts before its parent', 'spans start before their parents')}, by up to ${duration(worstSkew)}. The hosts' clocks probably differ; times are shown as recorded.`,
+    },
+    {
+      type: 'clock-skew',
+      spanIds: backwards,
+      message: `${plural(backwards.length, 'span ends before it starts', 'spans end before they start')}. The clock probably changed during the run; times are shown as recorded.`,
+    },
+    {
+      type: 'dropped-attributes',
+      spanIds: incomplete,
+      message: `The emitter dropped ${plural(dropped, 'attribute, event or link', 'attributes, events or links')} from ${plural(incomplete.length, 'span')}. Raise its span limits, such as OTEL_SPAN_ATTRIBUTE_COUNT_LIMIT, to keep them.`,
+    },
+  ];
+  return notices.filter((notice) => notice.spanIds.length > 0);
+}
