@@ -11,13 +11,39 @@ const POLICY =
 const securityPolicy: Plugin = {
   name: 'security-policy',
   apply: 'build',
-  transformIndexHtml: (html) => html.replace('<title>', `<meta http-equiv="Content-Security-Policy" content="${POLICY}" /><title>`),
+  transformIndexHtml: (html) =>
+    html.replace('<title>', `<meta http-equiv="Content-Security-Policy" content="${POLICY}" /><title>`),
+};
+
+const preloadPage: Plugin = {
+  name: 'preload-page',
+  transformIndexHtml: (_, { bundle }) =>
+    Object.values(bundle ?? {})
+      .filter(({ name }) => name === 'page')
+      .map(({ fileName }) => ({ tag: 'link', attrs: { rel: 'modulepreload', href: `./${fileName}` }, injectTo: 'head' })),
 };
 
 export default defineConfig({
   base: './',
-  plugins: [react(), tailwindcss(), securityPolicy],
+  plugins: [react(), tailwindcss(), securityPolicy, preloadPage],
   worker: { format: 'es' },
-  build: { outDir: 'dist/app', target: 'es2023', assetsInlineLimit: 0, modulePreload: { polyfill: false } },
+  build: {
+    outDir: 'dist/app',
+    target: 'es2023',
+    assetsInlineLimit: 0,
+    modulePreload: { polyfill: false },
+    rolldownOptions: {
+      checks: { moduleLevelDirective: false },
+      // `start` begins the download and `page` draws the first rows. Each comes in one request.
+      output: {
+        codeSplitting: {
+          groups: [
+            { name: 'start', tags: ['$initial'], priority: 1 },
+            { name: 'page', test: /ui[\\/]app[\\/]mount/ },
+          ],
+        },
+      },
+    },
+  },
   test: { include: ['src/**/*.test.ts'], testTimeout: 30_000 },
 });

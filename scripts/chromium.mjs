@@ -10,4 +10,10 @@ export function findChromium() {
 }
 
 /** Keeps the browser from calling home while it is tested or timed. */
-export const QUIET_FLAGS = ['--disable-background-networking', '--disable-component-update', '--disable-sync', '--disable-quic', '--no-first-run'];
+export const QUIET_FLAGS = [
+  '--disable-background-networking',
+  '--disable-component-update',
+  '--disable-sync',
+  '--disable-quic',
+  '--no-first-run',
+];

@@ -4,7 +4,8 @@ import { existsSync } from 'node:fs';
 import { chromium } from '@playwright/test';
 import { findChromium } from './chromium.mjs';
 
-const run = (command) => spawnSync(command, { shell: true, stdio: 'inherit', env: { ...process.env, DEBIAN_FRONTEND: 'noninteractive' } }).status === 0;
+const run = (command) =>
+  spawnSync(command, { shell: true, stdio: 'inherit', env: { ...process.env, DEBIAN_FRONTEND: 'noninteractive' } }).status === 0;
 
 function installDebianPackage() {
   // On Ubuntu the package of that name is only a pointer to a snap.
@@ -12,7 +13,12 @@ function installDebianPackage() {
   return run('apt-get update -qq && apt-get install -y -qq --no-install-recommends chromium fonts-liberation');
 }
 
-if (!findChromium() && !existsSync(chromium.executablePath()) && !installDebianPackage() && !run('npx playwright install chromium')) {
+if (
+  !findChromium() &&
+  !existsSync(chromium.executablePath()) &&
+  !installDebianPackage() &&
+  !run('npx playwright install chromium')
+) {
   console.error('No Chromium could be installed. Install one and put it on PATH, or set CHROMIUM_PATH.');
   process.exit(1);
 }

@@ -4,7 +4,11 @@ export type IndexIntoAgents = number;
 export const NO_AGENT: IndexIntoAgents = -1;
 
 /** `helm-agent` and `Helm Agent` are one agent; `agent-1-1` and `agent-11` are two. */
-const identity = (name: string) => name.trim().toLowerCase().replace(/[\s_-]+/g, ' ');
+const identity = (name: string) =>
+  name
+    .trim()
+    .toLowerCase()
+    .replace(/[\s_-]+/g, ' ');
 
 /** The agents of a run. An agent is known by its name, and shown as it was first spelled. */
 export class Agents {

@@ -40,7 +40,16 @@ export function analyse(run: Run): Analysis {
     if (!edges.has(key)) edges.set(key, { from, to, handoffs: [] });
     edges.get(key)!.handoffs.push(handoff);
   }
-  return { run, turns, handoffs, edges: [...edges.values()], spanCounts, usage: countUsage(run, turns), recordedMerges: recordedMerges(run), task: describeTask(run, turns) };
+  return {
+    run,
+    turns,
+    handoffs,
+    edges: [...edges.values()],
+    spanCounts,
+    usage: countUsage(run, turns),
+    recordedMerges: recordedMerges(run),
+    task: describeTask(run, turns),
+  };
 }
 
 /** Makes a result that is worked out at most once per snapshot of a run. */

@@ -34,7 +34,8 @@ export class HandoffCalls {
       if (to === NO_AGENT && call.byNameOnly) return;
       const nested = turnOf[index + 1];
       // The receiver may run inside the call under another name than the call gives it.
-      if (to === NO_AGENT) to = nested && nested !== sender && isWithin(run, index, index + 1) ? nested.agent : agents.add(call.to);
+      if (to === NO_AGENT)
+        to = nested && nested !== sender && isWithin(run, index, index + 1) ? nested.agent : agents.add(call.to);
       const request = { sender, to, kind: call.kind, calls: [index] };
       this.calls.push(request);
       this.byCall.set(index, request);
@@ -50,12 +51,16 @@ export class HandoffCalls {
 
   /** The request that `turn` answers: the call that it runs inside, else the last turn's to ask for its agent. */
   answeredBy(turn: Turn, enclosingCall: IndexIntoSpans): Request | undefined {
-    this.admit((call) => (Number.isNaN(turn.start) ? call < turn.span : this.run.spans[call]!.start <= turn.start + ROUNDING_MICROS), turn);
+    this.admit(
+      (call) => (Number.isNaN(turn.start) ? call < turn.span : this.run.spans[call]!.start <= turn.start + ROUNDING_MICROS),
+      turn,
+    );
     const enclosing = this.byCall.get(enclosingCall);
     const waiting = this.waiting.get(turn.agent) ?? [];
     while (waiting.length > 0 && this.taken.has(waiting.at(-1)!)) waiting.pop();
     let at = waiting.length - 1;
-    if (waiting[at]?.kind !== 'transfer') while (at > 0 && waiting[at - 1]!.sender === waiting[at]!.sender && !this.taken.has(waiting[at - 1]!)) at--;
+    if (waiting[at]?.kind !== 'transfer')
+      while (at > 0 && waiting[at - 1]!.sender === waiting[at]!.sender && !this.taken.has(waiting[at - 1]!)) at--;
     const request = enclosing?.to === turn.agent && !this.taken.has(enclosing) ? enclosing : waiting[at];
     if (!request || request.sender === turn) return undefined;
     this.taken.add(request);
@@ -69,12 +74,19 @@ export class HandoffCalls {
   }
 
   private admit(isDue: (call: IndexIntoSpans) => boolean, receiver?: Turn): void {
-    for (let request; (request = this.calls[this.nextCall]) && request.sender !== receiver && isDue(request.calls[0]!); this.nextCall++) {
+    for (
+      let request;
+      (request = this.calls[this.nextCall]) && request.sender !== receiver && isDue(request.calls[0]!);
+      this.nextCall++
+    ) {
       if (!this.waiting.has(request.to)) this.waiting.set(request.to, []);
       const waiting = this.waiting.get(request.to)!;
       const last = waiting.at(-1);
       // A turn can give control away only once, however many spans say so.
-      const isRepeat = last?.sender === request.sender && !this.taken.has(last) && (request.kind === 'transfer' || isWithin(this.run, last.calls[0]!, request.calls[0]!));
+      const isRepeat =
+        last?.sender === request.sender &&
+        !this.taken.has(last) &&
+        (request.kind === 'transfer' || isWithin(this.run, last.calls[0]!, request.calls[0]!));
       if (isRepeat) {
         last.calls.push(...request.calls);
         this.byCall.set(request.calls[0]!, last);

@@ -23,15 +23,20 @@ export interface HandoffPayload {
   pieces: PayloadPiece[];
 }
 
-const hasContent = (text: string | undefined): text is string => text !== undefined && !/^\s*(?:\{\s*\}|\[\s*\]|null)?\s*$/.test(text);
+const hasContent = (text: string | undefined): text is string =>
+  text !== undefined && !/^\s*(?:\{\s*\}|\[\s*\]|null)?\s*$/.test(text);
 
 /** The recorded payload, else the transfer's arguments together with the receiver's first input. */
 export function handoffPayload(run: Run, turns: Turns, handoff: Handoff): HandoffPayload {
-  const carriers = [...(handoff.receiver?.spans.filter((index) => run.facts[index]!.recordsHandoff).slice(0, 2) ?? []), ...handoff.calls];
+  const carriers = [
+    ...(handoff.receiver?.spans.filter((index) => run.facts[index]!.recordsHandoff).slice(0, 2) ?? []),
+    ...handoff.calls,
+  ];
   const reason = carriers.map((index) => run.content(index).delegationReason).find(Boolean);
   for (const span of carriers) {
     const text = run.content(span).handoffPayload;
-    if (text !== undefined) return { reason: reason ?? null, evidence: 'recorded', pieces: [{ source: 'recorded', span, payload: { text } }] };
+    if (text !== undefined)
+      return { reason: reason ?? null, evidence: 'recorded', pieces: [{ source: 'recorded', span, payload: { text } }] };
   }
 
   const pieces = sentPieces(run, turns, handoff);
@@ -39,7 +44,8 @@ export function handoffPayload(run: Run, turns: Turns, handoff: Handoff): Handof
   const input = handoff.receiver && turnInput(run, turns, handoff.receiver);
   // The receiver's instructions are its own, not something that it was handed.
   const messages = input?.payload.messages?.filter(({ role }) => role !== 'system');
-  if (input && messages?.length !== 0) pieces.push({ source: 'input', span: input.span, payload: messages ? { messages, cut: input.payload.cut } : input.payload });
+  if (input && messages?.length !== 0)
+    pieces.push({ source: 'input', span: input.span, payload: messages ? { messages, cut: input.payload.cut } : input.payload });
   return { reason: reason ?? asText(argued.reason) ?? null, evidence: 'inferred', pieces };
 }
 
@@ -55,9 +61,12 @@ function sentPieces(run: Run, turns: Turns, { calls, sender, to, kind }: Handoff
   const [callId, toolName] = [run.content(calls[0]!).toolCallId, run.facts[calls[0]!]!.tool];
   const target = nameKey(turns.agents.names[to]!);
   const requests = parts.filter((part) => part.type === 'tool-call');
-  const request = requests.find(({ id }) => id && id === callId) ?? requests.find(({ name }) => name === toolName || nameKey(name).endsWith(target));
+  const request =
+    requests.find(({ id }) => id && id === callId) ??
+    requests.find(({ name }) => name === toolName || nameKey(name).endsWith(target));
   if (span === undefined || !request) return pieces;
-  if (tool === undefined && hasContent(request.arguments)) pieces.push({ source: 'arguments', span, payload: { text: request.arguments } });
+  if (tool === undefined && hasContent(request.arguments))
+    pieces.push({ source: 'arguments', span, payload: { text: request.arguments } });
   const note = parts.map((part) => (part.type === 'text' ? part.text : '')).join('');
   if (note.trim()) pieces.push({ source: 'note', span, payload: { text: note } });
   return pieces;
@@ -70,4 +79,5 @@ function pieceText({ messages, text }: Payload): string {
 }
 
 /** The whole payload as one text, as the panel shows it. */
-export const payloadAsText = ({ pieces }: HandoffPayload): string | null => (pieces.length > 0 ? pieces.map(({ payload }) => pieceText(payload)).join('\n\n') : null);
+export const payloadAsText = ({ pieces }: HandoffPayload): string | null =>
+  pieces.length > 0 ? pieces.map(({ payload }) => pieceText(payload)).join('\n\n') : null;

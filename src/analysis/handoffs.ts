@@ -29,8 +29,16 @@ export interface Handoff {
 type Origin = Pick<Handoff, 'from' | 'kind' | 'sender' | 'calls' | 'evidence' | 'basis'>;
 
 const FOLLOWS = 'the two turns follow one another with no agent above them';
-const fromTurn = (sender: Turn, kind: HandoffKind, evidence: Evidence, basis: string, calls: IndexIntoSpans[] = []): Origin => ({ from: sender.agent, kind, sender, calls, evidence, basis });
-const fromRequest = ({ sender, kind, calls }: Request) => fromTurn(sender, kind, 'recorded', 'the sender made a call that names the receiver', calls);
+const fromTurn = (sender: Turn, kind: HandoffKind, evidence: Evidence, basis: string, calls: IndexIntoSpans[] = []): Origin => ({
+  from: sender.agent,
+  kind,
+  sender,
+  calls,
+  evidence,
+  basis,
+});
+const fromRequest = ({ sender, kind, calls }: Request) =>
+  fromTurn(sender, kind, 'recorded', 'the sender made a call that names the receiver', calls);
 
 /** The hand-offs of a run, in order of time. */
 export function findHandoffs(run: Run, turns: Turns): Handoff[] {
@@ -38,9 +46,11 @@ export function findHandoffs(run: Run, turns: Turns): Handoff[] {
   const inTime = (a: { span: IndexIntoSpans }, b: { span: IndexIntoSpans }) => byStart(run.spans[a.span]!, run.spans[b.span]!);
   const handoffs: Handoff[] = [];
   for (const receiver of turns.turns.toSorted(inTime)) {
-    for (const origin of finder.originsOf(receiver)) handoffs.push({ ...origin, to: receiver.agent, receiver, span: receiver.span });
+    for (const origin of finder.originsOf(receiver))
+      handoffs.push({ ...origin, to: receiver.agent, receiver, span: receiver.span });
   }
-  for (const request of finder.calls.unanswered()) handoffs.push({ ...fromRequest(request), to: request.to, receiver: undefined, span: request.calls[0]! });
+  for (const request of finder.calls.unanswered())
+    handoffs.push({ ...fromRequest(request), to: request.to, receiver: undefined, span: request.calls[0]! });
   return handoffs.sort((a, b) => (a.span === b.span ? 0 : inTime(a, b)));
 }
 
@@ -102,10 +112,15 @@ class OriginFinder {
       const { receivedFrom } = run.facts[index]!;
       const { links } = run.spans[index]!;
       if (!receivedFrom && links.length === 0) continue;
-      const senders = new Set((receivedFrom ? [receivedFrom] : links).map(({ spanId, traceId }) => turns.turnOf[run.find(spanId, traceId)]));
+      const senders = new Set(
+        (receivedFrom ? [receivedFrom] : links).map(({ spanId, traceId }) => turns.turnOf[run.find(spanId, traceId)]),
+      );
       const basis = receivedFrom ? 'the receiver recorded the sender’s traceparent' : 'a span link names the sender';
       const origins = [...senders]
-        .filter((sender): sender is Turn => sender !== undefined && sender.agent !== turn.agent && !(sender.start > turn.start && sender !== turn.above))
+        .filter(
+          (sender): sender is Turn =>
+            sender !== undefined && sender.agent !== turn.agent && !(sender.start > turn.start && sender !== turn.above),
+        )
         .map((sender) => fromTurn(sender, 'message', 'recorded', basis, sender === turn.above ? this.toolAbove(turn) : []));
       if (origins.length > 0) return origins;
     }
@@ -132,8 +147,18 @@ class OriginFinder {
 
   private nested(turn: Turn): Origin[] | undefined {
     if (!turn.above) return undefined;
-    const crosses = this.approach(turn).some((index) => ['producer', 'consumer', 'server'].includes(this.run.spans[index]!.otelKind!));
-    return [fromTurn(turn.above, crosses ? 'message' : 'delegate', 'recorded', 'the receiver’s span lies under the sender’s', this.toolAbove(turn))];
+    const crosses = this.approach(turn).some((index) =>
+      ['producer', 'consumer', 'server'].includes(this.run.spans[index]!.otelKind!),
+    );
+    return [
+      fromTurn(
+        turn.above,
+        crosses ? 'message' : 'delegate',
+        'recorded',
+        'the receiver’s span lies under the sender’s',
+        this.toolAbove(turn),
+      ),
+    ];
   }
 
   /** Some instrumentations put an agent that is used as a tool beside its caller, not under the call. */
@@ -145,17 +170,32 @@ class OriginFinder {
       if (caller.agent === turn.agent) continue;
       const call = caller.spans.find((index) => {
         const { start, end } = run.spans[index]!;
-        return turns.kinds[index] === 'tool' && start <= turn.start && turn.start < end && nameKey(run.facts[index]!.tool ?? '').includes(name);
+        return (
+          turns.kinds[index] === 'tool' &&
+          start <= turn.start &&
+          turn.start < end &&
+          nameKey(run.facts[index]!.tool ?? '').includes(name)
+        );
       });
-      if (call !== undefined) return [fromTurn(caller, 'delegate', 'inferred', 'the receiver ran during a tool call that bears its name', [call])];
+      if (call !== undefined)
+        return [fromTurn(caller, 'delegate', 'inferred', 'the receiver ran during a tool call that bears its name', [call])];
     }
     return undefined;
   }
 
+  /** Whether `agent` set `turn` to work, directly or through others. Control going back to it is then a plain return. */
+  private wasSentBy(turn: Turn | undefined, agent: IndexIntoAgents): boolean {
+    for (let steps = 0; turn && steps < MAX_APPROACH; steps++) {
+      const origin: Origin | undefined = this.origins.get(turn)?.find(({ basis }) => basis !== FOLLOWS);
+      if (origin?.from === agent) return true;
+      turn = origin?.sender;
+    }
+    return false;
+  }
+
   private inSequence(turn: Turn): Origin[] {
-    const wasSentBy = (earlier: Turn) => this.origins.get(earlier)?.some(({ from, basis }) => from === turn.agent && basis !== FOLLOWS);
     return (this.follows.get(turn) ?? [])
-      .filter((earlier) => earlier.agent !== turn.agent && !this.calls.transfers(earlier) && !wasSentBy(earlier))
+      .filter((earlier) => earlier.agent !== turn.agent && !this.calls.transfers(earlier) && !this.wasSentBy(earlier, turn.agent))
       .map((earlier) => fromTurn(earlier, 'transfer', 'inferred', FOLLOWS));
   }
 }

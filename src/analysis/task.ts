@@ -30,7 +30,11 @@ const GOAL_KEYS = ['task', 'question', 'query', 'input', 'prompt', 'goal'];
 
 function askedIn(input: Payload | undefined): string | undefined {
   // Earlier user messages are the conversation's history; the last one is what this run answers.
-  if (input?.messages) return input.messages.filter(({ role, parts }) => role === 'user' && parts.some(({ type }) => type === 'text')).map(messageText).at(-1);
+  if (input?.messages)
+    return input.messages
+      .filter(({ role, parts }) => role === 'user' && parts.some(({ type }) => type === 'text'))
+      .map(messageText)
+      .at(-1);
   const value = parseEmbedded(input?.text ?? '');
   if (value === undefined) return input?.text;
   const fields = asObject(value);
@@ -62,7 +66,8 @@ export function describeTask(run: Run, turns: Turns): Task {
   const marked = run.facts.findIndex(({ isTask }) => isTask);
   const roots = childrenOf(run, NO_SPAN);
   // A lone span under a missing parent is a root whose caller is elsewhere.
-  const top = roots.find((root) => !isPlaceholder(run.spans[root]!)) ?? (roots.length === 1 && run.after[1] === run.spans.length ? 1 : 0);
+  const top =
+    roots.find((root) => !isPlaceholder(run.spans[root]!)) ?? (roots.length === 1 && run.after[1] === run.spans.length ? 1 : 0);
   const index = marked === NO_SPAN ? top : marked;
   const span = run.spans[index]!;
   const { error, stopReason } = run.facts[index]!;
@@ -70,7 +75,7 @@ export function describeTask(run: Run, turns: Turns): Task {
   const named = isPlaceholder(span) ? run.spans[index + 1]! : span;
   return {
     span: index,
-    name: named.name,
+    name: isPlaceholder(span) ? `${named.name} and others` : span.name,
     goal: findGoal(run, turns, index),
     status: statusOf(run, index),
     stopReason,

@@ -20,7 +20,8 @@ function firstWith(run: Run, side: 'input' | 'output', candidates: readonly Inde
 /** A turn's few first or last spans are enough to find its content, where any was recorded. */
 const SPANS_TRIED = 3;
 
-export const modelCalls = (turn: Turn, { kinds }: Turns): IndexIntoSpans[] => turn.spans.filter((index) => kinds[index] === 'model');
+export const modelCalls = (turn: Turn, { kinds }: Turns): IndexIntoSpans[] =>
+  turn.spans.filter((index) => kinds[index] === 'model');
 const ownSpans = (turn: Turn, { kinds }: Turns) => turn.spans.filter((index) => kinds[index] === 'agent').slice(0, SPANS_TRIED);
 
 /** What a turn was given: its own input, else that of its first model call. */
@@ -29,7 +30,13 @@ export const turnInput = (run: Run, turns: Turns, turn: Turn): Located | undefin
 
 /** What a turn produced: its own output, else that of its last model call. */
 export const turnOutput = (run: Run, turns: Turns, turn: Turn): Located | undefined =>
-  firstWith(run, 'output', [...ownSpans(turn, turns), ...modelCalls(turn, turns).slice(-SPANS_TRIED).reverse(), turn.spans.at(-1)!].filter((index) => turns.kinds[index] !== 'tool'));
+  firstWith(
+    run,
+    'output',
+    [...ownSpans(turn, turns), ...modelCalls(turn, turns).slice(-SPANS_TRIED).reverse(), turn.spans.at(-1)!].filter(
+      (index) => turns.kinds[index] !== 'tool',
+    ),
+  );
 
 /** What a span produced, whether or not it is a turn. */
 export function spanOutput(run: Run, turns: Turns, index: IndexIntoSpans): Located | undefined {

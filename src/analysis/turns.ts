@@ -38,7 +38,8 @@ function ownWork({ facts, parent }: Run): Uint8Array {
   const works = new Uint8Array(facts.length);
   for (let index = facts.length - 1; index >= 0; index--) {
     const { kind, agent } = facts[index]!;
-    if (parent[index] !== NO_SPAN && kind !== 'agent' && agent === undefined && (works[index] || isCall(kind))) works[parent[index]!] = 1;
+    if (parent[index] !== NO_SPAN && kind !== 'agent' && agent === undefined && (works[index] || isCall(kind)))
+      works[parent[index]!] = 1;
   }
   return works;
 }
@@ -62,7 +63,8 @@ export function findTurns(run: Run): Turns {
     if (kind === 'agent' && name === undefined) {
       // Inside an agent, an unnamed "agent" span is one of its steps, unless a tool call started it.
       const standsAlone = !above || tool !== NO_SPAN;
-      if (standsAlone && ((works ??= ownWork(run))[index] || (fact.tokens && run.after[index] === index + 1))) name = fact.fallbackName ?? spans[index]!.name;
+      if (standsAlone && ((works ??= ownWork(run))[index] || (fact.tokens && run.after[index] === index + 1)))
+        name = fact.fallbackName ?? spans[index]!.name;
       else kind = above ? 'step' : 'workflow';
     }
 
@@ -75,9 +77,11 @@ export function findTurns(run: Run): Turns {
       if (kind === 'other' && isOther && (fact.recordsHandoff || run.after[index]! > index + 1)) kind = 'agent';
       // The two ends of a remote call both say "invoke this agent"; an agent that calls itself does so through a tool.
       const startsTurn = isOther || (kind === 'agent' && tool !== NO_SPAN);
-      const continued = startsTurn && kind !== 'agent' && !fact.recordsHandoff ? implicit.continued(up, agent, fact.parentAgent) : undefined;
+      const continued =
+        startsTurn && kind !== 'agent' && !fact.recordsHandoff ? implicit.continued(up, agent, fact.parentAgent) : undefined;
       if (continued) turn = continued;
-      else if (startsTurn) result.turns.push((turn = { agent, span: index, isImplicit: kind !== 'agent', above, start, end, spans: [] }));
+      else if (startsTurn)
+        result.turns.push((turn = { agent, span: index, isImplicit: kind !== 'agent', above, start, end, spans: [] }));
       if (turn!.isImplicit && startsTurn) {
         if (end > turn!.end) turn!.end = end;
         implicit.note(up, turn!, start);
@@ -94,7 +98,10 @@ export function findTurns(run: Run): Turns {
 
 /** Groups siblings that each name their agent, for emitters that write no span per turn. */
 class ImplicitTurns {
-  private readonly byParent = new Map<IndexIntoSpans, { open: Map<IndexIntoAgents, Turn>; lastStart: Map<IndexIntoAgents, Micros>; last: Turn }>();
+  private readonly byParent = new Map<
+    IndexIntoSpans,
+    { open: Map<IndexIntoAgents, Turn>; lastStart: Map<IndexIntoAgents, Micros>; last: Turn }
+  >();
 
   constructor(private readonly agents: Agents) {}
 

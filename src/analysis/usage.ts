@@ -26,7 +26,12 @@ const noUsage = (): Usage => ({ inputTokens: 0, outputTokens: 0, costUsd: null }
  */
 export function countUsage({ facts, parent }: Run, { agents, kinds, turnOf }: Turns): UsageTable {
   const size = facts.length;
-  const table: UsageTable = { counts: new Uint8Array(size), subtreeTokens: new Float64Array(size).fill(NaN), byAgent: agents.names.map(noUsage), total: noUsage() };
+  const table: UsageTable = {
+    counts: new Uint8Array(size),
+    subtreeTokens: new Float64Array(size).fill(NaN),
+    byAgent: agents.names.map(noUsage),
+    total: noUsage(),
+  };
   const { counts, subtreeTokens } = table;
   const wrapsCall = new Uint8Array(size);
   const costBelow = new Uint8Array(size);
@@ -39,7 +44,8 @@ export function countUsage({ facts, parent }: Run, { agents, kinds, turnOf }: Tu
     const hasTokens = tokens !== undefined && tokens.input + tokens.output > 0;
     const isOwn = kind === 'model' ? !wrapsCall[index] : Number.isNaN(subtreeTokens[index]);
     // Mock and proxy servers reuse response ids, so the counts must agree as well.
-    const response = hasTokens && isOwn && responseId !== undefined ? `${responseId} ${tokens.input} ${tokens.output}` : undefined;
+    const response =
+      hasTokens && isOwn && responseId !== undefined ? `${responseId} ${tokens.input} ${tokens.output}` : undefined;
     const isRepeat = response !== undefined && responses.has(response);
     if (response !== undefined) responses.add(response);
 

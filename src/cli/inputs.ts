@@ -36,16 +36,18 @@ function fileDownload(path: string): Download {
 
 async function filesIn(top: string): Promise<string[]> {
   const files: string[] = [];
-  for (const folders = [top]; folders.length > 0; ) {
+  for (const folders = [top]; folders.length > 0;) {
     const folder = folders.pop()!;
     for (const entry of await readdir(folder, { withFileTypes: true }).catch((error: unknown) => fileError(folder, error))) {
       if (SKIPPED.test(entry.name)) continue;
       if (entry.isDirectory()) folders.push(join(folder, entry.name));
       else if (entry.isFile()) files.push(join(folder, entry.name));
     }
-    if (files.length > MAX_FILES) throw new InputError(`${top} holds more than ${grouped(MAX_FILES)} files, which is the limit.`, 'Name a smaller folder.');
+    if (files.length > MAX_FILES)
+      throw new InputError(`${top} holds more than ${grouped(MAX_FILES)} files, which is the limit.`, 'Name a smaller folder.');
   }
-  if (files.length === 0) throw new InputError(`The folder ${top} holds no files.`, 'Name a trace file, or a folder that holds some.');
+  if (files.length === 0)
+    throw new InputError(`The folder ${top} holds no files.`, 'Name a trace file, or a folder that holds some.');
   return files.sort();
 }
 

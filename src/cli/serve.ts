@@ -20,16 +20,25 @@ const APP_FOLDER = fileURLToPath(new URL(/* @vite-ignore */ '../app', import.met
 
 function firstPage(inputs: readonly Download[]): string {
   if (inputs.length === 0) return '';
-  return inputs.length === 1 ? `?url=${encodeURIComponent(givenFilePath(0, inputs[0]!)).replaceAll('%2F', '/')}` : `?files=${ALL_FILES}`;
+  return inputs.length === 1
+    ? `?url=${encodeURIComponent(givenFilePath(0, inputs[0]!)).replaceAll('%2F', '/')}`
+    : `?files=${ALL_FILES}`;
 }
 
 export async function serve(names: string[], options: ServeOptions): Promise<void> {
-  if (names.includes('-')) throw new InputError('Standard input can be read only once, so it cannot be served.', 'Save it to a file, or use hopscope inspect -.');
+  if (names.includes('-'))
+    throw new InputError(
+      'Standard input can be read only once, so it cannot be served.',
+      'Save it to a file, or use hopscope inspect -.',
+    );
   const inputs = await resolveInputs(names);
   const app = createApp({ appFolder: APP_FOLDER, inputs });
   const { port } = await listen(app, options.port ?? DEFAULT_PORT).catch((error: NodeJS.ErrnoException) => {
     if (options.port === undefined) return listen(app, 0);
-    throw new InputError(`Port ${options.port} ${error.code === 'EADDRINUSE' ? 'is in use' : `cannot be opened (${error.code})`}.`, 'Choose another with --port, or leave the option out.');
+    throw new InputError(
+      `Port ${options.port} ${error.code === 'EADDRINUSE' ? 'is in use' : `cannot be opened (${error.code})`}.`,
+      'Choose another with --port, or leave the option out.',
+    );
   });
   const address = `http://127.0.0.1:${port}/${firstPage(inputs)}`;
   print(`Hopscope is running at ${address}\nPress Ctrl+C to stop.`);

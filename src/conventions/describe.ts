@@ -7,7 +7,9 @@ import { CONVENTIONS } from './conventions';
 
 const CONTENTS_KEPT = 64;
 
-const conventionsFor = perLayout((keys) => CONVENTIONS.filter((convention) => !convention.keys || keys.some((key) => convention.keys!.test(key))));
+const conventionsFor = perLayout((keys) =>
+  CONVENTIONS.filter((convention) => !convention.keys || keys.some((key) => convention.keys!.test(key))),
+);
 
 /** Describes each span, then lets each convention relate its spans to their neighbours. */
 export function describeTree(tree: SpanTree): DescribedTree {

@@ -15,9 +15,9 @@ export function field(...spellings: string[]): (attributes: Attributes) => Json 
 /** Reads token counts from attributes. Each count may have several spellings. */
 export function tokenFields(spellings: { [Count in keyof Tokens]: string[] }): (attributes: Attributes) => Tokens | undefined {
   const keysIn = perLayout((keys) => {
-    const [input, output, cacheRead, cacheWrite, reasoning] = (['input', 'output', 'cacheRead', 'cacheWrite', 'reasoning'] as const).map((count) =>
-      spellings[count]?.find((spelling) => keys.includes(spelling)),
-    );
+    const [input, output, cacheRead, cacheWrite, reasoning] = (
+      ['input', 'output', 'cacheRead', 'cacheWrite', 'reasoning'] as const
+    ).map((count) => spellings[count]?.find((spelling) => keys.includes(spelling)));
     return input || output ? { input, output, cacheRead, cacheWrite, reasoning } : undefined;
   });
   return (attributes) => {
@@ -26,7 +26,13 @@ export function tokenFields(spellings: { [Count in keyof Tokens]: string[] }): (
     const count = (key: string | undefined) => (key === undefined ? undefined : asNumber(attributes.get(key)));
     const [input, output] = [count(keys.input), count(keys.output)];
     if (input === undefined && output === undefined) return undefined;
-    return { input: input ?? 0, output: output ?? 0, cacheRead: count(keys.cacheRead), cacheWrite: count(keys.cacheWrite), reasoning: count(keys.reasoning) };
+    return {
+      input: input ?? 0,
+      output: output ?? 0,
+      cacheRead: count(keys.cacheRead),
+      cacheWrite: count(keys.cacheWrite),
+      reasoning: count(keys.reasoning),
+    };
   };
 }
 
@@ -50,7 +56,8 @@ export function unflatten(attributes: Attributes, prefix: string): Json | undefi
   const build = (node: Branch | { leaf: Json }): Json => {
     if (!(node instanceof Map)) return node.leaf;
     const entries = [...node];
-    if (entries.every(([step]) => /^\d+$/.test(step))) return entries.sort(([a], [b]) => Number(a) - Number(b)).map(([, item]) => build(item));
+    if (entries.every(([step]) => /^\d+$/.test(step)))
+      return entries.sort(([a], [b]) => Number(a) - Number(b)).map(([, item]) => build(item));
     const object: JsonObject = {};
     for (const [step, item] of entries) setField(object, step, build(item));
     return object;

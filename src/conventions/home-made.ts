@@ -6,7 +6,9 @@ const NAMES_AN_AGENT = /agent[._](?:name|id)$/;
 const NAMES_ANOTHER = /(?:parent|source|target|from|to|sender|recipient|next|previous|main|user)[._]agent[._](?:name|id)$/;
 
 const agentKey = perLayout((keys) => {
-  const candidates = keys.filter((key) => NAMES_AN_AGENT.test(key) && !NAMES_ANOTHER.test(key) && !key.startsWith('gen_ai.')).sort();
+  const candidates = keys
+    .filter((key) => NAMES_AN_AGENT.test(key) && !NAMES_ANOTHER.test(key) && !key.startsWith('gen_ai.'))
+    .sort();
   return candidates.find((key) => key.endsWith('name')) ?? candidates[0];
 });
 

@@ -41,15 +41,32 @@ function image(part: JsonObject): Part {
 
 const reasoning = (part: JsonObject): Part => ({
   type: 'reasoning',
-  text: text(part.thinking ?? part.text ?? part.content) || asList(part.summary).map((item) => text(asObject(item).text)).join('\n'),
+  text:
+    text(part.thinking ?? part.text ?? part.content) ||
+    asList(part.summary)
+      .map((item) => text(asObject(item).text))
+      .join('\n'),
 });
 
 const byTypes = (types: string[], read: (part: JsonObject) => Part) => types.map((type) => [type, read] as const);
 const PART_TYPES = new Map([
-  ...byTypes(['text', 'input_text', 'output_text', 'refusal'], (part) => ({ type: 'text', text: text(part.text ?? part.content ?? part.refusal) })),
+  ...byTypes(['text', 'input_text', 'output_text', 'refusal'], (part) => ({
+    type: 'text',
+    text: text(part.text ?? part.content ?? part.refusal),
+  })),
   ...byTypes(['reasoning', 'thinking'], reasoning),
   ...byTypes(['tool_call', 'tool-call', 'tool_use', 'function_call', 'server_tool_call'], toolCall),
-  ...byTypes(['tool_call_response', 'tool-result', 'tool_result', 'function_call_output', 'function_call_result', 'server_tool_call_response'], toolResult),
+  ...byTypes(
+    [
+      'tool_call_response',
+      'tool-result',
+      'tool_result',
+      'function_call_output',
+      'function_call_result',
+      'server_tool_call_response',
+    ],
+    toolResult,
+  ),
   ...byTypes(['image', 'image_url', 'image-url', 'input_image'], image),
   ...byTypes(['blob'], (part) => media(part.content, part.mime_type, true)),
   ...byTypes(['uri', 'file'], (part) => media(part.uri ?? part.file_id, part.mime_type, false)),
@@ -62,5 +79,7 @@ export function readPart(block: Json): Part {
   if (!isObject(block)) return { type: 'text', text: text(block) };
   const read = PART_TYPES.get(asText(block.type) ?? '');
   if (read) return read(block);
-  return block.text === undefined ? { type: 'text', text: text(block) } : { type: block.thought === true ? 'reasoning' : 'text', text: text(block.text) };
+  return block.text === undefined
+    ? { type: 'text', text: text(block) }
+    : { type: block.thought === true ? 'reasoning' : 'text', text: text(block.text) };
 }

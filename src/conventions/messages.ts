@@ -15,7 +15,8 @@ const ROLES = new Map([
 
 function partsOf(message: JsonObject, role: string): Part[] {
   const body = message.parts ?? message.content;
-  if (role === 'tool' && !asList(body).some((block) => isPart(asObject(block)))) return [toolResult({ ...message, id: undefined, content: body })];
+  if (role === 'tool' && !asList(body).some((block) => isPart(asObject(block))))
+    return [toolResult({ ...message, id: undefined, content: body })];
   const thought = asText(message.reasoning_content ?? message.reasoning);
   return [
     ...(thought ? [{ type: 'reasoning', text: thought } as const] : []),
@@ -35,7 +36,8 @@ export function readMessage(value: Json | undefined): Message | undefined {
     return { role: part.type === 'tool-result' ? 'tool' : 'assistant', parts: [part] };
   }
   const role = ROLES.get(written) ?? written;
-  if (!['parts', 'content', 'tool_calls'].some((key) => key in value) && !['assistant', 'user', 'system', 'tool'].includes(role)) return undefined;
+  if (!['parts', 'content', 'tool_calls'].some((key) => key in value) && !['assistant', 'user', 'system', 'tool'].includes(role))
+    return undefined;
   return { role, name: asText(value.name), parts: partsOf(value, role), finishReason: stopReason(value.finish_reason) };
 }
 
@@ -45,7 +47,9 @@ function readConversation(value: Json | undefined, isCut: boolean): Message[] | 
   const items = Array.isArray(list) ? list : [list];
   const messages = items.map(readMessage);
   if (isCut && !messages.at(-1)) messages.pop();
-  const hasRole = items.some((item) => asObject(item).role !== undefined || /^function_call/.test(asText(asObject(item).type) ?? ''));
+  const hasRole = items.some(
+    (item) => asObject(item).role !== undefined || asText(asObject(item).type)?.startsWith('function_call'),
+  );
   return hasRole && messages.length > 0 && messages.every((message) => message !== undefined) ? messages : undefined;
 }
 

@@ -29,7 +29,18 @@ const tokens = tokenFields({
 });
 
 /** Instrumentors put whole requests or responses among the invocation parameters. */
-const NOT_SETTINGS = new Set(['id', 'created_at', 'model', 'model_name', 'messages', 'input', 'instructions', 'tools', 'functions', 'metadata']);
+const NOT_SETTINGS = new Set([
+  'id',
+  'created_at',
+  'model',
+  'model_name',
+  'messages',
+  'input',
+  'instructions',
+  'tools',
+  'functions',
+  'metadata',
+]);
 
 const unwrapEach = (list: Json | undefined, key: string) => asList(list).map((item) => asObject(item)[key] ?? null);
 
@@ -62,7 +73,8 @@ export const openInference: Convention = {
       const to = /^handoff to (.+)/.exec(name)?.[1];
       if (to) [facts.kind, facts.handoffCall] = ['handoff', { to, kind: 'transfer' }];
     }
-    facts.model ??= attributes.text('llm.model_name') ?? attributes.text('llm.request.model_name') ?? attributes.text('embedding.model_name');
+    facts.model ??=
+      attributes.text('llm.model_name') ?? attributes.text('llm.request.model_name') ?? attributes.text('embedding.model_name');
     facts.tokens ??= tokens(attributes);
     facts.costUsd ??= attributes.number('llm.cost.total');
     facts.stopReason ??= stopReason(attributes.get('llm.finish_reason'));
@@ -76,7 +88,10 @@ export const openInference: Convention = {
       read(attributes.get('output.value'));
     content.toolCallId ??= asText(attributes.get('tool.id') ?? attributes.get('tool_call.id'));
     if (facts.kind === 'model') content.provider ??= attributes.text('llm.provider') ?? attributes.text('llm.system');
-    addTexts(content.settings, Object.entries(asObject(attributes.json('llm.invocation_parameters'))).filter(([key]) => !NOT_SETTINGS.has(key)));
+    addTexts(
+      content.settings,
+      Object.entries(asObject(attributes.json('llm.invocation_parameters'))).filter(([key]) => !NOT_SETTINGS.has(key)),
+    );
     addTexts(content.references, [['Conversation id', attributes.get('session.id')]]);
   },
 };

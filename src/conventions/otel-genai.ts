@@ -29,7 +29,12 @@ const tokens = tokenFields({
   input: usage('input_tokens', 'prompt_tokens'),
   output: usage('output_tokens', 'completion_tokens'),
   cacheRead: usage('cache_read.input_tokens', 'cache_read_input_tokens'),
-  cacheWrite: usage('cache_creation.input_tokens', 'cache_write.input_tokens', 'cache_creation_input_tokens', 'cache_write_input_tokens'),
+  cacheWrite: usage(
+    'cache_creation.input_tokens',
+    'cache_write.input_tokens',
+    'cache_creation_input_tokens',
+    'cache_write_input_tokens',
+  ),
   reasoning: usage('reasoning.output_tokens', 'reasoning_tokens'),
 });
 const transferTarget = field('gen_ai.transfer.target.name', 'gen_ai.agent.handoff.target.name', 'gen_ai.handoff.to_agent');
@@ -54,7 +59,8 @@ function describeAgent({ attributes, name }: Span, facts: Facts, operation: stri
 }
 
 /** Messages may be on the span, or on an event when the emitter keeps content apart. */
-const onSpanOrEvent = (span: Span, key: string) => span.attributes.get(key) ?? span.events.find((event) => event.attributes.has(key))?.attributes.get(key);
+const onSpanOrEvent = (span: Span, key: string) =>
+  span.attributes.get(key) ?? span.events.find((event) => event.attributes.has(key))?.attributes.get(key);
 
 export const otelGenAi: Convention = {
   name: 'OpenTelemetry GenAI',
@@ -73,20 +79,33 @@ export const otelGenAi: Convention = {
     facts.stopReason ??= stopReason(attributes.get('gen_ai.response.finish_reasons'));
 
     const to = asText(transferTarget(attributes));
-    if (to) facts.handoffCall ??= { to, kind: attributes.text('gen_ai.transfer.mode') === 'return_to_caller' ? 'delegate' : 'transfer' };
+    if (to)
+      facts.handoffCall ??= {
+        to,
+        kind: attributes.text('gen_ai.transfer.mode') === 'return_to_caller' ? 'delegate' : 'transfer',
+      };
   },
   content(span, content) {
     const { attributes } = span;
     content.input ??=
       textPayload(attributes.get('gen_ai.tool.call.arguments') ?? attributes.get('gen_ai.retrieval.query.text')) ??
-      withInstructions(readPayload(onSpanOrEvent(span, 'gen_ai.input.messages')), onSpanOrEvent(span, 'gen_ai.system_instructions'));
+      withInstructions(
+        readPayload(onSpanOrEvent(span, 'gen_ai.input.messages')),
+        onSpanOrEvent(span, 'gen_ai.system_instructions'),
+      );
     content.output ??=
       textPayload(attributes.get('gen_ai.tool.call.result') ?? attributes.get('gen_ai.retrieval.documents')) ??
       readPayload(onSpanOrEvent(span, 'gen_ai.output.messages'));
     content.toolCallId ??= attributes.text('gen_ai.tool.call.id');
     content.provider ??= attributes.text('gen_ai.provider.name') ?? attributes.text('gen_ai.system');
     const requested = attributes.entries().filter(([key]) => key.startsWith(REQUEST) && key !== 'gen_ai.request.model');
-    addTexts(content.settings, requested.map(([key, value]) => [key.slice(REQUEST.length), value]));
-    addTexts(content.references, Object.entries(REFERENCES).map(([label, key]) => [label, attributes.get(key)]));
+    addTexts(
+      content.settings,
+      requested.map(([key, value]) => [key.slice(REQUEST.length), value]),
+    );
+    addTexts(
+      content.references,
+      Object.entries(REFERENCES).map(([label, key]) => [label, attributes.get(key)]),
+    );
   },
 };

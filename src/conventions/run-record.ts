@@ -13,7 +13,11 @@ import { stopReason } from './stop-reasons';
 
 const goal = recordField('task.goal');
 const taskMark = recordField('task.goal', 'budget.tokens', 'budget.usd', 'budget.seconds');
-const [budgetTokens, budgetUsd, budgetSeconds] = [recordField('budget.tokens'), recordField('budget.usd'), recordField('budget.seconds')];
+const [budgetTokens, budgetUsd, budgetSeconds] = [
+  recordField('budget.tokens'),
+  recordField('budget.usd'),
+  recordField('budget.seconds'),
+];
 const reason = recordField('delegation.reason');
 const payload = recordField('handoff.payload');
 const turnMark = recordField('handoff.payload', 'delegation.reason');
@@ -44,7 +48,11 @@ const REFERENCES = Object.entries({
 export const receivedContext = (span: Span): SpanRef | undefined => parseTraceparent(span.attributes.text('traceparent'));
 
 function readBudget(attributes: Attributes): Budget | undefined {
-  const budget = { tokens: asNumber(budgetTokens(attributes)), usd: asNumber(budgetUsd(attributes)), seconds: asNumber(budgetSeconds(attributes)) };
+  const budget = {
+    tokens: asNumber(budgetTokens(attributes)),
+    usd: asNumber(budgetUsd(attributes)),
+    seconds: asNumber(budgetSeconds(attributes)),
+  };
   return Object.values(budget).some((limit) => limit !== undefined) ? budget : undefined;
 }
 
@@ -56,7 +64,8 @@ export const runRecord: Convention = {
     if (isMerge(attributes)) facts.kind ??= 'merge';
     if (taskMark(attributes) !== undefined) facts.isTask = true;
     // An id stands in for a name only where there is no name.
-    if (!attributes.has('gen_ai.agent.name')) facts.agent ??= attributes.text('agent_id') ?? attributes.text('x-quanta-agent-name');
+    if (!attributes.has('gen_ai.agent.name'))
+      facts.agent ??= attributes.text('agent_id') ?? attributes.text('x-quanta-agent-name');
     facts.agentId ??= attributes.text('agent_id');
     facts.parentAgent ??= attributes.text('parent_agent_id');
     facts.role ??= attributes.text('agent_role');
@@ -76,6 +85,9 @@ export const runRecord: Convention = {
     if (facts.kind === 'merge') content.merge ??= readMerge(attributes);
     if (attributes.has('redacted')) content.redacted ??= textList(attributes.get('redacted')).filter((name) => name !== 'false');
     addTexts(content.settings, Object.entries(asObject(structured(modelParameters(attributes)))));
-    addTexts(content.references, REFERENCES.map(([label, read]) => [label, read(attributes)]));
+    addTexts(
+      content.references,
+      REFERENCES.map(([label, read]) => [label, read(attributes)]),
+    );
   },
 };

@@ -13,7 +13,9 @@ const PROVIDER_WORDS: Record<string, string[]> = {
   human_override: [],
   error: [],
 };
-const REASONS = new Map(Object.entries(PROVIDER_WORDS).flatMap(([reason, words]) => [reason, ...words].map((word) => [nameKey(word), reason])));
+const REASONS = new Map(
+  Object.entries(PROVIDER_WORDS).flatMap(([reason, words]) => [reason, ...words].map((word) => [nameKey(word), reason])),
+);
 const ORDINARY = ['completed', 'tool_call'];
 
 /** A provider's finish reason in the run record's words. Of several, an abnormal one speaks for the span. */
@@ -22,7 +24,9 @@ export function stopReason(recorded: Json | undefined): string | undefined {
   if (value === undefined) return undefined;
   const written = (Array.isArray(value) ? value.map(asText) : [asText(value)]).filter((word) => word !== undefined);
   // LangSmith joins the list with commas, while a reason in someone's own words may hold commas too.
-  const words = written.flatMap((text) => (text.split(',').every((word) => REASONS.has(nameKey(word))) ? text.split(',') : [text]));
+  const words = written.flatMap((text) =>
+    text.split(',').every((word) => REASONS.has(nameKey(word))) ? text.split(',') : [text],
+  );
   const reasons = words.map((word) => REASONS.get(nameKey(word)) ?? word);
   return reasons.find((reason) => !ORDINARY.includes(reason)) ?? reasons.at(-1);
 }

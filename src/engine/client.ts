@@ -9,7 +9,10 @@ export function connectEngine(worker: Endpoint): EngineClient {
   return {
     open(id, target, report) {
       worker.addEventListener('error', () =>
-        report({ type: 'failure', failure: { cause: 'The worker that reads traces stopped or could not be loaded.', nextStep: 'Reload the page.' } }),
+        report({
+          type: 'failure',
+          failure: { cause: 'The worker that reads traces stopped or could not be loaded.', nextStep: 'Reload the page.' },
+        }),
       );
       return remote.open(id, target.type === 'stream' ? transfer(target, [target.stream]) : target, proxy(report));
     },

@@ -4,7 +4,8 @@ import { overviewOf, type Overview } from './overview';
 import { QUESTIONS, type Answer, type Arguments, type Question } from './questions/questions';
 import { Session, type OpenRun, type Progress } from './session';
 
-export type SessionEvent = { type: 'progress'; progress: Progress } | { type: 'overview'; overview: Overview } | { type: 'failure'; failure: Failure };
+export type SessionEvent =
+  { type: 'progress'; progress: Progress } | { type: 'overview'; overview: Overview } | { type: 'failure'; failure: Failure };
 
 /** One snapshot of one run in one session. */
 export interface RunRef {
@@ -78,7 +79,9 @@ export class Engine {
   }
 
   private find({ session, run, revision }: RunRef): OpenRun {
-    const snapshots = this.sessions.get(session)?.published.flatMap((runs) => runs.find(({ analysis }) => analysis.run.traceIds.includes(run)) ?? []);
+    const snapshots = this.sessions
+      .get(session)
+      ?.published.flatMap((runs) => runs.find(({ analysis }) => analysis.run.traceIds.includes(run)) ?? []);
     const found = snapshots?.find((snapshot) => snapshot.revision === revision) ?? snapshots?.[0];
     if (!found) throw new Error('This run is no longer open.');
     return found;

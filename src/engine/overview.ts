@@ -44,4 +44,8 @@ export function summarise({ analysis: { run, task, turns, usage }, inputName, re
   };
 }
 
-export const overviewOf = (session: Session, isGrowing: boolean): Overview => ({ runs: session.runs().map(summarise), notices: session.notices, isGrowing });
+export const overviewOf = (session: Session, isGrowing: boolean): Overview => ({
+  runs: session.runs().map(summarise),
+  notices: session.notices,
+  isGrowing,
+});

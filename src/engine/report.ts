@@ -20,8 +20,22 @@ export interface RunReport {
   durationMs: number;
   usage: Usage;
   agents: { name: string; spanCount: number; usage: Usage }[];
-  handoffs: { from: string; to: string; kind: HandoffKind; spanId: string; reason: string | null; payload: string | null; evidence: Evidence }[];
-  merges: { spanId: string; evidence: Evidence; selected: string[]; excluded: { spanId: string; reason: string | null }[]; conflicts: RecordedConflict[] }[];
+  handoffs: {
+    from: string;
+    to: string;
+    kind: HandoffKind;
+    spanId: string;
+    reason: string | null;
+    payload: string | null;
+    evidence: Evidence;
+  }[];
+  merges: {
+    spanId: string;
+    evidence: Evidence;
+    selected: string[];
+    excluded: { spanId: string; reason: string | null }[];
+    conflicts: RecordedConflict[];
+  }[];
   detections: Finding[];
   firstDivergence: string | null;
   notices: Finding[];
@@ -59,11 +73,19 @@ function runReport(analysis: Analysis, inputNotices: Finding[]): RunReport {
         evidence: payload.evidence,
       };
     }),
-    merges: analysis.recordedMerges.map(({ span, evidence, selected, excluded, conflicts }) => ({ spanId: idOf(span), evidence, selected, excluded, conflicts })),
+    merges: analysis.recordedMerges.map(({ span, evidence, selected, excluded, conflicts }) => ({
+      spanId: idOf(span),
+      evidence,
+      selected,
+      excluded,
+      conflicts,
+    })),
     detections: [],
     firstDivergence: null,
     notices: [...inputNotices, ...run.notices],
   };
 }
 
-export const buildReport = (session: Session): Report => ({ runs: session.runs().map(({ analysis }) => runReport(analysis, session.notices)) });
+export const buildReport = (session: Session): Report => ({
+  runs: session.runs().map(({ analysis }) => runReport(analysis, session.notices)),
+});

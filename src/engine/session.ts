@@ -14,7 +14,10 @@ import { joinTraces } from './join-traces';
 const MAX_INPUT_BYTES = 1e9;
 
 const tooLarge = (name: string) =>
-  new InputError(`${name} is larger than 1 GB unpacked, which is the limit.`, 'Export a single run or a shorter period, or split the file between runs.');
+  new InputError(
+    `${name} is larger than 1 GB unpacked, which is the limit.`,
+    'Export a single run or a shorter period, or split the file between runs.',
+  );
 
 export interface Progress {
   name: string;
@@ -48,7 +51,11 @@ export class Session {
   private bytes = 0;
 
   /** Adds inputs. Among several, one that cannot be read becomes a notice; if none can, the first failure is thrown. */
-  async read(downloads: AsyncIterable<Download> | Iterable<Download>, signal: AbortSignal, listener: SessionListener = {}): Promise<void> {
+  async read(
+    downloads: AsyncIterable<Download> | Iterable<Download>,
+    signal: AbortSignal,
+    listener: SessionListener = {},
+  ): Promise<void> {
     const failures: InputError[] = [];
     let count = 0;
     for await (const download of downloads) {
@@ -62,7 +69,10 @@ export class Session {
     }
     const [first] = failures;
     if (count === 0) throw new InputError('There are no files to open.', 'Choose a trace file, or a folder that holds some.');
-    if (first && failures.length === count) throw count === 1 ? first : new InputError(`None of the ${plural(count, 'file')} could be read. ${first.failure.cause}`, first.failure.nextStep);
+    if (first && failures.length === count)
+      throw count === 1
+        ? first
+        : new InputError(`None of the ${plural(count, 'file')} could be read. ${first.failure.cause}`, first.failure.nextStep);
     for (const { failure } of failures) this.notices.push({ type: 'unreadable-file', spanIds: [], message: failure.cause });
   }
 

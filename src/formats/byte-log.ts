@@ -17,7 +17,7 @@ export class ByteLog {
   slices(start: number, end = this.length): Uint8Array[] {
     const slices = [];
     let index = 0;
-    for (let last = this.offsets.length - 1; index < last; ) {
+    for (let last = this.offsets.length - 1; index < last;) {
       const middle = (index + last + 1) >> 1;
       if (this.offsets[middle]! <= start) index = middle;
       else last = middle - 1;

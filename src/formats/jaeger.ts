@@ -56,7 +56,8 @@ function readReferences(span: Span, references: readonly Json[]): void {
   for (const item of references) {
     const { refType, traceID, spanID } = asObject(item);
     const link = { traceId: traceId(traceID) || span.traceId, spanId: spanId(spanID) ?? '', attributes: Attributes.NONE };
-    if (span.parentId === undefined && refType === 'CHILD_OF' && link.traceId === span.traceId) span.parentId = link.spanId || undefined;
+    if (span.parentId === undefined && refType === 'CHILD_OF' && link.traceId === span.traceId)
+      span.parentId = link.spanId || undefined;
     else links.push(link);
   }
   if (links.length === 0) return;
@@ -69,7 +70,12 @@ export const jaeger: JsonFormat = {
   envelopeKeys: ['data', 'spans'],
   recognises: (record) => record.spanID !== undefined && record.operationName !== undefined,
   read(record, context) {
-    const span = createSpan(traceId(record.traceID), spanId(record.spanID) ?? '', asText(record.operationName) ?? '', fromMicros(record.startTime));
+    const span = createSpan(
+      traceId(record.traceID),
+      spanId(record.spanID) ?? '',
+      asText(record.operationName) ?? '',
+      fromMicros(record.startTime),
+    );
     const tags = readTags(record.tags);
     span.end = span.start + (asNumber(record.duration) ?? NaN);
     span.parentId = spanId(record.parentSpanID);

@@ -103,10 +103,14 @@ export class JsonReader implements ByteReader {
     if (fault.reason === 'nesting') throw tooDeep(this.name, place.line);
     // A line cut between two tokens swallows the next one, and the fault shows a little later.
     const nextDocument = this.lines.nextDocument(documentStart) ?? Infinity;
-    const swallowed = nextDocument <= fault.offset && (this.lines.nextDocument(nextDocument) ?? Infinity) >= fault.offset && this.isOneLine(documentStart, nextDocument);
+    const swallowed =
+      nextDocument <= fault.offset &&
+      (this.lines.nextDocument(nextDocument) ?? Infinity) >= fault.offset &&
+      this.isOneLine(documentStart, nextDocument);
     const isCut = swallowed || fault.reason === 'cut' || this.log.text(fault.offset, fault.offset + 1).trim() === '';
     this.broken.push({ ...(swallowed ? began : place), isCut, endsInput: fault.reason === 'cut', problem: fault.message });
-    if (this.records.spanCount === 0 && this.broken.length > MAX_FRUITLESS_FAULTS) throw brokenJson(this.name, this.broken[0]!, this.head());
+    if (this.records.spanCount === 0 && this.broken.length > MAX_FRUITLESS_FAULTS)
+      throw brokenJson(this.name, this.broken[0]!, this.head());
     this.skipFrom = swallowed ? documentStart : Math.max(documentStart, fault.offset - 1);
     this.records.finishDocument();
     this.parser = new JsonParser(this.records);
@@ -114,6 +118,9 @@ export class JsonReader implements ByteReader {
 
   /** Whether `[start, end)` is one line of JSON Lines, and not the opening of an indented document. */
   private isOneLine(start: number, end: number): boolean {
-    return !this.log.text(start, Math.min(end, start + 4096)).trim().includes('\n');
+    return !this.log
+      .text(start, Math.min(end, start + 4096))
+      .trim()
+      .includes('\n');
   }
 }

@@ -12,7 +12,8 @@ const FIRST_FIELD_TAG = 0x0a;
 const isControl = (byte: number) => byte < 0x20 && byte !== 0x09 && byte !== 0x0a && byte !== 0x0d;
 
 /** The first tag is also a line feed, so look as well for bytes that JSON cannot hold. */
-export const looksLikeProtobuf = (head: Uint8Array): boolean => head[0] === FIRST_FIELD_TAG && head.subarray(0, 512).some(isControl);
+export const looksLikeProtobuf = (head: Uint8Array): boolean =>
+  head[0] === FIRST_FIELD_TAG && head.subarray(0, 512).some(isControl);
 
 /** Reads an OTLP export request. Requests written one after another are, in protobuf, one larger request. */
 export function protobufReader(name: string, sink: SpanSink): ByteReader {
@@ -44,7 +45,10 @@ function decodeRequest(name: string, bytes: Uint8Array): JsonObject {
     return decodeProtobuf(bytes, TRACE_REQUEST);
   } catch (error) {
     throw error instanceof RangeError
-      ? new InputError(`${name} is cut off: its protobuf message stops unfinished.`, 'Export or download it again, and let it finish.')
+      ? new InputError(
+          `${name} is cut off: its protobuf message stops unfinished.`,
+          'Export or download it again, and let it finish.',
+        )
       : new InputError(`${name} is binary, but not an OTLP trace request: ${(error as Error).message}.`, WHAT_IS_READ);
   }
 }

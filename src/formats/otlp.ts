@@ -63,9 +63,17 @@ const originOf = perHolder((scopeGroup, context) => {
 export const otlpJson: JsonFormat = {
   name: 'OTLP (JSON, JSON Lines, protobuf)',
   envelopeKeys: [
-    ...['resourceSpans', 'resource_spans', 'batches'],
-    ...['scopeSpans', 'scope_spans', 'instrumentationLibrarySpans', 'instrumentation_library_spans', 'spans'],
-    ...['result', 'trace', 'data'],
+    'resourceSpans',
+    'resource_spans',
+    'batches',
+    'scopeSpans',
+    'scope_spans',
+    'instrumentationLibrarySpans',
+    'instrumentation_library_spans',
+    'spans',
+    'result',
+    'trace',
+    'data',
   ],
   recognises: (record) =>
     record.startTimeUnixNano !== undefined ||

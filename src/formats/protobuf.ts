@@ -16,7 +16,8 @@ const SCALARS: Record<ScalarType, [WireType, (reader: BinaryReader) => Json]> = 
 };
 
 /** Decodes a message into the shape that it has in OTLP/JSON, so that one reader serves both encodings. */
-export const decodeProtobuf = (bytes: Uint8Array, schema: Schema): JsonObject => decodeMessage(new BinaryReader(bytes), schema, bytes.length, 0);
+export const decodeProtobuf = (bytes: Uint8Array, schema: Schema): JsonObject =>
+  decodeMessage(new BinaryReader(bytes), schema, bytes.length, 0);
 
 function decodeMessage(reader: BinaryReader, schema: Schema, end: number, depth: number): JsonObject {
   if (end > reader.len) throw new RangeError('premature EOF');
@@ -31,7 +32,8 @@ function decodeMessage(reader: BinaryReader, schema: Schema, end: number, depth:
     }
     const [key, type, repeats] = field;
     const isScalar = typeof type === 'string';
-    if (wireType !== (isScalar ? SCALARS[type][0] : WireType.LengthDelimited)) throw new Error(`${key} has the wrong type at byte ${reader.pos}`);
+    if (wireType !== (isScalar ? SCALARS[type][0] : WireType.LengthDelimited))
+      throw new Error(`${key} has the wrong type at byte ${reader.pos}`);
     const value = isScalar ? SCALARS[type][1](reader) : decodeMessage(reader, type, reader.uint32() + reader.pos, depth + 1);
     if (repeats) ((message[key] ??= []) as Json[]).push(value);
     else message[key] = value;

@@ -18,7 +18,12 @@ export interface ReadListener extends SpanSink {
 }
 
 /** Reads one input of any format while it arrives. Throws an `InputError` that names the cause. */
-export async function readSpans(name: string, chunks: ReadableStream<Uint8Array>, signal: AbortSignal, listener: ReadListener): Promise<void> {
+export async function readSpans(
+  name: string,
+  chunks: ReadableStream<Uint8Array>,
+  signal: AbortSignal,
+  listener: ReadListener,
+): Promise<void> {
   const input = await unwrap(name, chunks);
   const unnamed: string[] = [];
   const span = (record: Span) => {
@@ -30,7 +35,7 @@ export async function readSpans(name: string, chunks: ReadableStream<Uint8Array>
   try {
     const reader = readerFor(name, input.head, { span, notice: listener.notice });
     let bytes = 0;
-    for (let chunk: Uint8Array | undefined = input.head; chunk; ) {
+    for (let chunk: Uint8Array | undefined = input.head; chunk;) {
       listener.progress?.((bytes += chunk.length));
       reader.write(chunk);
       const next = input.next();
@@ -47,15 +52,21 @@ export async function readSpans(name: string, chunks: ReadableStream<Uint8Array>
     input.cancel();
   }
   if (unnamed.length > 0) {
-    listener.notice({ type: 'missing-id', spanIds: unnamed, message: `In ${name}, ${plural(unnamed.length, 'span has', 'spans have')} no id, so stand-in ids are shown.` });
+    listener.notice({
+      type: 'missing-id',
+      spanIds: unnamed,
+      message: `In ${name}, ${plural(unnamed.length, 'span has', 'spans have')} no id, so stand-in ids are shown.`,
+    });
   }
 }
 
 function readerFor(name: string, head: Uint8Array, sink: SpanSink): ByteReader {
   if (head.length === 0) throw emptyInput(name);
   if (looksLikeProtobuf(head)) return protobufReader(name, sink);
-  if (head[0] === 0x50 && head[1] === 0x4b) throw new InputError(`${name} is a zip archive.`, 'Unpack it and open the files inside.');
-  if (head[0] !== 0x7b && head.subarray(0, 64).includes(0)) throw new InputError(`${name} is a binary file, not a trace.`, WHAT_IS_READ);
+  if (head[0] === 0x50 && head[1] === 0x4b)
+    throw new InputError(`${name} is a zip archive.`, 'Unpack it and open the files inside.');
+  if (head[0] !== 0x7b && head.subarray(0, 64).includes(0))
+    throw new InputError(`${name} is a binary file, not a trace.`, WHAT_IS_READ);
   return new JsonReader(name, sink);
 }
 

@@ -37,10 +37,14 @@ export function brokenJson(name: string, place: BrokenPlace, head: string): Inpu
           'Use the address of the raw file. If the site asks you to sign in, download the trace there and open the file here.',
         );
   }
-  if (head.trim() && !/^\s*[[{]/.test(head)) return new InputError(`${name} is not a trace: it starts with "${excerpt(head, 40)}".`, WHAT_IS_READ);
+  if (head.trim() && !/^\s*[[{]/.test(head))
+    return new InputError(`${name} is not a trace: it starts with "${excerpt(head, 40)}".`, WHAT_IS_READ);
   const where = `line ${grouped(place.line)}, column ${grouped(place.column)}`;
   return place.endsInput
-    ? new InputError(`${name} is cut off: its JSON stops unfinished at ${where}.`, 'Export or download it again, and let it finish.')
+    ? new InputError(
+        `${name} is cut off: its JSON stops unfinished at ${where}.`,
+        'Export or download it again, and let it finish.',
+      )
     : new InputError(`${name} is not valid JSON at ${where}: ${place.problem}.`, 'Repair that place, or export the trace again.');
 }
 
@@ -49,10 +53,20 @@ export function noSpans(name: string, document: Json | undefined): InputError {
   const fields = asObject(document);
   const error = asList(fields.errors)[0] ?? fields.error ?? fields.detail ?? fields.message;
   const reported = plainText(isObject(error) ? (error.msg ?? error.message ?? error) : error);
-  if (reported) return new InputError(`${name} holds an error reply and no spans: "${excerpt(reported)}".`, 'Check the trace id and your access, then fetch it again.');
+  if (reported)
+    return new InputError(
+      `${name} holds an error reply and no spans: "${excerpt(reported)}".`,
+      'Check the trace id and your access, then fetch it again.',
+    );
   const keys = Object.keys(isObject(document) ? document : asObject(asList(document)[0]));
   const isEnvelope = keys.every((key) => JSON_FORMATS.some((format) => format.envelopeKeys.includes(key)));
   return isEnvelope && typeof document === 'object'
-    ? new InputError(`${name} holds no spans.`, 'Check that the run was traced and that the exporter was flushed before the export.')
-    : new InputError(`${name} is JSON, but not a trace${keys.length ? `: its keys are ${excerpt(keys.join(', '), 80)}` : ''}.`, WHAT_IS_READ);
+    ? new InputError(
+        `${name} holds no spans.`,
+        'Check that the run was traced and that the exporter was flushed before the export.',
+      )
+    : new InputError(
+        `${name} is JSON, but not a trace${keys.length ? `: its keys are ${excerpt(keys.join(', '), 80)}` : ''}.`,
+        WHAT_IS_READ,
+      );
 }

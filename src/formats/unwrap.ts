@@ -8,7 +8,9 @@ type Transform = ReadableWritablePair<Uint8Array, Uint8Array>;
 const HEAD_BYTES = 512;
 
 const fromUtf16 = (encoding: string) => (chunks: Chunks) =>
-  chunks.pipeThrough(new TextDecoderStream(encoding) as ReadableWritablePair<string, Uint8Array>).pipeThrough(new TextEncoderStream());
+  chunks
+    .pipeThrough(new TextDecoderStream(encoding) as ReadableWritablePair<string, Uint8Array>)
+    .pipeThrough(new TextEncoderStream());
 
 // Windows PowerShell writes UTF-16 when output is redirected to a file.
 const WRAPPERS: { magic: [number, number]; name: string; unwrap(chunks: Chunks): Chunks }[] = [
@@ -34,14 +36,21 @@ export async function unwrap(name: string, chunks: Chunks, layers: string[] = []
       return (await reader.read()).value;
     } catch (error) {
       if (error instanceof InputError || (error as Error).name === 'AbortError') throw error;
-      if (layers.length === 0) throw new InputError(`Reading ${name} broke off: ${(error as Error).message}.`, 'Check the connection or the file, and try again.');
-      throw new InputError(`${name} is cut off or damaged: its ${layers.at(-1)} data cannot be unpacked.`, 'Export or download it again, and let it finish.');
+      if (layers.length === 0)
+        throw new InputError(
+          `Reading ${name} broke off: ${(error as Error).message}.`,
+          'Check the connection or the file, and try again.',
+        );
+      throw new InputError(
+        `${name} is cut off or damaged: its ${layers.at(-1)} data cannot be unpacked.`,
+        'Export or download it again, and let it finish.',
+      );
     }
   };
   const cancel = () => void reader.cancel().catch(() => {});
 
   let head = (await next()) ?? new Uint8Array();
-  for (let chunk; head.length < HEAD_BYTES && head[0] !== 0x7b && (chunk = await next()); ) head = concat([head, chunk]);
+  for (let chunk; head.length < HEAD_BYTES && head[0] !== 0x7b && (chunk = await next());) head = concat([head, chunk]);
   const wrapper = WRAPPERS.find(({ magic }) => head[0] === magic[0] && head[1] === magic[1]);
   if (!wrapper || layers.length === MAX_LAYERS) return { head, next, cancel };
 

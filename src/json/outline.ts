@@ -38,7 +38,7 @@ function append(lines: OutlineLine[], text: string, indent: number, firstKey: st
   const tokens = new RegExp(NEXT_TOKEN);
   const open: OutlineLine[] = [];
   let key = firstKey;
-  for (let match; (match = tokens.exec(text)); ) {
+  for (let match; (match = tokens.exec(text));) {
     const [token] = match;
     const depth = indent + open.length;
     if (token === ',') {
@@ -47,7 +47,14 @@ function append(lines: OutlineLine[], text: string, indent: number, firstKey: st
       open.pop()!.closedAt = lines.length;
       lines.push({ depth: depth - 1, type: 'close', text: token, comma: false });
     } else if (token === '{' || token === '[') {
-      const line: OutlineLine = { depth, key, type: 'open', text: token, comma: false, embedded: embedding > 0 && open.length === 0 };
+      const line: OutlineLine = {
+        depth,
+        key,
+        type: 'open',
+        text: token,
+        comma: false,
+        embedded: embedding > 0 && open.length === 0,
+      };
       lines.push(line);
       open.push(line);
     } else if (token === '"') {

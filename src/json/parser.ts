@@ -246,7 +246,9 @@ function readWord(bytes: Uint8Array, view: DataView, start: number, end: number)
   const hasLeadingZero = bytes[start] === 0x30 && end - start > 1;
   if (at === end && end > start && integer <= Number.MAX_SAFE_INTEGER && !hasLeadingZero) return integer;
 
-  const word = textOf(end - start > SHORT_BYTES ? new LazyText(bytes, start, end) : shortString(bytes, view, start, end, bytes[start]!));
+  const word = textOf(
+    end - start > SHORT_BYTES ? new LazyText(bytes, start, end) : shortString(bytes, view, start, end, bytes[start]!),
+  );
   if (WORDS.has(word)) return WORDS.get(word);
   const parts = NUMBER.exec(word);
   if (!parts) return undefined;

@@ -10,7 +10,9 @@ export function textMatcher(query: string): (value: Json | undefined) => boolean
   const wanted = new RegExp(literalPattern(query), 'i');
   // Escaping leaves letters and digits alone unless it writes them as \u…, so text that has neither
   // the query's longest word nor such an escape cannot match, and need not be unescaped.
-  const word = (query.match(/[\p{L}\p{N}]+/gu) ?? ['']).reduce((longest, next) => (next.length > longest.length ? next : longest));
+  const word = (query.match(/[\p{L}\p{N}]+/gu) ?? ['']).reduce((longest, next) =>
+    next.length > longest.length ? next : longest,
+  );
   const possible = new RegExp(`${word}|${/^\w*$/.test(word) ? '\\\\u00[3-7]' : '\\\\u'}`, 'i');
 
   function inText(decoded: string): boolean {

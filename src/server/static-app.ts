@@ -21,6 +21,9 @@ export function staticApp(folder: string): Hono {
       const body = files.get(path);
       if (!body) return next();
       const caching = path.startsWith('/assets/') ? 'max-age=31536000, immutable' : 'no-cache';
-      return context.body(body, 200, { 'content-type': getMimeType(path) ?? 'application/octet-stream', 'cache-control': caching });
+      return context.body(body, 200, {
+        'content-type': getMimeType(path) ?? 'application/octet-stream',
+        'cache-control': caching,
+      });
     });
 }

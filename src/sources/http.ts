@@ -7,11 +7,19 @@ export function displayAddress(url: URL): string {
 
 export function parseAddress(address: string, base?: string): URL {
   const url = URL.canParse(address, base) ? new URL(address, base) : undefined;
-  if (url?.protocol === 'file:') throw new InputError('A web page cannot read a file: address.', 'Drop the file on this page, or run hopscope with its path.');
+  if (url?.protocol === 'file:')
+    throw new InputError('A web page cannot read a file: address.', 'Drop the file on this page, or run hopscope with its path.');
   if (!url || !['http:', 'https:', 'blob:', 'data:'].includes(url.protocol)) {
-    throw new InputError(`"${address.slice(0, 200)}" is not a web address.`, 'Give an address that starts with http:// or https://.');
+    throw new InputError(
+      `"${address.slice(0, 200)}" is not a web address.`,
+      'Give an address that starts with http:// or https://.',
+    );
   }
-  if (url.username || url.password) throw new InputError('The address holds a user name or password, which a link would pass on.', 'Download the trace and open the file instead.');
+  if (url.username || url.password)
+    throw new InputError(
+      'The address holds a user name or password, which a link would pass on.',
+      'Download the trace and open the file instead.',
+    );
   return url;
 }
 
@@ -19,27 +27,42 @@ const SIGN_IN = 'Sign in there, download the trace, and open the file here.';
 
 function statusError(name: string, { status, statusText, headers }: Response): InputError {
   const answer = `${status}${statusText ? ` ${statusText}` : ''}`;
-  if (status === 404 || status === 410) return new InputError(`${name} was not found (${answer}).`, 'Check the address. The trace may also have expired or been moved.');
+  if (status === 404 || status === 410)
+    return new InputError(
+      `${name} was not found (${answer}).`,
+      'Check the address. The trace may also have expired or been moved.',
+    );
   if (status === 401 || status === 407) return new InputError(`${name} asks for a login (${answer}).`, SIGN_IN);
-  if (status === 403) return new InputError(`Access to ${name} was refused (${answer}).`, `A signed link may have expired. ${SIGN_IN}`);
+  if (status === 403)
+    return new InputError(`Access to ${name} was refused (${answer}).`, `A signed link may have expired. ${SIGN_IN}`);
   if (status === 429) {
     const seconds = Number(headers.get('retry-after'));
-    return new InputError(`${name} is limiting requests (${answer}).`, seconds ? `Try again in ${seconds} s.` : 'Try again in a moment.');
+    return new InputError(
+      `${name} is limiting requests (${answer}).`,
+      seconds ? `Try again in ${seconds} s.` : 'Try again in a moment.',
+    );
   }
-  return new InputError(`${name} answered with an error (${answer}).`, status >= 500 ? 'Try again, or check that server’s logs.' : 'Check the address.');
+  return new InputError(
+    `${name} answered with an error (${answer}).`,
+    status >= 500 ? 'Try again, or check that server’s logs.' : 'Check the address.',
+  );
 }
 
 /** A browser reports a refused cross-origin read and a dead host alike. A request whose reply we may not read tells them apart. */
 async function networkError(url: URL, signal: AbortSignal, error: unknown): Promise<InputError> {
   const name = displayAddress(url);
   const code = ((error as Error).cause as { code?: string } | undefined)?.code;
-  const answers = code === undefined && (await fetch(url, { method: 'HEAD', mode: 'no-cors', signal }).then(Boolean, () => false));
+  const answers =
+    code === undefined && (await fetch(url, { method: 'HEAD', mode: 'no-cors', signal }).then(Boolean, () => false));
   return answers
     ? new InputError(
         `${url.origin} refused a cross-origin request (CORS), so this page may not read ${name}.`,
         'Run hopscope with that address as its argument, download the file and drop it here, or have the server send Access-Control-Allow-Origin.',
       )
-    : new InputError(`${name} could not be reached${code ? ` (${code})` : ''}.`, 'Check the address, your network, and that the server is running.');
+    : new InputError(
+        `${name} could not be reached${code ? ` (${code})` : ''}.`,
+        'Check the address, your network, and that the server is running.',
+      );
 }
 
 /** Our own server passes on a failure that it met on the page's behalf. */

@@ -19,7 +19,17 @@ export function urlSource(base?: string): Source {
       const url = parseAddress(address, base);
       const isOurs = base !== undefined && url.origin === new URL(base).origin;
       // On our own host, the file's name says more than its address.
-      yield urlDownload(url, isOurs ? decodeURIComponent(url.pathname.split('/').at(-1)!.replace(/%(?![\da-f]{2})/gi, '%25')) || undefined : undefined);
+      yield urlDownload(
+        url,
+        isOurs
+          ? decodeURIComponent(
+              url.pathname
+                .split('/')
+                .at(-1)!
+                .replace(/%(?![\da-f]{2})/gi, '%25'),
+            ) || undefined
+          : undefined,
+      );
     },
   };
 }

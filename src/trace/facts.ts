@@ -1,7 +1,18 @@
 import type { SpanRef } from './span';
 import type { IndexIntoSpans } from './tree';
 
-export const SPAN_KINDS = ['other', 'agent', 'model', 'tool', 'retrieval', 'workflow', 'step', 'handoff', 'merge', 'guardrail'] as const;
+export const SPAN_KINDS = [
+  'other',
+  'agent',
+  'model',
+  'tool',
+  'retrieval',
+  'workflow',
+  'step',
+  'handoff',
+  'merge',
+  'guardrail',
+] as const;
 export type SpanKind = (typeof SPAN_KINDS)[number];
 
 export type HandoffKind = 'delegate' | 'transfer' | 'message';

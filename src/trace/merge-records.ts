@@ -7,7 +7,8 @@ const byKey = ([a]: [string, unknown], [b]: [string, unknown]) => (a < b ? -1 : 
 const spell = (attributes: Attributes) => stringify(attributes.entries().sort(byKey));
 const eventKey = (event: SpanEvent) => `${event.time} ${event.name} ${spell(event.attributes)}`;
 const linkKey = (link: SpanLink) => `${link.traceId} ${link.spanId}`;
-const fingerprint = (span: Span) => `${span.name} ${span.parentId} ${span.otelKind} ${span.statusMessage} ${spell(span.attributes)}`;
+const fingerprint = (span: Span) =>
+  `${span.name} ${span.parentId} ${span.otelKind} ${span.statusMessage} ${spell(span.attributes)}`;
 
 /** A total order on records, best first, so that a merge does not depend on the order of arrival. */
 function byAuthority(a: Span, b: Span): number {
@@ -43,7 +44,8 @@ export function mergeRecords(unordered: readonly Span[]): Span {
   for (const other of records.slice(1)) {
     for (const [key, value] of other.attributes.entries()) if (!attributes.has(key)) attributes.set(key, value);
     if (other.start < span.start || Number.isNaN(span.start)) [span.start, span.startNanos] = [other.start, other.startNanos];
-    if (other.status === 'error' && span.status !== 'error') [span.status, span.statusMessage] = [other.status, other.statusMessage];
+    if (other.status === 'error' && span.status !== 'error')
+      [span.status, span.statusMessage] = [other.status, other.statusMessage];
     span.name ||= other.name;
     span.parentId ??= other.parentId;
     span.otelKind ??= other.otelKind;
@@ -51,7 +53,13 @@ export function mergeRecords(unordered: readonly Span[]): Span {
     span.dropped = Math.max(span.dropped, other.dropped);
   }
   if (attributes.size > span.attributes.layout.positions.size) span.attributes = Attributes.of(attributes);
-  span.events = union(records.map((record) => record.events), eventKey);
-  span.links = union(records.map((record) => record.links), linkKey);
+  span.events = union(
+    records.map((record) => record.events),
+    eventKey,
+  );
+  span.links = union(
+    records.map((record) => record.links),
+    linkKey,
+  );
   return span;
 }

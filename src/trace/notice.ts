@@ -1,6 +1,13 @@
 /** A fault of the data, as opposed to a fault of the run. */
 export interface Notice {
-  type: 'missing-parent' | 'parent-cycle' | 'clock-skew' | 'dropped-attributes' | 'unreadable-line' | 'unreadable-file' | 'missing-id';
+  type:
+    | 'missing-parent'
+    | 'parent-cycle'
+    | 'clock-skew'
+    | 'dropped-attributes'
+    | 'unreadable-line'
+    | 'unreadable-file'
+    | 'missing-id';
   spanIds: string[];
   message: string;
 }

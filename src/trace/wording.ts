@@ -3,7 +3,8 @@ import type { Micros } from './time';
 /** A whole number with thousands separators. `Intl` would cost 20 ms at start-up. */
 export const grouped = (count: number): string => String(Math.round(count)).replace(/\B(?=(\d{3})+$)/g, ',');
 
-export const plural = (count: number, noun: string, nouns = `${noun}s`): string => `${grouped(count)} ${count === 1 ? noun : nouns}`;
+export const plural = (count: number, noun: string, nouns = `${noun}s`): string =>
+  `${grouped(count)} ${count === 1 ? noun : nouns}`;
 
 export function compact(count: number): string {
   if (count < 1000) return String(Math.round(count));
@@ -32,6 +33,9 @@ export const dollars = (usd: number): string => `$${usd >= 1 || usd === 0 ? usd.
 
 /** The first line's worth of a text. */
 export function excerpt(text: string, length = 160): string {
-  const line = text.slice(0, length * 4).replace(/\s+/g, ' ').trim();
+  const line = text
+    .slice(0, length * 4)
+    .replace(/\s+/g, ' ')
+    .trim();
   return line.length > length || text.length > length * 4 ? `${line.slice(0, length - 1)}…` : line;
 }

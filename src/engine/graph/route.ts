@@ -1,4 +1,4 @@
-import { boundsOf, distance, inBox, labelBox, type Box, type Disc, type Link, type Point } from './shapes';
+import { boundsOf, distance, grown, inBox, labelBox, type Box, type Disc, type Link, type Point } from './shapes';
 
 export interface Route {
   /** SVG path data for the line and for its arrowhead. */
@@ -7,6 +7,8 @@ export interface Route {
   /** Where the count goes. Unset when there is no free place for it. */
   label?: Point;
   bounds: Box;
+  /** Around the line and centred on a point of it, so that a click at the edge's centre, as assistive tools make, lands on it. */
+  target: Box;
 }
 
 type Curve = [Point, Point, Point, Point];
@@ -16,6 +18,9 @@ const SAMPLES = 40;
 const ONE_WAY_BENDS = [0, 0.12, -0.12, 0.22, -0.22, 0.34, -0.34, 0.5, -0.5, 0.8, -0.8];
 /** Both directions bend to their own left, which keeps them apart. */
 const TWO_WAY_BENDS = [0.16, 0.08, 0.26, 0.38, 0.55, 0.8];
+/** A longer pair bends no further out than one of this length. */
+const USUAL_LENGTH = 220;
+const DETOUR_COST = 0.3;
 const LABEL_PLACES = [0.5, 0.6, 0.4, 0.7, 0.3, 0.8, 0.2];
 
 function pointAt([a, b, c, d]: Curve, t: number): Point {
@@ -32,7 +37,12 @@ function toward(from: Point, to: Point, length: number): Point {
 }
 
 /** A curve from rim to rim through the two control points, leaving room for the arrowhead. */
-const between = (a: Disc, first: Point, second: Point, b: Disc, head: number): Curve => [toward(a, first, a.radius + 1), first, second, toward(b, second, b.radius + 2 + head)];
+const between = (a: Disc, first: Point, second: Point, b: Disc, head: number): Curve => [
+  toward(a, first, a.radius + 1),
+  first,
+  second,
+  toward(b, second, b.radius + 2 + head),
+];
 
 function candidates(a: Disc, b: Disc, isTwoWay: boolean, head: number): Curve[] {
   if (a === b) {
@@ -46,7 +56,7 @@ function candidates(a: Disc, b: Disc, isTwoWay: boolean, head: number): Curve[] 
     const control = (share: number) => ({ x: a.x + dx * share + dy * bend, y: a.y + dy * share - dx * bend });
     return between(a, control(inset), control(1 - inset), b, head);
   };
-  if (isTwoWay) return TWO_WAY_BENDS.map(bent);
+  if (isTwoWay) return TWO_WAY_BENDS.map((bend) => bent(bend * Math.min(1, USUAL_LENGTH / distance(a, b))));
   const flowing = between(a, { x: a.x + dx * 0.45, y: a.y + dy * 0.2 }, { x: b.x - dx * 0.55, y: b.y }, b, head);
   return [...(dx > 2 * (b.radius + head) + 20 && b.side !== 'left' ? [flowing] : []), ...ONE_WAY_BENDS.map(bent)];
 }
@@ -64,32 +74,41 @@ export function route(discs: readonly Disc[], links: readonly (Link & { width: n
   const names = discs.map(labelBox);
   const directions = new Set(links.map(({ from, to }) => `${from} ${to}`));
   const counts: Point[] = [];
-  const hitsNode = (point: Point, margin: number) => discs.some((disc) => Math.abs(disc.x - point.x) < disc.radius + margin && distance(disc, point) < disc.radius + margin);
+  const hitsNode = (point: Point, margin: number) =>
+    discs.some((disc) => Math.abs(disc.x - point.x) < disc.radius + margin && distance(disc, point) < disc.radius + margin);
 
   return links.map(({ from, to, width, count }) => {
     const [a, b] = [discs[from]!, discs[to]!];
     const head = 6 + width * 1.3;
     const others = discs.filter((disc) => disc !== a && disc !== b);
     let best: { curve: Curve; cost: number } | undefined;
-    for (const curve of candidates(a, b, directions.has(`${to} ${from}`), head)) {
-      let cost = 0;
+    for (const [rank, curve] of candidates(a, b, directions.has(`${to} ${from}`), head).entries()) {
+      // A wide detour is worse than grazing a name.
+      let cost = rank * DETOUR_COST;
+      if (best && best.cost <= cost) break;
       for (const point of samplesOf(curve)) {
-        if (others.some((disc) => Math.abs(disc.x - point.x) < disc.radius + 8 && distance(disc, point) < disc.radius + 8)) cost += 4;
+        if (others.some((disc) => Math.abs(disc.x - point.x) < disc.radius + 8 && distance(disc, point) < disc.radius + 8))
+          cost += 4;
         else if (names.some((box) => inBox(point, box, 2))) cost += 1;
       }
       if (!best || cost < best.cost) best = { curve, cost };
-      if (cost === 0) break;
     }
     const { curve } = best!;
     const isFree = (point: Point) =>
-      !hitsNode(point, 16) && !names.some((box) => inBox(point, box, 18, 10)) && !counts.some(({ x, y }) => Math.abs(x - point.x) < 40 && Math.abs(y - point.y) < 20);
+      !hitsNode(point, 16) &&
+      !names.some((box) => inBox(point, box, 18, 10)) &&
+      !counts.some(({ x, y }) => Math.abs(x - point.x) < 40 && Math.abs(y - point.y) < 20);
     const label = count > 1 ? LABEL_PLACES.map((t) => pointAt(curve, t)).find(isFree) : undefined;
     if (label) counts.push(label);
+    const bounds = grown(boundsOf(samplesOf(curve).map((point) => ({ ...point, width: 0, height: 0 }))), 8);
+    const centre = label ?? pointAt(curve, 0.5);
+    const mirrored = { ...bounds, x: 2 * centre.x - bounds.x - bounds.width, y: 2 * centre.y - bounds.y - bounds.height };
     return {
       line: `M${path(curve[0])}C${path(...curve.slice(1))}`,
       arrow: arrowhead(curve, head),
       label,
-      bounds: boundsOf(samplesOf(curve).map(({ x, y }) => ({ x: x - 8, y: y - 8, width: 16, height: 16 }))),
+      bounds,
+      target: grown(boundsOf([bounds, mirrored]), 40),
     };
   });
 }

@@ -31,7 +31,10 @@ const MAX_LINES = 3;
 
 /** The room for a name in 12 px semibold type. The worker cannot measure text, so this errs on the wide side. */
 export function labelSize(name: string): Disc['label'] {
-  const width = Array.from(name.slice(0, 200)).reduce((sum, char) => sum + (char > '\u2e7f' ? 13 : /[A-Zmw@%]/.test(char) ? 9.5 : 7), 4);
+  const width = Array.from(name.slice(0, 200)).reduce(
+    (sum, char) => sum + (char > '\u2e7f' ? 13 : /[A-Zmw@%]/.test(char) ? 9.5 : 7),
+    4,
+  );
   const lines = width <= MAX_LABEL_WIDTH ? 1 : Math.min(MAX_LINES, Math.ceil((width * 1.15) / MAX_LABEL_WIDTH));
   return { width: Math.min(width, MAX_LABEL_WIDTH), height: lines * LINE_HEIGHT };
 }
@@ -48,10 +51,20 @@ export function labelBox({ x, y, radius, side, label }: Disc): Box {
 export const distance = (a: Point, b: Point): number => Math.hypot(a.x - b.x, a.y - b.y);
 
 export const inBox = (point: Point, box: Box, marginX: number, marginY = marginX): boolean =>
-  point.x > box.x - marginX && point.x < box.x + box.width + marginX && point.y > box.y - marginY && point.y < box.y + box.height + marginY;
+  point.x > box.x - marginX &&
+  point.x < box.x + box.width + marginX &&
+  point.y > box.y - marginY &&
+  point.y < box.y + box.height + marginY;
 
 export function boundsOf(boxes: readonly Box[]): Box {
   const edge = (pick: (a: number, b: number) => number, of: (box: Box) => number) => boxes.map(of).reduce((a, b) => pick(a, b));
   const [x, y] = [edge(Math.min, (box) => box.x), edge(Math.min, (box) => box.y)];
   return { x, y, width: edge(Math.max, (box) => box.x + box.width) - x, height: edge(Math.max, (box) => box.y + box.height) - y };
 }
+
+export const grown = ({ x, y, width, height }: Box, by: number): Box => ({
+  x: x - by,
+  y: y - by,
+  width: width + 2 * by,
+  height: height + 2 * by,
+});

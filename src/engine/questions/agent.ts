@@ -32,7 +32,8 @@ export function agentDetail(analysis: Analysis, agent: number): AgentDetail {
   const facts = turns.flatMap((turn) => turn.spans.map((index) => run.facts[index]!));
   const senders = new Map(turns.map((turn) => [turn, new Set<number>()]));
   for (const { receiver, from } of analysis.handoffs) if (receiver) senders.get(receiver)?.add(from);
-  const countedTokens = (index: number) => (usage.counts[index] ? run.facts[index]!.tokens!.input + run.facts[index]!.tokens!.output : 0);
+  const countedTokens = (index: number) =>
+    usage.counts[index] ? run.facts[index]!.tokens!.input + run.facts[index]!.tokens!.output : 0;
   const own = ownTime(analysis.turns);
   return {
     role: facts.find(({ role }) => role)?.role,
@@ -49,6 +50,8 @@ export function agentDetail(analysis: Analysis, agent: number): AgentDetail {
       errors: turn.spans.filter((index) => run.facts[index]!.error).length,
       from: [...senders.get(turn)!],
     })),
-    edges: analysis.edges.filter(({ from, to }) => from === agent || to === agent).map(({ from, to, handoffs }) => ({ from, to, count: handoffs.length })),
+    edges: analysis.edges
+      .filter(({ from, to }) => from === agent || to === agent)
+      .map(({ from, to, handoffs }) => ({ from, to, count: handoffs.length })),
   };
 }

@@ -22,12 +22,15 @@ export interface GraphEdge extends Link, Route {
 export interface AgentGraph {
   nodes: GraphNode[];
   edges: GraphEdge[];
-  /** In the run, which is more than are drawn when the graph has been thinned. */
+  /** These two count the run's, which are more than are drawn when the graph has been thinned. */
   edgeCount: number;
+  agentCount: number;
   bounds: Box;
 }
 
 const [MIN_RADIUS, MAX_RADIUS] = [14, 32];
+/** dagre's time grows faster than the number of nodes, and no reader takes in more. */
+const MAX_NODES = 250;
 const [MIN_WIDTH, MAX_WIDTH] = [1.5, 6];
 
 export function graph({ run, turns, edges, spanCounts }: Analysis): AgentGraph {
@@ -40,38 +43,46 @@ export function graph({ run, turns, edges, spanCounts }: Analysis): AgentGraph {
     }
   }
   const mostSpans = spanCounts.reduce((a, b) => Math.max(a, b), 1);
-  const discs = turns.agents.names.map((name, agent): Disc => {
+  const agents = [...spanCounts.keys()]
+    .sort((a, b) => spanCounts[b]! - spanCounts[a]!)
+    .slice(0, MAX_NODES)
+    .sort((a, b) => a - b);
+  const positions = new Map(agents.map((agent, position) => [agent, position]));
+  const discs = agents.map((agent): Disc => {
     const radius = Math.max(MIN_RADIUS, MAX_RADIUS * Math.sqrt(spanCounts[agent]! / mostSpans));
-    return { x: 0, y: 0, radius, side: 'below', label: labelSize(name) };
+    return { x: 0, y: 0, radius, side: 'below', label: labelSize(turns.agents.names[agent]!) };
   });
 
   const busiest = edges.reduce((most, { handoffs }) => Math.max(most, handoffs.length), 4);
-  const links = edges.map(({ from, to, handoffs }) => ({
-    from,
-    to,
-    count: handoffs.length,
-    width: MIN_WIDTH + ((MAX_WIDTH - MIN_WIDTH) * (handoffs.length - 1)) / (busiest - 1),
-    isInferred: handoffs.every(({ evidence }) => evidence === 'inferred'),
-  }));
+  const links = edges
+    .filter(({ from, to }) => positions.has(from) && positions.has(to))
+    .map(({ from, to, handoffs }) => ({
+      from: positions.get(from)!,
+      to: positions.get(to)!,
+      count: handoffs.length,
+      width: MIN_WIDTH + ((MAX_WIDTH - MIN_WIDTH) * (handoffs.length - 1)) / (busiest - 1),
+      isInferred: handoffs.every(({ evidence }) => evidence === 'inferred'),
+    }));
   // The busiest come first, so that their counts get the free places.
   const drawn = thin(links).toSorted((a, b) => b.count - a.count);
   place(discs, links);
   const routes = route(discs, drawn);
 
-  const sends = new Set(links.map(({ from }) => from));
-  const nodes = discs.map((disc, agent) => ({
-    ...disc,
+  const sends = new Set(edges.map(({ from }) => from));
+  const nodes = agents.map((agent, position) => ({
+    ...discs[position]!,
     agent,
     spanCount: spanCounts[agent]!,
     errorCount: errors[agent]!,
     isContainer: !works[agent] && sends.has(agent) && spanCounts[agent]! > 0 && works.includes(true),
-    labelBox: labelBox(disc),
+    labelBox: labelBox(discs[position]!),
   }));
   const circles = discs.map(({ x, y, radius }) => ({ x: x - radius, y: y - radius, width: 2 * radius, height: 2 * radius }));
   return {
     nodes,
-    edges: drawn.map((link, index) => ({ ...link, ...routes[index]! })),
-    edgeCount: links.length,
+    edges: drawn.map((link, index) => ({ ...link, ...routes[index]!, from: agents[link.from]!, to: agents[link.to]! })),
+    edgeCount: edges.length,
+    agentCount: spanCounts.length,
     bounds: boundsOf([...circles, ...nodes.map((node) => node.labelBox), ...routes.map(({ bounds }) => bounds)]),
   };
 }

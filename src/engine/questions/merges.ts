@@ -37,7 +37,8 @@ function mergeInput(analysis: Analysis, spanId: string): MergeInput {
   const index = run.find(spanId);
   if (index === NO_SPAN) return { spanId };
   const turn = turns.turnOf[index];
-  const handoff = handoffs.find(({ calls }) => calls.includes(index)) ?? handoffs.find(({ receiver }) => receiver && receiver === turn);
+  const handoff =
+    handoffs.find(({ calls }) => calls.includes(index)) ?? handoffs.find(({ receiver }) => receiver && receiver === turn);
   return {
     spanId,
     span: spanHandle(analysis, index),

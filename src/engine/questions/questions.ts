@@ -12,5 +12,6 @@ import { spanDetail } from './span';
 export const QUESTIONS = { snapshot, graph, spanDetail, spanRecord, handoffDetail, edgeHandoffs, agentDetail, merges, search };
 
 export type Question = keyof typeof QUESTIONS;
-export type Arguments<Name extends Question> = Parameters<(typeof QUESTIONS)[Name]> extends [Analysis, ...infer Rest] ? Rest : never;
+export type Arguments<Name extends Question> =
+  Parameters<(typeof QUESTIONS)[Name]> extends [Analysis, ...infer Rest] ? Rest : never;
 export type Answer<Name extends Question> = Awaited<ReturnType<(typeof QUESTIONS)[Name]>>;

@@ -32,7 +32,12 @@ export function spanRecord(analysis: Analysis, key: string): SpanRecord | null {
     events: span.events.map(({ name, time, attributes }) => ({ name, at: time - run.start, attributes: pairs(attributes) })),
     links: span.links.map(({ traceId, spanId, attributes }) => {
       const index = run.find(spanId, traceId);
-      return { traceId, spanId, span: index === NO_SPAN ? undefined : spanHandle(analysis, index), attributes: pairs(attributes) };
+      return {
+        traceId,
+        spanId,
+        span: index === NO_SPAN ? undefined : spanHandle(analysis, index),
+        attributes: pairs(attributes),
+      };
     }),
     raw: span.raw?.text() ?? '',
   };

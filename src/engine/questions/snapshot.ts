@@ -54,7 +54,8 @@ export function snapshot(analysis: Analysis): Snapshot {
     const label = spanLabel(analysis, row);
     const key = spanKey(run, row);
     const isRunning = Number.isNaN(span.end) && !Number.isNaN(span.start);
-    const isPlumbing = turn?.span !== row && (plumbing ?? (hasMeaning && MACHINERY.has(kind) && !error && run.parent[row] !== NO_SPAN));
+    const isPlumbing =
+      turn?.span !== row && (plumbing ?? (hasMeaning && MACHINERY.has(kind) && !error && run.parent[row] !== NO_SPAN));
     if (!labels.has(label)) labels.set(label, labels.size);
     columns.label[row] = labels.get(label)!;
     columns.start[row] = span.start - run.start;

@@ -23,7 +23,8 @@ export interface MergeRole {
   conflicts: { other: string; description: string; resolution: string | null }[];
 }
 
-export interface SpanDetail extends SpanHandle, Pick<Content, 'provider' | 'settings' | 'references' | 'redacted' | 'toolCallId'> {
+export interface SpanDetail
+  extends SpanHandle, Pick<Content, 'provider' | 'settings' | 'references' | 'redacted' | 'toolCallId'> {
   spanId: string;
   traceId: string;
   name: string;
@@ -59,12 +60,17 @@ function resentCount({ run, turns }: Analysis, index: IndexIntoSpans): number {
   const messages = run.content(index).input?.messages;
   if (kinds[index] !== 'model' || !messages) return 0;
   let earlier = index - 1;
-  const isEarlierCall = () => kinds[earlier] === 'model' && turnOf[earlier]?.agent === turnOf[index]?.agent && !(run.spans[earlier]!.end > run.spans[index]!.end);
+  const isEarlierCall = () =>
+    kinds[earlier] === 'model' &&
+    turnOf[earlier]?.agent === turnOf[index]?.agent &&
+    !(run.spans[earlier]!.end > run.spans[index]!.end);
   while (earlier >= 0 && !isEarlierCall()) earlier--;
   if (earlier < 0) return 0;
   const { input, output } = run.content(earlier);
   const known = [...(input?.messages ?? []), ...(output?.messages ?? [])];
-  const firstNew = messages.findIndex((message, at) => message.role !== known[at]?.role || messageText(message) !== messageText(known[at]));
+  const firstNew = messages.findIndex(
+    (message, at) => message.role !== known[at]?.role || messageText(message) !== messageText(known[at]),
+  );
   return firstNew < 0 ? messages.length - 1 : firstNew;
 }
 
@@ -76,7 +82,9 @@ function mergeRoles(analysis: Analysis, spanId: string): MergeRole[] {
     const conflicts = merge.conflicts
       .filter(({ a, b }) => a === spanId || b === spanId)
       .map(({ a, b, description, resolution }) => ({ other: labelOf(a === spanId ? b : a), description, resolution }));
-    return outcome || conflicts.length > 0 ? [{ merge: spanHandle(analysis, merge.span), outcome, reason: exclusion?.reason ?? undefined, conflicts }] : [];
+    return outcome || conflicts.length > 0
+      ? [{ merge: spanHandle(analysis, merge.span), outcome, reason: exclusion?.reason ?? undefined, conflicts }]
+      : [];
   });
 }
 

@@ -1,0 +1,39 @@
+import { spawn } from 'node:child_process';
+import { once } from 'node:events';
+import { mkdtempSync, rmSync } from 'node:fs';
+import { tmpdir } from 'node:os';
+import { join, resolve } from 'node:path';
+import { text } from 'node:stream/consumers';
+
+const COMMAND = resolve('dist/cli/main.js');
+
+export const scratchFolder = () => mkdtempSync(join(tmpdir(), 'hopscope-test-'));
+
+/** Runs the built command to its end. */
+export async function hopscope(args, { input = '', env = {} } = {}) {
+  const child = spawn(process.execPath, [COMMAND, ...args], { env: { ...process.env, ...env } });
+  child.stdin.end(input);
+  const [stdout, stderr, [code]] = await Promise.all([text(child.stdout), text(child.stderr), once(child, 'exit')]);
+  return { stdout, stderr, code };
+}
+
+/** Starts the built server on a free port, with a data folder of its own. */
+export async function startServer(args = [], env = {}) {
+  const data = scratchFolder();
+  const child = spawn(process.execPath, [COMMAND, '--port', '0', '--no-open', '--data', data, ...args], {
+    env: { ...process.env, ...env },
+    stdio: ['ignore', 'pipe', 'inherit'],
+  });
+  const exited = once(child, 'exit');
+  const [printed] = await Promise.race([
+    once(child.stdout, 'data'),
+    exited.then(([code]) => Promise.reject(new Error(`hopscope exited with ${code}`))),
+  ]);
+  const [address] = /http:\/\/\S+/.exec(String(printed));
+  async function stop() {
+    child.kill();
+    await exited;
+    rmSync(data, { recursive: true, force: true });
+  }
+  return { address, origin: new URL(address).origin, child, stop };
+}

@@ -1,0 +1,27 @@
+import { buildReport } from '../engine/report';
+import { Session } from '../engine/session';
+
+const bytesOf = (input) => (typeof input === 'string' ? new TextEncoder().encode(input) : input);
+
+/** Text or bytes as a download that arrives in chunks of `chunkSize`. */
+export function download(input, { name = 'trace.json', chunkSize = Infinity } = {}) {
+  const bytes = bytesOf(input);
+  let at = 0;
+  const pull = (controller) => (at < bytes.length ? controller.enqueue(bytes.slice(at, (at += chunkSize))) : controller.close());
+  return { name, open: async () => ({ body: new ReadableStream({ pull }) }) };
+}
+
+/** Opens one input, or a list of them together. */
+export async function sessionOf(inputs, options) {
+  const session = new Session();
+  const downloads = (Array.isArray(inputs) ? inputs : [inputs]).map((input) => download(input, options));
+  await session.read(downloads, new AbortController().signal);
+  return session;
+}
+
+export const reportOf = async (inputs, options) => buildReport(await sessionOf(inputs, options));
+export const runOf = async (inputs, options) => (await reportOf(inputs, options)).runs[0];
+export const analysisOf = async (inputs, options) => (await sessionOf(inputs, options)).runs()[0].analysis;
+
+/** A run's hand-offs as `from>to`, in order. */
+export const edgesOf = (run) => run.handoffs.map(({ from, to }) => `${from}>${to}`);

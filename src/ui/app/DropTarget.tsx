@@ -1,0 +1,35 @@
+import { useState, type DragEvent, type ReactNode } from 'react';
+import { useHost } from '../state/hooks';
+import { openFiles } from './open-input';
+
+const carriesFiles = (event: DragEvent) => event.dataTransfer.types.includes('Files');
+
+/** The viewer's frame. Files can be dropped anywhere on it. */
+export function DropTarget({ children }: { children: ReactNode }) {
+  const host = useHost();
+  const [isOver, setOver] = useState(false);
+  return (
+    <div
+      className="relative flex h-full flex-col bg-page font-sans text-sm text-ink antialiased"
+      onDragOver={(event) => {
+        if (!carriesFiles(event)) return;
+        event.preventDefault();
+        setOver(true);
+      }}
+      onDragLeave={(event) => setOver(event.currentTarget.contains(event.relatedTarget as Node | null))}
+      onDrop={(event) => {
+        if (!carriesFiles(event)) return;
+        event.preventDefault();
+        setOver(false);
+        openFiles(host, event.dataTransfer.files);
+      }}
+    >
+      {children}
+      {isOver && (
+        <div className="pointer-events-none absolute inset-2 z-50 grid place-items-center rounded-xl border-2 border-dashed border-accent bg-accent-soft/90 text-lg font-medium text-accent">
+          Drop to open
+        </div>
+      )}
+    </div>
+  );
+}

@@ -1,0 +1,32 @@
+import { skipToken, useQuery } from '@tanstack/react-query';
+import type { Progress } from '../../engine/session';
+import { byteSize, plural } from '../../trace/wording';
+import { useHost } from '../state/hooks';
+import { progressKey } from '../state/session-query';
+import { TopBar } from './TopBar';
+
+export function OpeningPage({ sessionId }: { sessionId: string }) {
+  const { view } = useHost();
+  const { data: progress } = useQuery<Progress>({ queryKey: progressKey(sessionId), queryFn: skipToken, gcTime: 0 });
+  return (
+    <>
+      <TopBar />
+      <main className="m-auto w-96 max-w-full space-y-3 px-4 text-center">
+        <h1 className="truncate font-medium">Opening {progress?.name ?? 'the trace'}…</h1>
+        <div role="progressbar" aria-label="Opening" className="h-1.5 overflow-hidden rounded-full bg-chip">
+          <div
+            className="h-full bg-accent"
+            style={{ width: `${progress?.size ? (100 * progress.bytes) / progress.size : progress ? 50 : 0}%` }}
+          />
+        </div>
+        <p className="h-5 text-muted tabular-nums">
+          {progress &&
+            `${byteSize(progress.bytes)}${progress.size ? ` of ${byteSize(progress.size)}` : ''} · ${plural(progress.spans, 'span')}`}
+        </p>
+        <button className="control" onClick={() => view.go({})}>
+          Cancel
+        </button>
+      </main>
+    </>
+  );
+}

@@ -1,0 +1,30 @@
+import type { ReactNode } from 'react';
+import { ViewLink } from '../kit/ViewLink';
+
+interface Props {
+  /** Where the reader is, after the product's name. */
+  trail?: ReactNode;
+  centre?: ReactNode;
+  actions?: ReactNode;
+}
+
+export function TopBar({ trail, centre, actions }: Props) {
+  return (
+    <header className="flex min-h-11 shrink-0 flex-wrap items-center gap-x-4 gap-y-1 border-b px-4 py-1.5">
+      <nav aria-label="Location" className="flex min-w-0 flex-1 items-center gap-2.5 whitespace-nowrap">
+        <ViewLink to={{}} className="text-[15px] font-semibold tracking-tight">
+          hopscope
+        </ViewLink>
+        {trail}
+      </nav>
+      {centre}
+      <div className="flex items-center justify-end gap-2 sm:flex-1">{actions}</div>
+    </header>
+  );
+}
+
+export const TrailSlash = () => (
+  <span aria-hidden className="text-faint">
+    /
+  </span>
+);

@@ -1,0 +1,40 @@
+export interface Sample {
+  /** Under public/samples/. */
+  file: string;
+  title: string;
+  about: string;
+  madeWith: string;
+}
+
+export const SAMPLES: Sample[] = [
+  {
+    file: 'refund-desk.json',
+    title: 'A refund decision',
+    about: 'Workers in parallel, then a merge with a conflict and an exclusion.',
+    madeWith: 'Full run record',
+  },
+  {
+    file: 'vercel-ai-parallel.json',
+    title: 'A code review',
+    about: 'An orchestrator calls three reviewers as tools.',
+    madeWith: 'Vercel AI SDK',
+  },
+  {
+    file: 'openai-agents-triage.json',
+    title: 'Airline support',
+    about: 'Three runs in one file, each transferred from triage to a specialist.',
+    madeWith: 'OpenAI Agents, OpenInference',
+  },
+  {
+    file: 'a2a-two-process.jsonl',
+    title: 'Ordering from a supplier',
+    about: 'A buyer calls an agent in another process.',
+    madeWith: 'A2A',
+  },
+  {
+    file: 'vercel-ai-truncated.json',
+    title: 'Release notes, cut short',
+    about: 'A reply hits its token limit and is passed on as if whole.',
+    madeWith: 'Vercel AI SDK',
+  },
+];

@@ -1,0 +1,28 @@
+import { Check, Copy, X } from 'lucide-react';
+import { useState } from 'react';
+
+const SHOWN_MS = 1200;
+
+export function CopyButton({ text, what }: { text: string; what: string }) {
+  const [Icon, setIcon] = useState(() => Copy);
+  async function copy() {
+    try {
+      await navigator.clipboard.writeText(text);
+      setIcon(() => Check);
+    } catch {
+      setIcon(() => X);
+    }
+    setTimeout(() => setIcon(() => Copy), SHOWN_MS);
+  }
+  const label = Icon === Check ? 'Copied' : Icon === X ? 'The browser refused to copy' : `Copy ${what}`;
+  return (
+    <button
+      aria-label={label}
+      title={label}
+      className="-my-1 grid size-6 shrink-0 place-items-center rounded text-muted hover:bg-chip hover:text-ink"
+      onClick={copy}
+    >
+      <Icon aria-hidden className="size-3.5" />
+    </button>
+  );
+}

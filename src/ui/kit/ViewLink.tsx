@@ -1,0 +1,22 @@
+import type { ComponentProps } from 'react';
+import { addressOf } from '../state/address-store';
+import { useHost } from '../state/hooks';
+import { patched, type ViewPatch } from '../state/view-store';
+
+/** A link to another page of the viewer. It can also be opened in a new tab. */
+export function ViewLink({ to, children, ...anchor }: { to: ViewPatch } & ComponentProps<'a'>) {
+  const { view } = useHost();
+  return (
+    <a
+      {...anchor}
+      href={addressOf(patched(new URLSearchParams(), to))}
+      onClick={(event) => {
+        if (event.metaKey || event.ctrlKey || event.shiftKey) return;
+        event.preventDefault();
+        view.go(to);
+      }}
+    >
+      {children}
+    </a>
+  );
+}

@@ -1,0 +1,74 @@
+import type { MergeDetail } from '../../engine/questions/merges';
+import { grouped } from '../../trace/wording';
+import { Badge, type Tone } from '../kit/Badge';
+import { Fields, NotRecorded, Section, type Field } from '../kit/Fields';
+import { Paged } from '../kit/Paged';
+import { EachMerge, InputName, InputOutputText } from './MergeParts';
+
+const REVIEW_TONES = new Map<string, Tone>([
+  ['approved', 'good'],
+  ['edited', 'warning'],
+  ['rejected', 'error'],
+]);
+
+const Reason = ({ title, text }: { title: string; text: string | null | undefined }) => (
+  <div className="min-w-0 px-3 py-2">
+    <p className="text-xs text-muted">{title}</p>
+    <p>{text ?? <NotRecorded />}</p>
+  </div>
+);
+
+function MergeCall({ merge }: { merge: MergeDetail }) {
+  const missing = <NotRecorded />;
+  const fields: Field[] = [
+    ['Model', merge.model ?? missing],
+    ...Object.entries(merge.settings),
+    ['Prompt id', merge.promptId],
+    ['Tokens', merge.tokens > 0 ? grouped(merge.tokens) : missing],
+    ['Stop reason', merge.stopReason?.replaceAll('_', ' ') ?? missing],
+    ['Human review', merge.humanReview ? <Badge tone={REVIEW_TONES.get(merge.humanReview)}>{merge.humanReview}</Badge> : missing],
+  ];
+  return <Fields fields={fields} />;
+}
+
+export function ExclusionsPanel() {
+  return (
+    <EachMerge>
+      {(merge) => (
+        <>
+          <Section title="Excluded">
+            {merge.excluded.length === 0 && <p className="text-muted">This merge dropped no result.</p>}
+            <Paged items={merge.excluded} size={20}>
+              {(input) => (
+                <article key={input.spanId} className="divide-y overflow-hidden rounded-lg border wrap-anywhere">
+                  <div className="space-y-1.5 p-3">
+                    <InputName input={input} />
+                    <InputOutputText input={input} />
+                  </div>
+                  <div className="grid grid-cols-2 divide-x bg-sunken">
+                    <Reason title="Why it was dropped" text={input.reason} />
+                    <Reason title="Why it was delegated" text={input.delegationReason} />
+                  </div>
+                </article>
+              )}
+            </Paged>
+          </Section>
+          <Section title="Selected">
+            {merge.selected.length === 0 && <p className="text-muted">This merge names no result as used.</p>}
+            <Paged items={merge.selected} size={20}>
+              {(input) => (
+                <div key={input.spanId} className="space-y-1.5 rounded-lg border p-3">
+                  <InputName input={input} />
+                  <InputOutputText input={input} />
+                </div>
+              )}
+            </Paged>
+          </Section>
+          <Section title="The merge itself">
+            <MergeCall merge={merge} />
+          </Section>
+        </>
+      )}
+    </EachMerge>
+  );
+}

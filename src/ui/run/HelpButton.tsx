@@ -1,0 +1,23 @@
+import { useState } from 'react';
+import { deferred } from '../kit/deferred';
+import { useShortcuts } from '../kit/use-shortcuts';
+
+const KeySheet = deferred(() => import('./KeySheet'));
+
+export function HelpButton() {
+  const [isOpen, setOpen] = useState(false);
+  useShortcuts({ '?': () => setOpen(true) });
+  return (
+    <>
+      <button
+        className="control w-7 justify-center"
+        aria-label="Keyboard shortcuts"
+        title="Keyboard shortcuts"
+        onClick={() => setOpen(true)}
+      >
+        ?
+      </button>
+      {isOpen && <KeySheet close={() => setOpen(false)} fallback={false} />}
+    </>
+  );
+}

@@ -1,0 +1,100 @@
+import { compact, dollars, duration, grouped, plural } from '../../trace/wording';
+import { Badge } from '../kit/Badge';
+import { clock } from '../kit/clock';
+import { StatusBadge } from '../kit/StatusBadge';
+import { useHost, useRun } from '../state/hooks';
+import { useSelect } from '../state/selection';
+import { keyAt } from '../../engine/columns';
+
+interface FigureProps {
+  label: string;
+  /** NaN when not recorded. */
+  spent: number;
+  budget?: number;
+  format: (value: number) => string;
+  title?: string;
+}
+
+function Figure({ label, spent, budget, format, title }: FigureProps) {
+  const isOver = budget !== undefined && spent >= budget;
+  return (
+    <div className="border-l px-3.5 whitespace-nowrap last:pr-0" title={Number.isNaN(spent) ? 'Not recorded' : title}>
+      <dt className="text-xs text-muted">{budget === undefined ? label : `${label} / budget`}</dt>
+      <dd className={`text-[15px] font-semibold tabular-nums ${isOver ? 'text-warning' : ''}`}>
+        {Number.isNaN(spent) ? '–' : format(spent)}
+        {budget !== undefined && <span className="font-normal text-muted"> / {format(budget)}</span>}
+        {isOver && <span className="text-xs font-normal"> used up</span>}
+      </dd>
+    </div>
+  );
+}
+
+export function RunHeader() {
+  const { view } = useHost();
+  const select = useSelect();
+  const { summary, snapshot, isGrowing } = useRun();
+  const { task, usage, errorCount } = summary;
+  const { goal, budget, stopReason } = task;
+  const context = [
+    task.tenant && `tenant ${task.tenant}`,
+    task.workflow && `workflow ${task.workflow}`,
+    task.service,
+    clock(summary.start),
+  ].filter(Boolean);
+  return (
+    <section aria-label="Run" className="flex shrink-0 flex-wrap items-center gap-x-6 gap-y-2 border-b px-4 py-2.5">
+      <div className="min-w-0 flex-1 basis-80 space-y-1">
+        <h1 className="text-base leading-5 font-semibold">
+          <button
+            title={goal?.text}
+            className="block max-w-full truncate text-left"
+            onClick={() => select.span(keyAt(snapshot, goal?.span ?? task.span))}
+          >
+            {goal?.text ?? task.name}
+          </button>
+        </h1>
+        <div className="flex flex-wrap items-center gap-x-2 gap-y-1 text-xs text-muted">
+          {isGrowing && task.status !== 'completed' ? (
+            <Badge tone="accent">still arriving</Badge>
+          ) : (
+            <StatusBadge status={task.status} />
+          )}
+          {stopReason && stopReason !== task.status && stopReason !== 'tool_call' && (
+            <Badge tone="warning">stop reason: {stopReason.replaceAll('_', ' ')}</Badge>
+          )}
+          {errorCount > 0 && (
+            <button className="flex" title="Show only the spans with errors" onClick={() => view.set({ errors: '1' })}>
+              <Badge tone="error">{plural(errorCount, 'error')}</Badge>
+            </button>
+          )}
+          {goal?.evidence !== 'recorded' && (
+            <Badge title="Set task.goal on the root span to record the goal.">
+              {goal ? 'goal inferred from the input' : 'goal not recorded'}
+            </Badge>
+          )}
+          {task.error && (
+            <span className="max-w-80 truncate text-error" title={task.error}>
+              {task.error}
+            </span>
+          )}
+          <span className="min-w-0 truncate">{context.join(' · ')}</span>
+        </div>
+      </div>
+      <dl className="flex flex-wrap gap-y-2">
+        <Figure label="Duration" spent={summary.duration} budget={budget?.seconds && budget.seconds * 1e6} format={duration} />
+        <Figure label="Spans" spent={summary.spanCount} format={grouped} />
+        <Figure label="Agents" spent={summary.agents.length} format={grouped} />
+        {(usage.costUsd !== null || budget?.usd !== undefined) && (
+          <Figure label="Cost" spent={usage.costUsd ?? NaN} budget={budget?.usd} format={dollars} />
+        )}
+        <Figure
+          label="Tokens"
+          spent={usage.inputTokens + usage.outputTokens || NaN}
+          budget={budget?.tokens}
+          format={compact}
+          title={`${grouped(usage.inputTokens)} in, ${grouped(usage.outputTokens)} out`}
+        />
+      </dl>
+    </section>
+  );
+}

@@ -1,0 +1,101 @@
+import { keepPreviousData, useQuery } from '@tanstack/react-query';
+import { useMemo } from 'react';
+import type { Overview, RunSummary } from '../../engine/overview';
+import { OpeningPage } from '../app/OpeningPage';
+import { TopBar, TrailSlash } from '../app/TopBar';
+import { deferred } from '../kit/deferred';
+import { Guarded } from '../kit/Guarded';
+import { Split, useIsNarrow } from '../kit/Split';
+import { useTitle } from '../kit/use-title';
+import { ViewLink } from '../kit/ViewLink';
+import { SearchBox } from '../search/SearchBox';
+import { RunContext, useHost, useRun } from '../state/hooks';
+import { inputOf, questionQuery, refOf } from '../state/session-query';
+import { Topology } from '../topology/Topology';
+import { Waterfall } from '../waterfall/Waterfall';
+import { HelpButton } from './HelpButton';
+import { Notices } from './Notices';
+import { RunHeader } from './RunHeader';
+
+const SidePanel = deferred(() => import('../side/SidePanel'));
+
+function Panels() {
+  const isNarrow = useIsNarrow();
+  const topology = useRun().summary.agents.length > 1 && <Topology />;
+  const waterfall = (
+    <Guarded name="waterfall">
+      <Waterfall />
+    </Guarded>
+  );
+  const side = (
+    <aside aria-label="Details" className="h-full">
+      <Guarded name="side panel">
+        <SidePanel />
+      </Guarded>
+    </aside>
+  );
+  if (isNarrow) {
+    return (
+      <div className="divide-y">
+        {topology && <div className="h-64">{topology}</div>}
+        <div className="h-[70dvh]">{waterfall}</div>
+        <div className="h-[90dvh]">{side}</div>
+      </div>
+    );
+  }
+  return (
+    <Split
+      orientation="horizontal"
+      share={68}
+      minSize={300}
+      first={<Split orientation="vertical" share={36} minSize={120} first={topology} second={waterfall} />}
+      second={side}
+    />
+  );
+}
+
+export function RunPage({ sessionId, summary, overview }: { sessionId: string; summary: RunSummary; overview: Overview }) {
+  const host = useHost();
+  const { data: snapshot } = useQuery({
+    ...questionQuery(host, refOf(sessionId, summary), 'snapshot'),
+    placeholderData: keepPreviousData,
+    throwOnError: true,
+  });
+  const { isGrowing } = overview;
+  const shown = useMemo(
+    () => snapshot && { ref: refOf(sessionId, summary), summary, snapshot, isGrowing },
+    [sessionId, summary, snapshot, isGrowing],
+  );
+  useTitle(summary.task.goal?.text ?? summary.task.name);
+  if (!shown) return <OpeningPage sessionId={sessionId} />;
+
+  const trail = (
+    <>
+      {overview.runs.length > 1 && (
+        <>
+          <TrailSlash />
+          <ViewLink to={inputOf(host.view.get())} className="text-muted hover:text-ink">
+            {overview.runs.length} runs
+          </ViewLink>
+        </>
+      )}
+      <TrailSlash />
+      <span title={summary.traceIds.join('\n')} className="truncate font-mono text-xs">
+        {summary.id.replace(/^trace_|^tr-/, '').slice(0, 8)}
+        {summary.traceIds.length > 1 && <span className="text-muted"> +{summary.traceIds.length - 1}</span>}
+      </span>
+    </>
+  );
+  return (
+    <RunContext value={shown}>
+      <TopBar trail={trail} centre={<SearchBox />} actions={<HelpButton />} />
+      <main className="flex min-h-0 flex-1 flex-col overflow-y-auto">
+        <RunHeader />
+        <Notices notices={[...overview.notices, ...shown.snapshot.notices]} />
+        <div className="min-[800px]:min-h-0 min-[800px]:flex-1">
+          <Panels />
+        </div>
+      </main>
+    </RunContext>
+  );
+}

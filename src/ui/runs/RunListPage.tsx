@@ -1,0 +1,106 @@
+import { useState } from 'react';
+import type { Overview, RunSummary } from '../../engine/overview';
+import { compact, duration, grouped, plural } from '../../trace/wording';
+import { TopBar, TrailSlash } from '../app/TopBar';
+import { Badge } from '../kit/Badge';
+import { clock } from '../kit/clock';
+import { Empty } from '../kit/Empty';
+import { Paged } from '../kit/Paged';
+import { StatusBadge } from '../kit/StatusBadge';
+import { useTitle } from '../kit/use-title';
+import { ViewLink } from '../kit/ViewLink';
+import { Notices } from '../run/Notices';
+import { useHost } from '../state/hooks';
+import { inputOf } from '../state/session-query';
+
+const GRID =
+  'grid grid-cols-[minmax(0,1fr)_auto] items-center gap-x-4 px-3 md:grid-cols-[minmax(0,1fr)_10rem_9rem_5rem_4rem_4rem_4rem]';
+const FIGURE = 'text-right text-muted tabular-nums max-md:hidden';
+
+const searchable = ({ task, agents, traceIds, inputName }: RunSummary) =>
+  [task.goal?.text, task.name, task.status, inputName, ...agents, ...traceIds].join('\n').toLowerCase();
+
+function RunRow({ run, showsFile }: { run: RunSummary; showsFile: boolean }) {
+  const { view } = useHost();
+  const tokens = run.usage.inputTokens + run.usage.outputTokens;
+  const details = [showsFile && run.inputName.split(/[\\/]/).at(-1), run.agents.slice(0, 8).join(', ') || run.task.name].filter(
+    Boolean,
+  );
+  return (
+    <ViewLink to={{ ...inputOf(view.get()), run: run.id }} data-run={run.id} className={`${GRID} border-b py-2 hover:bg-hover`}>
+      <span>
+        <span className="block truncate font-medium">{run.task.goal?.text ?? run.task.name}</span>
+        <span className="block truncate text-xs text-muted">{details.join(' · ')}</span>
+      </span>
+      <span className="flex gap-1.5">
+        <StatusBadge status={run.task.status} />
+        {run.errorCount > 0 && <Badge tone="error">{plural(run.errorCount, 'error')}</Badge>}
+      </span>
+      <span className={`${FIGURE} whitespace-nowrap`}>{clock(run.start)}</span>
+      {[duration(run.duration), grouped(run.spanCount), grouped(run.agents.length), tokens ? compact(tokens) : '–'].map(
+        (figure, column) => (
+          <span key={column} className={FIGURE}>
+            {figure}
+          </span>
+        ),
+      )}
+    </ViewLink>
+  );
+}
+
+/** The choice between the runs of one input. */
+export default function RunListPage({ overview: { runs, notices }, missing }: { overview: Overview; missing?: string }) {
+  const [filter, setFilter] = useState('');
+  const title = plural(runs.length, 'run');
+  useTitle(title);
+  const shown = filter ? runs.filter((run) => searchable(run).includes(filter.toLowerCase())) : runs;
+  const files = new Set(runs.map(({ inputName }) => inputName));
+  return (
+    <>
+      <TopBar
+        trail={
+          <>
+            <TrailSlash /> <span className="text-muted">{title}</span>
+          </>
+        }
+      />
+      <Notices notices={notices} />
+      <main className="flex-1 overflow-y-auto">
+        <div className="mx-auto max-w-6xl px-4 py-6">
+          <div className="mb-4 flex flex-wrap items-end justify-between gap-3 px-3">
+            <div className="min-w-0">
+              <h1 className="text-lg font-semibold">Choose a run</h1>
+              <p className="text-muted wrap-anywhere">
+                {title} in {files.size === 1 ? runs[0]!.inputName : plural(files.size, 'file')}
+              </p>
+              {missing && <p className="text-warning wrap-anywhere">The address names run {missing}, which is not among them.</p>}
+            </div>
+            <input
+              type="search"
+              aria-label="Filter runs"
+              placeholder="Filter by goal, agent, status or id"
+              className="control w-72 max-w-full"
+              value={filter}
+              onChange={(event) => setFilter(event.target.value)}
+            />
+          </div>
+          <div aria-hidden className={`${GRID} border-b pb-1.5 text-xs text-muted`}>
+            <span>Run</span>
+            <span>Status</span>
+            {['Started', 'Duration', 'Spans', 'Agents', 'Tokens'].map((heading) => (
+              <span key={heading} className={FIGURE}>
+                {heading}
+              </span>
+            ))}
+          </div>
+          <nav aria-label="Runs">
+            <Paged items={shown} size={100}>
+              {(run) => <RunRow key={run.id} run={run} showsFile={files.size > 1} />}
+            </Paged>
+          </nav>
+          {shown.length === 0 && <Empty title="No run matches the filter" />}
+        </div>
+      </main>
+    </>
+  );
+}

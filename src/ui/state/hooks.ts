@@ -1,0 +1,39 @@
+import { useQuery, type UseQueryResult } from '@tanstack/react-query';
+import { createContext, use, useSyncExternalStore } from 'react';
+import type { RunRef } from '../../engine/engine';
+import type { RunSummary } from '../../engine/overview';
+import type { Answer, Arguments, Question } from '../../engine/questions/questions';
+import type { Snapshot } from '../../engine/questions/snapshot';
+import type { Host } from './host';
+import { questionQuery } from './session-query';
+import type { ViewKey } from './view-store';
+
+export const HostContext = createContext<Host | null>(null);
+export const useHost = (): Host => use(HostContext)!;
+
+/** Renders again only when what `select` picks has changed. */
+export function useViewValue<Value extends string | boolean | undefined>(select: (view: URLSearchParams) => Value): Value {
+  const { view } = useHost();
+  return useSyncExternalStore(view.subscribe, () => select(view.get()));
+}
+
+export const useView = (key: ViewKey): string | undefined => useViewValue((view) => view.get(key) || undefined);
+
+export interface ShownRun {
+  ref: RunRef;
+  summary: RunSummary;
+  snapshot: Snapshot;
+  isGrowing: boolean;
+}
+
+export const RunContext = createContext<ShownRun | null>(null);
+export const useRun = (): ShownRun => use(RunContext)!;
+
+/**
+ * Asks the engine about the run on show. The last answer stays until the next is there, so that
+ * nothing flickers; a failure goes to the panel's error boundary.
+ */
+export function useAnswer<Name extends Question>(question: Name, ...args: Arguments<Name>): UseQueryResult<Answer<Name>> {
+  const options = questionQuery(useHost(), useRun().ref, question, ...args);
+  return useQuery({ ...options, placeholderData: (previous) => previous, throwOnError: true });
+}

@@ -1,0 +1,68 @@
+import { Handle, Position, type Node, type NodeProps } from '@xyflow/react';
+import type { GraphNode } from '../../engine/questions/graph';
+import { compact, plural } from '../../trace/wording';
+import { agentColour } from '../kit/Agent';
+import { useRun } from '../state/hooks';
+import { useAgentIn, useSelect, useSelectedRow } from '../state/selection';
+
+export type AgentFlowNode = Node<{ node: GraphNode }, 'agent'>;
+
+const ALIGN = { above: 'center', below: 'center', left: 'right', right: 'left' } as const;
+
+export function AgentNode({ data: { node } }: NodeProps<AgentFlowNode>) {
+  const { agent, radius, spanCount, errorCount, isContainer, labelBox } = node;
+  const { summary, snapshot } = useRun();
+  const select = useSelect();
+  const isChosen = useAgentIn('agent') === agent;
+  const hasSelectedSpan = snapshot.agent[useSelectedRow()] === agent;
+  const name = summary.agents[agent]!;
+  const colour = agentColour(agent);
+  const about = [
+    name,
+    spanCount ? plural(spanCount, 'span') : 'named in the trace, but has no span',
+    isContainer && 'only runs other agents',
+    errorCount && plural(errorCount, 'error'),
+  ]
+    .filter(Boolean)
+    .join(', ');
+  return (
+    <button
+      data-agent={name}
+      aria-label={about}
+      aria-pressed={isChosen}
+      title={about}
+      className={`nopan pointer-events-auto relative block size-full text-xs font-semibold text-ink outline-offset-4! ${isContainer ? 'rounded-lg' : 'rounded-full'}`}
+      style={{
+        border: `${isChosen || hasSelectedSpan ? 3 : 1.5}px ${isContainer || spanCount === 0 ? 'dashed' : 'solid'} ${colour}`,
+        background: `color-mix(in srgb, ${colour} ${isChosen ? 30 : 13}%, var(--color-page))`,
+        boxShadow: isChosen ? `0 0 0 4px color-mix(in srgb, ${colour} 20%, transparent)` : undefined,
+      }}
+      onClick={() => select.agent(isChosen ? undefined : agent)}
+    >
+      {compact(spanCount)}
+      {/* React Flow draws an edge only between handles. */}
+      <Handle type="source" position={Position.Left} className="invisible" />
+      <Handle type="target" position={Position.Left} className="invisible" />
+      <span
+        className="absolute line-clamp-3 text-[12px] leading-[15px] wrap-anywhere"
+        style={{
+          left: `calc(50% + ${labelBox.x - node.x}px)`,
+          top: `calc(50% + ${labelBox.y - node.y}px)`,
+          width: labelBox.width,
+          textAlign: ALIGN[node.side],
+        }}
+      >
+        {name}
+      </span>
+      {errorCount > 0 && (
+        <span
+          aria-hidden
+          className="absolute grid size-3.5 place-items-center rounded-full bg-error text-[10px] leading-none text-page"
+          style={{ top: radius * 0.29 - 8, right: radius * 0.29 - 8 }}
+        >
+          !
+        </span>
+      )}
+    </button>
+  );
+}

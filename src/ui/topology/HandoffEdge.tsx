@@ -1,0 +1,72 @@
+import type { Edge, EdgeProps } from '@xyflow/react';
+import type { GraphEdge } from '../../engine/questions/graph';
+import { compact, plural } from '../../trace/wording';
+import { agentColour } from '../kit/Agent';
+import { useRun } from '../state/hooks';
+import { useAgentIn, useSelect, useSelectedRow } from '../state/selection';
+
+export type HandoffFlowEdge = Edge<{ edge: GraphEdge }, 'handoff'>;
+
+export function HandoffEdge({ data }: EdgeProps<HandoffFlowEdge>) {
+  const { from, to, count, width, line, arrow, label, isInferred, target } = data!.edge;
+  const { summary, snapshot } = useRun();
+  const select = useSelect();
+  const row = useSelectedRow();
+  const agent = useAgentIn('agent');
+  const [chosenFrom, chosenTo] = [useAgentIn('from'), useAgentIn('to')];
+  const isChosen = chosenFrom === from && chosenTo === to;
+  const isLit = isChosen || agent === from || agent === to || (snapshot.from[row] === from && snapshot.agent[row] === to);
+  const colour = isLit ? agentColour(from) : 'var(--color-faint)';
+  const [fromName, toName] = [summary.agents[from]!, summary.agents[to]!];
+  const about = `${fromName} to ${toName}, ${plural(count, 'hand-off')}${isInferred ? ', inferred' : ''}`;
+  const text = `×${compact(count)}`;
+  const labelWidth = 10 + text.length * 6.5;
+  return (
+    <g
+      role="button"
+      tabIndex={0}
+      data-from={fromName}
+      data-to={toName}
+      data-count={count}
+      aria-label={about}
+      aria-pressed={isChosen}
+      className="nopan group cursor-pointer outline-none!"
+      style={{ pointerEvents: 'visiblePainted', opacity: (agent >= 0 || chosenFrom >= 0) && !isLit ? 0.3 : 1 }}
+      onClick={() => select.edge(from, to)}
+      onKeyDown={(event) => (event.key === 'Enter' || event.key === ' ') && select.edge(from, to)}
+    >
+      <title>{about}</title>
+      <rect {...target} fill="none" />
+      <path
+        d={line}
+        fill="none"
+        strokeWidth={width + 12}
+        className="stroke-transparent group-hover:stroke-ink/8 group-focus-visible:stroke-accent/30"
+      />
+      <path
+        d={line}
+        fill="none"
+        strokeWidth={width}
+        strokeDasharray={isInferred ? `${4 + width} ${2 + width}` : undefined}
+        style={{ stroke: colour }}
+      />
+      <path d={arrow} style={{ fill: colour }} />
+      {label && (
+        <>
+          <rect
+            x={label.x - labelWidth / 2}
+            y={label.y - 9}
+            width={labelWidth}
+            height={18}
+            rx={9}
+            className="fill-page"
+            style={{ stroke: colour }}
+          />
+          <text {...label} textAnchor="middle" dominantBaseline="central" className="fill-ink text-[11px] font-semibold">
+            {text}
+          </text>
+        </>
+      )}
+    </g>
+  );
+}
