@@ -1,4 +1,5 @@
 import type { Convention } from './convention';
+import { conversation } from './conversation';
 import { homeMade } from './home-made';
 import { openInference } from './openinference';
 import { otelCore } from './otel-core';
@@ -7,4 +8,12 @@ import { runRecord } from './run-record';
 import { transferTools } from './transfer-tools';
 
 /** Most specific first: most emitters write `gen_ai.*` beside their own keys, and the earlier answer stands. */
-export const CONVENTIONS: readonly Convention[] = [runRecord, openInference, otelGenAi, homeMade, transferTools, otelCore];
+export const CONVENTIONS: readonly Convention[] = [
+  runRecord,
+  openInference,
+  otelGenAi,
+  homeMade,
+  conversation,
+  transferTools,
+  otelCore,
+];

@@ -6,6 +6,7 @@ import type { Convention } from './convention';
 import { addTexts, tokenFields, unflatten } from './fields';
 import { readPayload, textPayload } from './messages';
 import { stopReason } from './stop-reasons';
+import { readTools } from './tool-definitions';
 
 const KINDS = new Map<string, SpanKind>([
   ['AGENT', 'agent'],
@@ -86,12 +87,12 @@ export const openInference: Convention = {
       flattenedMessages(attributes, 'llm.output_messages.') ??
       textPayload(unflatten(attributes, 'retrieval.documents.')) ??
       read(attributes.get('output.value'));
+    content.tools ??= readTools(unwrapEach(unwrapEach(unflatten(attributes, 'llm.tools.'), 'tool'), 'json_schema'));
     content.toolCallId ??= asText(attributes.get('tool.id') ?? attributes.get('tool_call.id'));
     if (facts.kind === 'model') content.provider ??= attributes.text('llm.provider') ?? attributes.text('llm.system');
     addTexts(
       content.settings,
       Object.entries(asObject(attributes.json('llm.invocation_parameters'))).filter(([key]) => !NOT_SETTINGS.has(key)),
     );
-    addTexts(content.references, [['Conversation id', attributes.get('session.id')]]);
   },
 };

@@ -5,6 +5,7 @@ import type { Convention } from './convention';
 import { addTexts, field, tokenFields } from './fields';
 import { readPayload, textPayload, withInstructions } from './messages';
 import { stopReason } from './stop-reasons';
+import { readTools } from './tool-definitions';
 
 const KINDS = new Map<string, SpanKind>([
   ['invoke_agent', 'agent'],
@@ -42,7 +43,6 @@ const transferTarget = field('gen_ai.transfer.target.name', 'gen_ai.agent.handof
 const REQUEST = 'gen_ai.request.';
 const REFERENCES = {
   'Response id': 'gen_ai.response.id',
-  'Conversation id': 'gen_ai.conversation.id',
   'Input reference': 'gen_ai.input.messages_ref',
   'Output reference': 'gen_ai.output.messages_ref',
 };
@@ -96,6 +96,7 @@ export const otelGenAi: Convention = {
     content.output ??=
       textPayload(attributes.get('gen_ai.tool.call.result') ?? attributes.get('gen_ai.retrieval.documents')) ??
       readPayload(onSpanOrEvent(span, 'gen_ai.output.messages'));
+    content.tools ??= readTools(onSpanOrEvent(span, 'gen_ai.tool.definitions'));
     content.toolCallId ??= attributes.text('gen_ai.tool.call.id');
     content.provider ??= attributes.text('gen_ai.provider.name') ?? attributes.text('gen_ai.system');
     const requested = attributes.entries().filter(([key]) => key.startsWith(REQUEST) && key !== 'gen_ai.request.model');

@@ -19,6 +19,14 @@ export type Payload = ({ messages: Message[]; text?: undefined } | { text: strin
   cut?: boolean;
 };
 
+/** A tool that a model call was offered. */
+export interface ToolDefinition {
+  name: string;
+  description?: string;
+  /** A JSON Schema, as JSON text. */
+  parameters?: string;
+}
+
 export interface Budget {
   tokens?: number;
   usd?: number;
@@ -48,6 +56,7 @@ export interface Content {
   output?: Payload;
   toolCallId?: string;
   provider?: string;
+  tools?: ToolDefinition[];
   /** Sampling and other request parameters, by their OpenAI-style names. */
   settings: Record<string, string>;
   /** Hashes, references and ids that a replay or a look-up needs, by label. */

@@ -83,6 +83,8 @@ export class Facts {
   stopReason: string | undefined = undefined;
   /** `false` when the span looks failed but is known not to be, as with a pause raised as an exception. */
   error: SpanError | false | undefined = undefined;
+  /** The session or thread that the span belongs to, which may go on over several traces. */
+  conversationId: string | undefined = undefined;
   /** Framework machinery that the reader can hide. */
   plumbing: boolean | undefined = undefined;
   /** The span carries the task's goal or budget. */
