@@ -3,6 +3,7 @@ import type { Content } from '../trace/content';
 import { Facts } from '../trace/facts';
 import type { DescribedTree } from '../trace/run';
 import type { IndexIntoSpans, SpanTree } from '../trace/tree';
+import { nameAgentsBy } from './chosen-agent';
 import { CONVENTIONS } from './conventions';
 
 const CONTENTS_KEPT = 64;
@@ -12,7 +13,7 @@ const conventionsFor = perLayout((keys) =>
 );
 
 /** Describes each span, then lets each convention relate its spans to their neighbours. */
-export function describeTree(tree: SpanTree): DescribedTree {
+export function describeTree(tree: SpanTree, agentKey?: string): DescribedTree {
   const toRelate = new Map(CONVENTIONS.filter(({ relate }) => relate).map((convention) => [convention, [] as IndexIntoSpans[]]));
   const facts = tree.spans.map((span, index) => {
     const found = new Facts();
@@ -37,6 +38,7 @@ export function describeTree(tree: SpanTree): DescribedTree {
 
   const described = { ...tree, facts, content };
   for (const [convention, spans] of toRelate) if (spans.length > 0) convention.relate!(described, spans);
+  if (agentKey !== undefined) nameAgentsBy(agentKey, described);
   // Content may depend on facts that `relate` has just changed.
   recent.clear();
   return described;

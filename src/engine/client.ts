@@ -7,14 +7,14 @@ export type EngineClient = Pick<Engine, 'open' | 'close' | 'ask'>;
 export function connectEngine(worker: Endpoint): EngineClient {
   const remote = wrap<Engine>(worker);
   return {
-    open(id, target, report) {
+    open(id, target, options, report) {
       worker.addEventListener('error', () =>
         report({
           type: 'failure',
           failure: { cause: 'The worker that reads traces stopped or could not be loaded.', nextStep: 'Reload the page.' },
         }),
       );
-      return remote.open(id, target.type === 'stream' ? transfer(target, [target.stream]) : target, proxy(report));
+      return remote.open(id, target.type === 'stream' ? transfer(target, [target.stream]) : target, options, proxy(report));
     },
     close: (id) => void remote.close(id),
     // Comlink's types lose the link between a question and its answer.

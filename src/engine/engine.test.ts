@@ -42,6 +42,7 @@ test('a growing input gives numbered snapshots, in which a late parent replaces 
   const opened = engine.open(
     's',
     { type: 'stream', name: 'live', stream: readable },
+    {},
     (event) => event.overview && overviews.push(event.overview),
   );
   const snapshotOf = ({ runs: [{ id, revision }] }) => engine.ask({ session: 's', run: id, revision }, 'snapshot');
@@ -53,8 +54,8 @@ test('a growing input gives numbered snapshots, in which a late parent replaces 
   await opened;
 
   const [early, late] = [overviews[0], overviews.at(-1)];
-  expect([early.isGrowing, late.isGrowing]).toEqual([true, false]);
-  expect([early.runs[0].revision, late.runs[0].revision]).toEqual([1, 2]);
+  expect([early.runs[0].isGrowing, late.runs[0].isGrowing]).toEqual([true, false]);
+  expect(late.runs[0].revision).toBeGreaterThan(early.runs[0].revision);
   const columns = await snapshotOf(late);
   expect(columns.labels).toEqual(['lead', 'chat gpt-4.1-mini']);
   expect(keyAt(columns, rowOfKey(columns, idOf('child')))).toBe(idOf('child'));

@@ -1,8 +1,10 @@
 import { downloadsOf, type Target } from '../sources/target';
 import { failureOf, type Failure } from '../trace/input-error';
-import { overviewOf, type Overview } from './overview';
+import type { Overview } from './overview';
+import { Publisher } from './publisher';
 import { QUESTIONS, type Answer, type Arguments, type Question } from './questions/questions';
-import { Session, type OpenRun, type Progress } from './session';
+import type { OpenRun, ReadOptions } from './run-builder';
+import { Session, type Progress } from './session';
 
 export type SessionEvent =
   { type: 'progress'; progress: Progress } | { type: 'overview'; overview: Overview } | { type: 'failure'; failure: Failure };
@@ -15,39 +17,21 @@ export interface RunRef {
 }
 
 const PROGRESS_EVERY_MS = 100;
-/** A growing run is built again only after this many times as long as its last build took. */
-const REST_PER_BUILD = 4;
-
-interface OpenSession {
-  abort: AbortController;
-  /** The latest snapshots and the ones before, which the page may still be showing. */
-  published: [latest: OpenRun[], previous: OpenRun[]];
-}
 
 /** Holds open sessions and answers questions about their runs. In a browser it lives in the worker. */
 export class Engine {
-  private readonly sessions = new Map<string, OpenSession>();
+  private readonly sessions = new Map<string, { abort: AbortController; publisher: Publisher }>();
 
-  /** Reads `target`, and reports until the input ends or the session is closed. */
-  async open(id: string, target: Target, report: (event: SessionEvent) => void): Promise<void> {
+  /** Reads `target`, and reports until the input can grow no more or the session is closed. */
+  async open(id: string, target: Target, options: ReadOptions, report: (event: SessionEvent) => void): Promise<void> {
     this.close(id);
-    const open: OpenSession = { abort: new AbortController(), published: [[], []] };
-    const { signal } = open.abort;
-    const session = new Session();
-    this.sessions.set(id, open);
+    const abort = new AbortController();
+    const { signal } = abort;
+    const session = new Session(options);
+    const publisher = new Publisher(session, signal, (overview) => report({ type: 'overview', overview }));
+    this.sessions.set(id, { abort, publisher });
 
     let progressDue = performance.now() + PROGRESS_EVERY_MS;
-    let buildDue = 0;
-    let publishedCount = 0;
-    let timer: ReturnType<typeof setTimeout> | undefined;
-    const publish = (isGrowing: boolean) => {
-      if (signal.aborted || (isGrowing && session.log.recordCount === publishedCount)) return;
-      const began = performance.now();
-      publishedCount = session.log.recordCount;
-      open.published = [session.runs(), open.published[0]];
-      report({ type: 'overview', overview: overviewOf(session, isGrowing) });
-      buildDue = performance.now() + (performance.now() - began) * REST_PER_BUILD;
-    };
     try {
       await session.read(downloadsOf(target, signal), signal, {
         progress(progress) {
@@ -56,15 +40,16 @@ export class Engine {
           report({ type: 'progress', progress });
         },
         paused() {
-          clearTimeout(timer);
-          timer = setTimeout(publish, buildDue - performance.now(), true);
+          session.liveness.stillReading();
+          publisher.soon();
         },
       });
-      publish(false);
+      publisher.now();
+      await session.follow(signal, () => publisher.soon());
+      publisher.now();
     } catch (error) {
       if (!signal.aborted) report({ type: 'failure', failure: failureOf(error) });
-    } finally {
-      clearTimeout(timer);
+      abort.abort();
     }
   }
 
@@ -81,7 +66,7 @@ export class Engine {
   private find({ session, run, revision }: RunRef): OpenRun {
     const snapshots = this.sessions
       .get(session)
-      ?.published.flatMap((runs) => runs.find(({ analysis }) => analysis.run.traceIds.includes(run)) ?? []);
+      ?.publisher.published.flatMap((runs) => runs.find(({ analysis }) => analysis.run.traceIds.includes(run)) ?? []);
     const found = snapshots?.find((snapshot) => snapshot.revision === revision) ?? snapshots?.[0];
     if (!found) throw new Error('This run is no longer open.');
     return found;

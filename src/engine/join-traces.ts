@@ -1,6 +1,8 @@
 import { receivedContext } from '../conventions/run-record';
 import type { SpanLog, TraceLog } from '../trace/span-log';
 
+export const byTraceId = (a: TraceLog, b: TraceLog): number => (a.traceId < b.traceId ? -1 : 1);
+
 /** Groups the traces that span links or a recorded `traceparent` tie into one run. Each group is sorted by trace id. */
 export function joinTraces({ traces }: SpanLog): TraceLog[][] {
   const groupOf = new Map([...traces.values()].map((trace) => [trace.traceId, [trace]]));
@@ -21,5 +23,5 @@ export function joinTraces({ traces }: SpanLog): TraceLog[][] {
       }
     }
   }
-  return [...new Set(groupOf.values())].map((group) => group.sort((a, b) => (a.traceId < b.traceId ? -1 : 1)));
+  return [...new Set(groupOf.values())].map((group) => group.sort(byTraceId));
 }

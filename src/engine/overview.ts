@@ -2,7 +2,8 @@ import type { Task } from '../analysis/task';
 import type { Usage } from '../analysis/usage';
 import type { Notice } from '../trace/notice';
 import type { Micros } from '../trace/time';
-import type { OpenRun, Session } from './session';
+import { conversationOf, type OpenRun } from './run-builder';
+import type { Session } from './session';
 
 export interface RunSummary {
   /** The first of its trace ids; any of them finds the run. */
@@ -18,14 +19,15 @@ export interface RunSummary {
   errorCount: number;
   agents: string[];
   usage: Usage;
+  conversation?: string;
+  /** More spans are expected. */
+  isGrowing: boolean;
 }
 
 /** The runs that an input holds. */
 export interface Overview {
   runs: RunSummary[];
   notices: Notice[];
-  /** More may arrive. */
-  isGrowing: boolean;
 }
 
 export function summarise({ analysis: { run, task, turns, usage }, inputName, revision }: OpenRun): RunSummary {
@@ -41,11 +43,9 @@ export function summarise({ analysis: { run, task, turns, usage }, inputName, re
     errorCount: run.facts.reduce((count, { error }) => count + (error ? 1 : 0), 0),
     agents: turns.agents.names,
     usage: usage.total,
+    conversation: conversationOf(run),
+    isGrowing: run.isGrowing,
   };
 }
 
-export const overviewOf = (session: Session, isGrowing: boolean): Overview => ({
-  runs: session.runs().map(summarise),
-  notices: session.notices,
-  isGrowing,
-});
+export const overviewOf = (runs: OpenRun[], { notices }: Session): Overview => ({ runs: runs.map(summarise), notices });

@@ -1,15 +1,11 @@
-import { analyse, type Analysis } from '../analysis/analyse';
-import { describeTree } from '../conventions/describe';
 import { readSpans } from '../formats/read-spans';
-import type { Download } from '../sources/source';
+import type { Continuation, Download, Opened } from '../sources/source';
 import { InputError } from '../trace/input-error';
 import type { Notice } from '../trace/notice';
-import { createRun } from '../trace/run';
-import { SpanLog, type TraceLog } from '../trace/span-log';
-import { buildTree } from '../trace/tree';
-import { treeNotices } from '../trace/tree-notices';
+import { SpanLog } from '../trace/span-log';
 import { plural } from '../trace/wording';
-import { joinTraces } from './join-traces';
+import { Liveness } from './liveness';
+import { RunBuilder, type OpenRun, type ReadOptions } from './run-builder';
 
 const MAX_INPUT_BYTES = 1e9;
 
@@ -33,22 +29,19 @@ export interface SessionListener {
   paused?(): void;
 }
 
-export interface OpenRun {
-  analysis: Analysis;
-  inputName: string;
-  /** Grows whenever the run's spans change. */
-  revision: number;
-}
-
 /** Everything that has been opened together: the log of its spans, and the runs built from it. */
 export class Session {
   readonly log = new SpanLog();
   /** Faults of the inputs, as opposed to one run's. */
   readonly notices: Notice[] = [];
-  private built = new Map<string, OpenRun>();
-  private current: OpenRun[] = [];
-  private builtAt = 0;
+  readonly liveness = new Liveness();
+  private readonly builder: RunBuilder;
+  private readonly continuations: Continuation[] = [];
   private bytes = 0;
+
+  constructor(options: ReadOptions = {}) {
+    this.builder = new RunBuilder(this.log, options);
+  }
 
   /** Adds inputs. Among several, one that cannot be read becomes a notice; if none can, the first failure is thrown. */
   async read(
@@ -61,7 +54,9 @@ export class Session {
     for await (const download of downloads) {
       count++;
       try {
-        await this.readOne(download, signal, listener);
+        const opened = await download.open(signal);
+        if (opened.continuation) this.continuations.push(opened.continuation);
+        await this.readBody(download.name, opened, signal, listener);
       } catch (error) {
         if (!(error instanceof InputError) || this.bytes > MAX_INPUT_BYTES) throw error;
         failures.push(error);
@@ -69,23 +64,57 @@ export class Session {
     }
     const [first] = failures;
     if (count === 0) throw new InputError('There are no files to open.', 'Choose a trace file, or a folder that holds some.');
-    if (first && failures.length === count)
+    if (first && failures.length === count) {
       throw count === 1
         ? first
         : new InputError(`None of the ${plural(count, 'file')} could be read. ${first.failure.cause}`, first.failure.nextStep);
-    for (const { failure } of failures) this.notices.push({ type: 'unreadable-file', spanIds: [], message: failure.cause });
+    }
+    for (const { failure } of failures) this.note({ type: 'unreadable-file', spanIds: [], message: failure.cause });
+    this.liveness.expectMore(
+      this.continuations.length > 0 ? Math.min(...this.continuations.map(({ idleMs }) => idleMs)) : undefined,
+    );
   }
 
-  private async readOne({ name, open }: Download, signal: AbortSignal, { progress, paused }: SessionListener): Promise<void> {
-    const { body, size } = await open(signal);
+  /** Reads what the inputs add after `read`, for as long as any of them can. A failed attempt keeps what has been read. */
+  async follow(signal: AbortSignal, changed: () => void): Promise<void> {
+    const followOne = async (first: Continuation) => {
+      for (let continuation: Continuation | undefined = first; continuation && this.bytes <= MAX_INPUT_BYTES;) {
+        const download: Download = await continuation.next(signal);
+        const opened: Opened | undefined = await download.open(signal).catch(() => undefined);
+        if (!opened) continue;
+        continuation = opened.continuation;
+        await this.readBody(`the newer part of ${download.name}`, opened, signal, {}).catch((error: unknown) => {
+          // Nothing new, or a file caught while it is being rewritten: the next change brings the rest.
+          if (!(error instanceof InputError)) throw error;
+          if (this.bytes > MAX_INPUT_BYTES)
+            this.note({ type: 'unreadable-file', spanIds: [], message: `${error.failure.cause} It is no longer followed.` });
+        });
+        changed();
+      }
+    };
+    await Promise.all(this.continuations.splice(0).map(followOne));
+    this.liveness.expectMore(undefined);
+  }
+
+  private note(notice: Notice): void {
+    if (!this.notices.some(({ message }) => message === notice.message)) this.notices.push(notice);
+  }
+
+  private async readBody(
+    name: string,
+    { body, size, notices }: Opened,
+    signal: AbortSignal,
+    { progress, paused }: SessionListener,
+  ): Promise<void> {
     if (size !== undefined && size > MAX_INPUT_BYTES) {
       void body.cancel();
       throw tooLarge(name);
     }
+    for (const notice of notices ?? []) this.note(notice);
     const before = this.bytes;
     await readSpans(name, body, signal, {
       span: (span) => this.log.append(span, name),
-      notice: (notice) => this.notices.push(notice),
+      notice: (notice) => this.note(notice),
       paused,
       progress: (bytes) => {
         if ((this.bytes = before + bytes) > MAX_INPUT_BYTES) throw tooLarge(before === 0 ? name : 'The set of files');
@@ -94,26 +123,8 @@ export class Session {
     });
   }
 
-  /** The runs as they stand, in order of start. Only those that have changed are built again. */
+  /** The runs as they stand, in order of start. A run that has not changed is the same object as before. */
   runs(): OpenRun[] {
-    if (this.builtAt === this.log.recordCount) return this.current;
-    const earlier = this.built;
-    this.built = new Map();
-    for (const traces of joinTraces(this.log)) {
-      const key = traces.map(({ traceId }) => traceId).join(' ');
-      const revision = traces.reduce((sum, trace) => sum + trace.revision, 0);
-      this.built.set(key, earlier.get(key)?.revision === revision ? earlier.get(key)! : buildRun(traces, revision));
-    }
-    this.builtAt = this.log.recordCount;
-    return (this.current = [...this.built.values()].sort(byRunStart));
+    return this.liveness.apply(this.builder.runs());
   }
-}
-
-function buildRun(traces: TraceLog[], revision: number): OpenRun {
-  const tree = buildTree(traces);
-  return { analysis: analyse(createRun(describeTree(tree), treeNotices(tree))), inputName: traces[0]!.inputName, revision };
-}
-
-function byRunStart({ analysis: { run: a } }: OpenRun, { analysis: { run: b } }: OpenRun): number {
-  return (a.start || 0) - (b.start || 0) || (a.traceIds[0]! < b.traceIds[0]! ? -1 : 1);
 }

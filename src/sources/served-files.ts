@@ -1,6 +1,6 @@
 import { get } from './http';
 import type { RunPage, Source } from './source';
-import { urlDownload } from './url';
+import { ownDownload } from './url';
 
 export const FILES_PATH = 'api/files';
 /** The id that stands for all the files together. */
@@ -14,7 +14,7 @@ export function servedFiles(base: string): Required<Source> {
     list,
     async *downloads(id, signal) {
       for (const file of (await list({}, signal)).runs)
-        if (id === ALL_FILES || id === file.id) yield urlDownload(new URL(file.id, base), file.name);
+        if (id === ALL_FILES || id === file.id) yield ownDownload(new URL(file.id, base), file.name);
     },
   };
 }

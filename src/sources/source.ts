@@ -1,15 +1,51 @@
+import type { Notice } from '../trace/notice';
+import type { Micros } from '../trace/time';
+
+/** How an input goes on after the bytes that were there when it was opened. */
+export interface Continuation {
+  /** How long it had been unchanged by then. */
+  idleMs: number;
+  /** Resolves when there is more. What it gives may repeat spans, which merge. */
+  next(signal: AbortSignal): Promise<Download>;
+}
+
+export interface Opened {
+  body: ReadableStream<Uint8Array>;
+  size?: number;
+  /** What the source knows to be wrong with these bytes, such as that they are only part of the trace. */
+  notices?: Notice[];
+  continuation?: Continuation;
+}
+
 /** One file or reply that holds spans. Its bytes are fetched when it is opened. */
 export interface Download {
   /** How messages refer to it. */
   name: string;
-  open(signal: AbortSignal): Promise<{ body: ReadableStream<Uint8Array>; size?: number }>;
+  open(signal: AbortSignal): Promise<Opened>;
 }
 
 /** A run as a source lists it, before its spans are read. Whatever the source does not know is left out. */
 export interface ListedRun {
   id: string;
   name: string;
-  size?: number;
+  service?: string;
+  start?: Micros;
+  duration?: Micros;
+  spanCount?: number;
+  agents?: string[];
+  errorCount?: number;
+  status?: 'ok' | 'error' | 'running';
+}
+
+export interface RunQuery {
+  from?: Micros;
+  to?: Micros;
+  /** A service or a project. */
+  service?: string;
+  status?: 'ok' | 'error';
+  text?: string;
+  limit?: number;
+  cursor?: string;
 }
 
 export interface RunPage {
@@ -20,7 +56,7 @@ export interface RunPage {
 
 /** Where bytes come from. A source knows nothing of what is in them. */
 export interface Source {
-  list?(query: { cursor?: string }, signal: AbortSignal): Promise<RunPage>;
+  list?(query: RunQuery, signal: AbortSignal): Promise<RunPage>;
   /** The parts of one run: a file, several files, or the pages of a reply. */
   downloads(id: string, signal: AbortSignal): AsyncIterable<Download>;
 }

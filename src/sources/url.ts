@@ -1,13 +1,29 @@
+import { changesOf, IDLE_HEADER, NEXT_HEADER } from './changes';
 import { displayAddress, get, parseAddress } from './http';
-import type { Download, Source } from './source';
+import type { Download, Opened, Source } from './source';
 
 export function urlDownload(url: URL, name = url.protocol.startsWith('http') ? displayAddress(url) : 'The data'): Download {
+  return { name, open: async (signal) => opened(await get(url, signal)) };
+}
+
+function opened({ body, headers }: Response): Opened {
+  const size = headers.has('content-encoding') ? undefined : Number(headers.get('content-length')) || undefined;
+  return { body: body ?? new Blob([]).stream(), size };
+}
+
+/** A path on our own server, which says in its reply whether there can be more. */
+export function ownDownload(url: URL, name: string, change = changesOf(url)): Download {
   return {
     name,
     async open(signal) {
-      const { body, headers } = await get(url, signal);
-      const size = headers.has('content-encoding') ? undefined : Number(headers.get('content-length')) || undefined;
-      return { body: body ?? new Blob([]).stream(), size };
+      const response = await get(url, signal);
+      const query = response.headers.get(NEXT_HEADER);
+      if (query === null) return opened(response);
+      const next = async (nextSignal: AbortSignal) => {
+        await change(nextSignal);
+        return ownDownload(new URL(`?${query}`, url), name, change);
+      };
+      return { ...opened(response), continuation: { idleMs: Number(response.headers.get(IDLE_HEADER)), next } };
     },
   };
 }
@@ -17,19 +33,10 @@ export function urlSource(base?: string): Source {
   return {
     async *downloads(address) {
       const url = parseAddress(address, base);
-      const isOurs = base !== undefined && url.origin === new URL(base).origin;
+      const isOurs = base !== undefined && url.protocol.startsWith('http') && url.origin === new URL(base).origin;
       // On our own host, the file's name says more than its address.
-      yield urlDownload(
-        url,
-        isOurs
-          ? decodeURIComponent(
-              url.pathname
-                .split('/')
-                .at(-1)!
-                .replace(/%(?![\da-f]{2})/gi, '%25'),
-            ) || undefined
-          : undefined,
-      );
+      const fileName = new URLSearchParams(`name=${url.pathname.split('/').at(-1)!.replaceAll('+', '%2B')}`).get('name');
+      yield isOurs ? ownDownload(url, fileName || displayAddress(url)) : urlDownload(url);
     },
   };
 }

@@ -22,6 +22,8 @@ export interface Run extends DescribedTree {
   start: Micros;
   end: Micros;
   notices: Notice[];
+  /** More spans are expected, so the lack of one proves nothing yet. */
+  isGrowing: boolean;
 }
 
 export function createRun(tree: DescribedTree, notices: Notice[]): Run {
@@ -37,7 +39,15 @@ export function createRun(tree: DescribedTree, notices: Notice[]): Run {
     if (span.end > end) end = span.end;
   });
   const isTimed = start !== Infinity;
-  return { ...tree, traceIds: [...traceIds], spanCount, start: isTimed ? start : NaN, end: isTimed ? end : NaN, notices };
+  return {
+    ...tree,
+    traceIds: [...traceIds],
+    spanCount,
+    start: isTimed ? start : NaN,
+    end: isTimed ? end : NaN,
+    notices,
+    isGrowing: false,
+  };
 }
 
 /**

@@ -1,5 +1,6 @@
 import type { Analysis } from '../../analysis/analyse';
 import { agentDetail } from './agent';
+import { agentKeys } from './agent-keys';
 import { snapshot } from './snapshot';
 import { graph } from './graph';
 import { edgeHandoffs, handoffDetail } from './handoffs';
@@ -9,7 +10,18 @@ import { search } from './search';
 import { spanDetail } from './span';
 
 /** What the page can ask about an open run. Each answer is plain data that can cross from the worker. */
-export const QUESTIONS = { snapshot, graph, spanDetail, spanRecord, handoffDetail, edgeHandoffs, agentDetail, merges, search };
+export const QUESTIONS = {
+  snapshot,
+  graph,
+  spanDetail,
+  spanRecord,
+  handoffDetail,
+  edgeHandoffs,
+  agentDetail,
+  merges,
+  search,
+  agentKeys,
+};
 
 export type Question = keyof typeof QUESTIONS;
 export type Arguments<Name extends Question> =

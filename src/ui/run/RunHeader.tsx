@@ -4,6 +4,7 @@ import { clock } from '../kit/clock';
 import { StatusBadge } from '../kit/StatusBadge';
 import { useHost, useRun } from '../state/hooks';
 import { useSelect } from '../state/selection';
+import { ReadingChoices } from '../reading/ReadingChoices';
 import { keyAt } from '../../engine/columns';
 
 interface FigureProps {
@@ -78,6 +79,7 @@ export function RunHeader() {
             </span>
           )}
           <span className="min-w-0 truncate">{context.join(' · ')}</span>
+          <ReadingChoices />
         </div>
       </div>
       <dl className="flex flex-wrap gap-y-2">

@@ -61,7 +61,7 @@ export function RunPage({ sessionId, summary, overview }: { sessionId: string; s
     placeholderData: keepPreviousData,
     throwOnError: true,
   });
-  const { isGrowing } = overview;
+  const { isGrowing } = summary;
   const shown = useMemo(
     () => snapshot && { ref: refOf(sessionId, summary), summary, snapshot, isGrowing },
     [sessionId, summary, snapshot, isGrowing],

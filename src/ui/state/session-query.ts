@@ -1,6 +1,7 @@
 import type { RunRef } from '../../engine/engine';
 import type { Overview, RunSummary } from '../../engine/overview';
 import type { Answer, Arguments, Question } from '../../engine/questions/questions';
+import type { ReadOptions } from '../../engine/run-builder';
 import type { Target } from '../../sources/target';
 import type { Failure } from '../../trace/input-error';
 import type { Host } from './host';
@@ -8,9 +9,9 @@ import { patched, type ViewPatch } from './view-store';
 
 export type SessionState = { overview: Overview; failure?: undefined } | { failure: Failure; overview?: undefined };
 
-const INPUT_KEYS = ['url', 'files', 'local'] as const;
+const INPUT_KEYS = ['url', 'files', 'local', 'agentKey', 'conversation'] as const;
 
-/** The part of a view that says what is open. */
+/** The part of a view that says what is open, and how it is read. */
 export const inputOf = (view: URLSearchParams): ViewPatch =>
   Object.fromEntries(INPUT_KEYS.map((key) => [key, view.getAll(key).filter(Boolean)]));
 
@@ -21,6 +22,11 @@ function targetOf({ base, locals }: Host, sessionId: string): Target | undefined
   const input = new URLSearchParams(sessionId);
   if (input.has('url')) return { type: 'urls', addresses: input.getAll('url'), base };
   return input.has('files') ? { type: 'served', id: input.get('files')!, base } : locals.get(input.get('local')!);
+}
+
+function readOptionsOf(sessionId: string): ReadOptions {
+  const input = new URLSearchParams(sessionId);
+  return { agentKey: input.get('agentKey') ?? undefined, conversation: input.get('conversation') ?? undefined };
 }
 
 const FORGOTTEN: Failure = {
@@ -54,7 +60,7 @@ export function sessionQuery(host: Host, sessionId: string) {
       signal.addEventListener('abort', () => engine.close(sessionId));
       queries.removeQueries({ queryKey: ['run', sessionId] });
       let published = Promise.resolve();
-      void engine.open(sessionId, target, (event) => {
+      void engine.open(sessionId, target, readOptionsOf(sessionId), (event) => {
         if (event.type === 'progress') return void queries.setQueryData(progressKey(sessionId), event.progress);
         published = published.then(async () => {
           // The columns come with the overview, so that the page is drawn once and whole.

@@ -1,0 +1,70 @@
+import { analyse, type Analysis } from '../analysis/analyse';
+import { describeTree } from '../conventions/describe';
+import { createRun, type Run } from '../trace/run';
+import type { SpanLog, TraceLog } from '../trace/span-log';
+import { buildTree } from '../trace/tree';
+import { treeNotices } from '../trace/tree-notices';
+import { byTraceId, joinTraces } from './join-traces';
+
+/** The reader's choices about how spans are interpreted. */
+export interface ReadOptions {
+  /** The attribute that names a span's agent, in place of every convention. */
+  agentKey?: string;
+  /** Traces with this conversation id make one run. */
+  conversation?: string;
+}
+
+export interface OpenRun {
+  analysis: Analysis;
+  inputName: string;
+  /** Grows whenever an answer about the run may have changed. */
+  revision: number;
+}
+
+export const conversationOf = (run: Run): string | undefined =>
+  run.facts.find(({ conversationId }) => conversationId)?.conversationId;
+
+/** Turns a log into runs, building again only those whose traces have changed. */
+export class RunBuilder {
+  private built = new Map<string, OpenRun>();
+  private current: OpenRun[] = [];
+  private builtAt = 0;
+
+  constructor(
+    private readonly log: SpanLog,
+    private readonly options: ReadOptions,
+  ) {}
+
+  runs(): OpenRun[] {
+    if (this.builtAt === this.log.recordCount) return this.current;
+    const earlier = this.built;
+    this.built = new Map();
+    const build = (traces: TraceLog[]): OpenRun => {
+      const key = traces.map(({ traceId }) => traceId).join(' ');
+      const revision = traces.reduce((sum, trace) => sum + trace.revision, 0);
+      const run = earlier.get(key)?.revision === revision ? earlier.get(key)! : this.build(traces, revision);
+      this.built.set(key, run);
+      return run;
+    };
+    const { conversation } = this.options;
+    const [runs, together]: [OpenRun[], TraceLog[][]] = [[], []];
+    for (const traces of joinTraces(this.log)) {
+      const run = build(traces);
+      if (conversation !== undefined && conversationOf(run.analysis.run) === conversation) together.push(traces);
+      else runs.push(run);
+    }
+    this.builtAt = this.log.recordCount;
+    // Whoever asks for a conversation wants only that.
+    return (this.current = together.length > 0 ? [build(together.flat().sort(byTraceId))] : runs.sort(byRunStart));
+  }
+
+  private build(traces: TraceLog[], revision: number): OpenRun {
+    const tree = buildTree(traces);
+    const run = createRun(describeTree(tree, this.options.agentKey), treeNotices(tree));
+    return { analysis: analyse(run), inputName: traces[0]!.inputName, revision };
+  }
+}
+
+function byRunStart({ analysis: { run: a } }: OpenRun, { analysis: { run: b } }: OpenRun): number {
+  return (a.start || 0) - (b.start || 0) || (a.traceIds[0]! < b.traceIds[0]! ? -1 : 1);
+}
