@@ -21,9 +21,10 @@ function fileError(path: string, error: unknown): never {
   throw new InputError(`${path} could not be read: ${message}.`, 'Check the path.');
 }
 
-function fileDownload(path: string): Download {
+function fileDownload(path: string, isRegular: boolean): Download {
   return {
     name: path,
+    path: isRegular ? path : undefined,
     async open() {
       const file = await open(path).catch((error: unknown) => fileError(path, error));
       const stats = await file.stat();
@@ -57,7 +58,9 @@ export async function resolveInputs(names: readonly string[]): Promise<Download[
     if (name === '-') return [{ name: 'Standard input', open: async () => ({ body: webStream(process.stdin) }) }];
     if (/^https?:\/\//i.test(name)) return [urlDownload(parseAddress(name))];
     const stats = await stat(name).catch((error: unknown) => fileError(name, error));
-    return (stats.isDirectory() ? await filesIn(name) : [name]).map(fileDownload);
+    return stats.isDirectory()
+      ? (await filesIn(name)).map((path) => fileDownload(path, true))
+      : [fileDownload(name, stats.isFile())];
   };
   return (await Promise.all(names.map(resolve))).flat();
 }

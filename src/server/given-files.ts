@@ -1,13 +1,9 @@
 import { Hono } from 'hono';
 import { FILES_PATH } from '../sources/served-files';
 import type { Download, RunPage } from '../sources/source';
-import { failureReply } from './failure-reply';
+import { givenFile, givenFilePath } from './given-file';
 
-/** Where the page finds input number `index`, relative to the app. The name is only for the reader. */
-export const givenFilePath = (index: number, { name }: Download): string =>
-  `files/${index}/${encodeURIComponent(name.split(/[\\/]/).findLast(Boolean) ?? 'trace')}`;
-
-/** Serves the files and addresses named on the command line, and nothing else: no request can name a path. */
+/** Lists what the command line named, and serves each. */
 export function givenFiles(inputs: readonly Download[]): Hono {
   return new Hono()
     .get(`/${FILES_PATH}`, (context) =>
@@ -15,22 +11,5 @@ export function givenFiles(inputs: readonly Download[]): Hono {
         runs: inputs.map((input, index) => ({ id: givenFilePath(index, input), name: input.name })),
       } satisfies RunPage),
     )
-    .get('/files/:index{[0-9]+}/:name', async (context) => {
-      const index = Number(context.req.param('index'));
-      const input = inputs[index];
-      // A link from an earlier start must not show whichever file has that number now.
-      if (!input || givenFilePath(index, input) !== `files/${index}/${encodeURIComponent(context.req.param('name'))}`)
-        return context.notFound();
-      try {
-        const { body, size } = await input.open(context.req.raw.signal);
-        const headers = {
-          'content-type': 'application/octet-stream',
-          'cache-control': 'no-store',
-          ...(size !== undefined && { 'content-length': String(size) }),
-        };
-        return new Response(body, { headers });
-      } catch (error) {
-        return failureReply(error);
-      }
-    });
+    .route('/', givenFile(inputs));
 }

@@ -1,16 +1,60 @@
+import { createHash, timingSafeEqual } from 'node:crypto';
+import type { IncomingHttpHeaders } from 'node:http';
 import type { MiddlewareHandler } from 'hono';
+import { parse } from 'hono/utils/cookie';
+
+/** As much of a request as the guard looks at, so that WebSocket upgrades and gRPC calls can be checked too. */
+export interface GuardedRequest {
+  headers: IncomingHttpHeaders;
+  url?: string;
+}
+
+export type IsAllowed = (request: GuardedRequest) => boolean;
 
 const LOOPBACK_HOST = /^(?:localhost|127\.0\.0\.1|\[::1\])(?::\d+)?$/i;
+const TOKEN_COOKIE = 'hopscope-token';
+
+const digest = (text: string) => createHash('sha256').update(text).digest();
+const hostOf = ({ headers }: GuardedRequest) => String(headers.host ?? headers[':authority'] ?? '');
+const tokenInAddress = (url = '') => new URLSearchParams(url.split('?')[1]).get('token');
+
+function isOwnOrigin(request: GuardedRequest): boolean {
+  const { origin } = request.headers;
+  return origin === undefined || origin.replace(/^https?:\/\//, '') === hostOf(request);
+}
+
+function holdsToken({ headers, url }: GuardedRequest, token: string): boolean {
+  const offered = [
+    /^Bearer (.+)$/i.exec(headers.authorization ?? '')?.[1],
+    parse(headers.cookie ?? '')[TOKEN_COOKIE],
+    tokenInAddress(url),
+  ];
+  return offered.some((text) => text && timingSafeEqual(digest(text), digest(token)));
+}
 
 /**
  * Any web page can make a browser call loopback, by its address or through a name that it rebinds.
- * Only our own page and programs that send no Origin get an answer.
+ * Only our own page and programs that send no Origin get an answer. With a token, the server may have any name.
  */
-export const ownPageOnly: MiddlewareHandler = async (context, next) => {
-  const host = context.req.header('host') ?? '';
-  const origin = context.req.header('origin');
-  if (!LOOPBACK_HOST.test(host) || (origin !== undefined && origin !== `http://${host}`)) {
-    return context.text('Hopscope answers only its own page on this machine.', 403);
-  }
-  return next();
-};
+export const accessRule =
+  (token?: string): IsAllowed =>
+  (request) =>
+    isOwnOrigin(request) && (token === undefined ? LOOPBACK_HOST.test(hostOf(request)) : holdsToken(request, token));
+
+export function guard(token?: string): MiddlewareHandler {
+  const isAllowed = accessRule(token);
+  return async (context, next) => {
+    const request = { headers: context.req.header(), url: context.req.url };
+    if (!isAllowed(request)) {
+      return token !== undefined && isOwnOrigin(request)
+        ? context.text('Hopscope needs its access token. Open the address that it printed when it started.', 401)
+        : context.text('Hopscope answers only its own page.', 403);
+    }
+    const address = new URL(request.url);
+    if (token === undefined || address.pathname !== '/' || !address.searchParams.has('token')) return next();
+    // The token moves to a cookie, so that no link copied from the page holds it.
+    address.searchParams.delete('token');
+    context.header('set-cookie', `${TOKEN_COOKIE}=${encodeURIComponent(token)}; Path=/; HttpOnly; SameSite=Lax`);
+    return context.redirect(`./${address.search}`);
+  };
+}

@@ -5,17 +5,20 @@ import { createAdaptorServer } from '@hono/node-server';
 import { Hono } from 'hono';
 import type { Download } from '../sources/source';
 import { givenFiles } from './given-files';
-import { ownPageOnly } from './guard';
+import { guard } from './guard';
 import { staticApp } from './static-app';
 
 export interface ServerOptions {
   appFolder: string;
   inputs: readonly Download[];
+  /** What the services beside the app answer. */
+  routes: Hono;
+  token?: string;
 }
 
-export function createApp({ appFolder, inputs }: ServerOptions): Hono {
+export function createApp({ appFolder, inputs, routes, token }: ServerOptions): Hono {
   return new Hono()
-    .use(ownPageOnly)
+    .use(guard(token))
     .use(async (context, next) => {
       await next();
       context.res.headers.set('x-content-type-options', 'nosniff');
@@ -23,13 +26,14 @@ export function createApp({ appFolder, inputs }: ServerOptions): Hono {
       // The page's own policy is in its HTML, where this directive has no effect.
       context.res.headers.set('content-security-policy', "frame-ancestors 'self'");
     })
+    .route('/', routes)
     .route('/', givenFiles(inputs))
     .route('/', staticApp(appFolder));
 }
 
-/** Listens on loopback. Port 0 takes any free one. */
-export async function listen(app: Hono, port: number): Promise<{ server: Server; port: number }> {
+/** Port 0 takes any free one. */
+export async function listen(app: Hono, host: string, port: number): Promise<{ server: Server; port: number }> {
   const server = createAdaptorServer({ fetch: app.fetch }) as Server;
-  await once(server.listen(port, '127.0.0.1'), 'listening');
+  await once(server.listen(port, host), 'listening');
   return { server, port: (server.address() as AddressInfo).port };
 }

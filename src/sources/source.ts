@@ -21,6 +21,8 @@ export interface Opened {
 export interface Download {
   /** How messages refer to it. */
   name: string;
+  /** Where it lies, if it is a regular file on this machine. */
+  path?: string;
   open(signal: AbortSignal): Promise<Opened>;
 }
 
