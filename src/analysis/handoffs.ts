@@ -29,6 +29,7 @@ export interface Handoff {
 type Origin = Pick<Handoff, 'from' | 'kind' | 'sender' | 'calls' | 'evidence' | 'basis'>;
 
 const FOLLOWS = 'the two turns follow one another with no agent above them';
+const NEXT_IN_GRAPH = 'the framework’s graph ran the receiver after the sender';
 const fromTurn = (sender: Turn, kind: HandoffKind, evidence: Evidence, basis: string, calls: IndexIntoSpans[] = []): Origin => ({
   from: sender.agent,
   kind,
@@ -78,9 +79,10 @@ class OriginFinder {
       (request && [fromRequest(request)]) ??
       this.linked(turn) ??
       this.namedParent(turn) ??
+      this.nextInGraph(turn) ??
       this.nested(turn) ??
       this.calledAsTool(turn) ??
-      this.inSequence(turn);
+      this.after(this.follows.get(turn) ?? [], turn, FOLLOWS);
     this.origins.set(turn, origins);
     this.lastTurnOf.set(turn.agent, turn);
     if (!turn.above) this.running.push(turn);
@@ -186,17 +188,24 @@ class OriginFinder {
   /** Whether `agent` set `turn` to work, directly or through others. Control going back to it is then a plain return. */
   private wasSentBy(turn: Turn | undefined, agent: IndexIntoAgents): boolean {
     for (let steps = 0; turn && steps < MAX_APPROACH; steps++) {
-      const origin: Origin | undefined = this.origins.get(turn)?.find(({ basis }) => basis !== FOLLOWS);
+      const origin: Origin | undefined = this.origins
+        .get(turn)
+        ?.find(({ basis }) => basis !== FOLLOWS && basis !== NEXT_IN_GRAPH);
       if (origin?.from === agent) return true;
       turn = origin?.sender;
     }
     return false;
   }
 
-  private inSequence(turn: Turn): Origin[] {
-    return (this.follows.get(turn) ?? [])
+  private nextInGraph(turn: Turn): Origin[] | undefined {
+    const earlier = this.run.facts[turn.span]!.follows?.flatMap((span) => this.turns.turnOf[span] ?? []);
+    return earlier && this.after(earlier, turn, NEXT_IN_GRAPH);
+  }
+
+  private after(earlierTurns: Turn[], turn: Turn, basis: string): Origin[] {
+    return earlierTurns
       .filter((earlier) => earlier.agent !== turn.agent && !this.calls.transfers(earlier) && !this.wasSentBy(earlier, turn.agent))
-      .map((earlier) => fromTurn(earlier, 'transfer', 'inferred', FOLLOWS));
+      .map((earlier) => fromTurn(earlier, 'transfer', 'inferred', basis));
   }
 }
 

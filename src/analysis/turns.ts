@@ -1,4 +1,4 @@
-import type { SpanKind } from '../trace/facts';
+import { UNNAMED_AGENT, type SpanKind } from '../trace/facts';
 import type { Run } from '../trace/run';
 import type { Micros } from '../trace/time';
 import { NO_SPAN, type IndexIntoSpans } from '../trace/tree';
@@ -61,10 +61,10 @@ export function findTurns(run: Run): Turns {
     let kind = fact.kind ?? 'other';
     let name = fact.agent;
     if (kind === 'agent' && name === undefined) {
-      // Inside an agent, an unnamed "agent" span is one of its steps, unless a tool call started it.
-      const standsAlone = !above || tool !== NO_SPAN;
+      // Inside an agent, an "agent" span with nothing to call it by is one of its steps, unless a tool call started it.
+      const standsAlone = !above || tool !== NO_SPAN || fact.fallbackName !== UNNAMED_AGENT;
       if (standsAlone && ((works ??= ownWork(run))[index] || (fact.tokens && run.after[index] === index + 1)))
-        name = fact.fallbackName ?? spans[index]!.name;
+        name = (fact.fallbackName === UNNAMED_AGENT && facts[tool]?.tool) || (fact.fallbackName ?? spans[index]!.name);
       else kind = above ? 'step' : 'workflow';
     }
 

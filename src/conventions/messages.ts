@@ -1,9 +1,10 @@
 import { structured, wasCut } from '../json/embedded';
 import { plainText } from '../json/stringify';
 import { asList, asObject, asText, isObject, type Json, type JsonObject } from '../json/value';
-import type { Message, Part, Payload } from '../trace/content';
+import { partText, type Message, type Part, type Payload } from '../trace/content';
+import { fromLangChain } from './langchain-messages';
 import { isPart, readPart, toolCall, toolResult } from './message-parts';
-import { stopReason } from './stop-reasons';
+import { finishReasonOf } from './stop-reasons';
 
 const ROLES = new Map([
   ['human', 'user'],
@@ -13,20 +14,31 @@ const ROLES = new Map([
   ['function', 'tool'],
 ]);
 
+const USUAL_ROLES = ['assistant', 'user', 'system', 'tool'];
+
 function partsOf(message: JsonObject, role: string): Part[] {
   const body = message.parts ?? message.content;
-  if (role === 'tool' && !asList(body).some((block) => isPart(asObject(block))))
-    return [toolResult({ ...message, id: undefined, content: body })];
-  const thought = asText(message.reasoning_content ?? message.reasoning);
+  const blocks = (Array.isArray(body) ? body : body == null ? [] : [body]).map(readPart);
+  if (role === 'tool' && !blocks.some(({ type }) => type === 'tool-result' || type === 'media'))
+    return [toolResult({ ...message, id: undefined, content: message.parts ? blocks.map(partText).join('\n') : body })];
+  const extra = asObject(message.additional_kwargs);
+  const thought = asText(message.reasoning_content ?? message.reasoning ?? extra.reasoning_content);
+  const listed =
+    [message.tool_calls, message.toolCalls, extra.tool_calls]
+      .map((calls) => asList(structured(calls)))
+      .find(({ length }) => length > 0) ?? [];
+  // LangChain lists an Anthropic model's calls twice: among the blocks and beside them.
+  const calls = blocks.some(({ type }) => type === 'tool-call') ? [] : listed.map((call) => toolCall(asObject(call)));
   return [
     ...(thought ? [{ type: 'reasoning', text: thought } as const] : []),
-    ...(Array.isArray(body) ? body : body == null || body === '' ? [] : [body]).map(readPart),
-    ...asList(message.tool_calls).map((call) => toolCall(asObject(call))),
+    ...blocks.filter((part) => part.type !== 'text' || part.text !== ''),
+    ...calls,
   ];
 }
 
 /** One message in any provider's shape, or `undefined` for a value that is no message. */
-export function readMessage(value: Json | undefined): Message | undefined {
+export function readMessage(recorded: Json | undefined): Message | undefined {
+  const value = fromLangChain(recorded) ?? recorded;
   if (!isObject(value)) return undefined;
   const written = asText(value.role);
   if (written === undefined) {
@@ -36,19 +48,23 @@ export function readMessage(value: Json | undefined): Message | undefined {
     return { role: part.type === 'tool-result' ? 'tool' : 'assistant', parts: [part] };
   }
   const role = ROLES.get(written) ?? written;
-  if (!['parts', 'content', 'tool_calls'].some((key) => key in value) && !['assistant', 'user', 'system', 'tool'].includes(role))
-    return undefined;
-  return { role, name: asText(value.name), parts: partsOf(value, role), finishReason: stopReason(value.finish_reason) };
+  if (!['parts', 'content', 'tool_calls'].some((key) => key in value) && !USUAL_ROLES.includes(role)) return undefined;
+  const parts = partsOf(value, role);
+  // Anthropic, Gemini and Bedrock send tool results in the user's name.
+  const isResults = parts.length > 0 && parts.every(({ type }) => type === 'tool-result');
+  return { role: isResults ? 'tool' : role, name: asText(value.name), parts, finishReason: finishReasonOf(value) };
 }
 
 /** A list of messages, a single one, or an object that holds nothing else but them. */
 function readConversation(value: Json | undefined, isCut: boolean): Message[] | undefined {
-  const list = isObject(value) && Object.keys(value).length === 1 ? (value.messages ?? value) : value;
+  let list = isObject(value) && Object.keys(value).length === 1 ? (value.messages ?? value) : value;
+  // LangChain wraps a model's messages in a batch of one.
+  if (Array.isArray(list) && list.length === 1 && asList(list[0]).some(isObject)) list = list[0];
   const items = Array.isArray(list) ? list : [list];
   const messages = items.map(readMessage);
   if (isCut && !messages.at(-1)) messages.pop();
   const hasRole = items.some(
-    (item) => asObject(item).role !== undefined || asText(asObject(item).type)?.startsWith('function_call'),
+    (item) => !isPart(asObject(item)) || asObject(item).role || asText(asObject(item).type)?.startsWith('function_call'),
   );
   return hasRole && messages.length > 0 && messages.every((message) => message !== undefined) ? messages : undefined;
 }
@@ -72,6 +88,7 @@ export function readPayload(recorded: Json | undefined): Payload | undefined {
 export function withInstructions(payload: Payload | undefined, recorded: Json | undefined): Payload | undefined {
   const instructions = structured(recorded);
   if (!instructions || payload?.text !== undefined || payload?.messages[0]?.role === 'system') return payload;
-  const parts = (Array.isArray(instructions) ? instructions : [instructions]).map(readPart);
+  const blocks = asObject(instructions).parts ?? instructions;
+  const parts = (Array.isArray(blocks) ? blocks : [blocks]).map(readPart);
   return { messages: [{ role: 'system', parts }, ...(payload?.messages ?? [])], cut: payload?.cut };
 }

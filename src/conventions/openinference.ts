@@ -3,7 +3,8 @@ import type { Attributes } from '../trace/attributes';
 import type { Payload } from '../trace/content';
 import type { SpanKind } from '../trace/facts';
 import type { Convention } from './convention';
-import { addTexts, tokenFields, unflatten } from './fields';
+import { addExchange, addParameters, describeOutcome } from './exchange';
+import { tokenFields, unflatten } from './fields';
 import { readPayload, textPayload } from './messages';
 import { stopReason } from './stop-reasons';
 import { readTools } from './tool-definitions';
@@ -28,20 +29,6 @@ const tokens = tokenFields({
   cacheWrite: ['llm.token_count.prompt_details.cache_write'],
   reasoning: ['llm.token_count.completion_details.reasoning'],
 });
-
-/** Instrumentors put whole requests or responses among the invocation parameters. */
-const NOT_SETTINGS = new Set([
-  'id',
-  'created_at',
-  'model',
-  'model_name',
-  'messages',
-  'input',
-  'instructions',
-  'tools',
-  'functions',
-  'metadata',
-]);
 
 const unwrapEach = (list: Json | undefined, key: string) => asList(list).map((item) => asObject(item)[key] ?? null);
 
@@ -79,20 +66,16 @@ export const openInference: Convention = {
     facts.tokens ??= tokens(attributes);
     facts.costUsd ??= attributes.number('llm.cost.total');
     facts.stopReason ??= stopReason(attributes.get('llm.finish_reason'));
+    describeOutcome(facts, attributes.get('output.value'));
   },
   content({ attributes }, content, facts) {
-    const read = facts.kind === 'tool' ? textPayload : readPayload;
-    content.input ??= flattenedMessages(attributes, 'llm.input_messages.') ?? read(attributes.get('input.value'));
+    content.input ??= flattenedMessages(attributes, 'llm.input_messages.');
     content.output ??=
-      flattenedMessages(attributes, 'llm.output_messages.') ??
-      textPayload(unflatten(attributes, 'retrieval.documents.')) ??
-      read(attributes.get('output.value'));
+      flattenedMessages(attributes, 'llm.output_messages.') ?? textPayload(unflatten(attributes, 'retrieval.documents.'));
     content.tools ??= readTools(unwrapEach(unwrapEach(unflatten(attributes, 'llm.tools.'), 'tool'), 'json_schema'));
     content.toolCallId ??= asText(attributes.get('tool.id') ?? attributes.get('tool_call.id'));
     if (facts.kind === 'model') content.provider ??= attributes.text('llm.provider') ?? attributes.text('llm.system');
-    addTexts(
-      content.settings,
-      Object.entries(asObject(attributes.json('llm.invocation_parameters'))).filter(([key]) => !NOT_SETTINGS.has(key)),
-    );
+    addParameters(content, attributes.get('llm.invocation_parameters'));
+    addExchange(content, facts, attributes.get('input.value'), attributes.get('output.value'));
   },
 };

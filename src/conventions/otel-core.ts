@@ -12,6 +12,7 @@ const lastException = (span: Span) => span.events.findLast((event) => event.name
 export const otelCore: Convention = {
   name: 'OpenTelemetry',
   describe(span, facts) {
+    if (facts.kind === 'tool') facts.tool ??= span.name.replace(/^execute_tool /, '');
     if (facts.error === false) return;
     const type = span.attributes.text('error.type');
     if (span.status !== 'error' && !facts.error && (!type || span.status === 'ok')) return;

@@ -1,7 +1,8 @@
 import { asText } from '../json/value';
-import type { Facts, SpanKind } from '../trace/facts';
+import { UNNAMED_AGENT, type Facts, type SpanKind } from '../trace/facts';
 import type { Span } from '../trace/span';
 import type { Convention } from './convention';
+import { describeOutcome } from './exchange';
 import { addTexts, field, tokenFields } from './fields';
 import { readPayload, textPayload, withInstructions } from './messages';
 import { stopReason } from './stop-reasons';
@@ -17,6 +18,8 @@ const KINDS = new Map<string, SpanKind>([
   ['retrieval', 'retrieval'],
   ['rerank', 'retrieval'],
   ['invoke_workflow', 'workflow'],
+  ['invoke_swarm', 'workflow'],
+  ['invoke_graph', 'workflow'],
   ['plan', 'step'],
   ['agent_step', 'step'],
   ['create_agent', 'step'],
@@ -48,14 +51,14 @@ const REFERENCES = {
 };
 
 function describeAgent({ attributes, name }: Span, facts: Facts, operation: string | undefined): void {
-  // Constructing an agent is not running it.
-  if (operation === 'create_agent') return;
+  // Constructing an agent is not running it, and a workflow that gives its name as an agent's is still none.
+  if (operation === 'create_agent' || facts.kind === 'workflow') return;
   facts.agent ??= attributes.text('gen_ai.agent.name');
   if (facts.kind !== 'agent' || facts.agent) return;
   // The span name holds the agent's name by the convention, but the model's name in Vercel AI.
   const named = /^invoke_agent (.+)/.exec(name)?.[1];
   facts.agent = (named === facts.model ? undefined : named) ?? attributes.text('gen_ai.agent.id');
-  facts.fallbackName ??= 'agent';
+  facts.fallbackName ??= UNNAMED_AGENT;
 }
 
 /** Messages may be on the span, or on an event when the emitter keeps content apart. */
@@ -71,12 +74,12 @@ export const otelGenAi: Convention = {
     facts.model ??= attributes.text('gen_ai.request.model') ?? attributes.text('gen_ai.response.model');
     facts.tool ??= attributes.text('gen_ai.tool.name');
     facts.kind ??= operation ? KINDS.get(operation) : facts.tool ? 'tool' : facts.model ? 'model' : undefined;
-    if (facts.kind === 'tool') facts.tool ??= span.name.replace(/^execute_tool /, '');
     describeAgent(span, facts, operation);
     facts.tokens ??= tokens(attributes);
     facts.costUsd ??= attributes.number('gen_ai.usage.cost');
     facts.responseId ??= attributes.text('gen_ai.response.id');
     facts.stopReason ??= stopReason(attributes.get('gen_ai.response.finish_reasons'));
+    describeOutcome(facts, attributes.get(facts.kind === 'tool' ? 'gen_ai.tool.call.result' : 'gen_ai.output.messages'));
 
     const to = asText(transferTarget(attributes));
     if (to)

@@ -1,5 +1,6 @@
 import { structured } from '../json/embedded';
-import { asText, type Json } from '../json/value';
+import { plainText } from '../json/stringify';
+import { asObject, asText, type Json, type JsonObject } from '../json/value';
 import { nameKey } from '../trace/ids';
 
 const PROVIDER_WORDS: Record<string, string[]> = {
@@ -30,3 +31,20 @@ export function stopReason(recorded: Json | undefined): string | undefined {
   const reasons = words.map((word) => REASONS.get(nameKey(word)) ?? word);
   return reasons.find((reason) => !ORDINARY.includes(reason)) ?? reasons.at(-1);
 }
+
+/** The finish reason beside a message or a response, under any provider's key. */
+export const finishReasonOf = (value: JsonObject): string | undefined =>
+  stopReason(
+    value.finish_reason ??
+      value.finishReason ??
+      value.stop_reason ??
+      value.stopReason ??
+      asObject(value.incomplete_details).reason,
+  );
+
+// A quote inside the model's own words is escaped, so only the response's structure can match.
+const FINISH_FIELD = /"(?:(?:finish|stop)(?:_r|R)eason|incomplete_details":\s*\{\s*"reason)":\s*"([\w-]+)"/;
+
+/** The finish reason inside a model's recorded response, found without parsing it. */
+export const finishReasonIn = (response: Json | undefined): string | undefined =>
+  stopReason(FINISH_FIELD.exec(plainText(response) ?? '')?.[1]);

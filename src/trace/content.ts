@@ -1,7 +1,7 @@
 export type Part =
   | { type: 'text' | 'reasoning'; text: string }
   | { type: 'tool-call'; id?: string; name: string; arguments: string }
-  | { type: 'tool-result'; id?: string; name?: string; result: string }
+  | { type: 'tool-result'; id?: string; name?: string; result: string; isError?: boolean }
   /** `data` is base64. A `uri` is shown as text and never fetched. */
   | { type: 'media'; mime?: string; data?: string; uri?: string };
 

@@ -15,6 +15,9 @@ export const SPAN_KINDS = [
 ] as const;
 export type SpanKind = (typeof SPAN_KINDS)[number];
 
+/** What an agent is called when the trace offers nothing better. */
+export const UNNAMED_AGENT = 'agent';
+
 export type HandoffKind = 'delegate' | 'transfer' | 'message';
 export type Evidence = 'recorded' | 'inferred';
 
@@ -69,6 +72,8 @@ export class Facts {
   receivedFrom: SpanRef | undefined = undefined;
   /** Set by a convention that knows a turn's senders. An empty list means that there are none. */
   senders: Sender[] | undefined = undefined;
+  /** The turns after which the framework's own graph ran this one. It stands in for the order in time. */
+  follows: IndexIntoSpans[] | undefined = undefined;
   handoffCall: HandoffCall | undefined = undefined;
   /** The span carries a hand-off's payload or reason, so it starts a turn whatever its kind. */
   recordsHandoff: boolean | undefined = undefined;

@@ -1,0 +1,118 @@
+// What went into and came out of a span, where an emitter records the library's own values whole.
+import { structured, wasCut } from '../json/embedded';
+import { plainText } from '../json/stringify';
+import { LazyText, textOf } from '../json/text';
+import { asList, asObject, asText, isObject, isText, type Json, type JsonObject } from '../json/value';
+import type { Content, Message, Payload } from '../trace/content';
+import type { Facts } from '../trace/facts';
+import { addTexts } from './fields';
+import { blocksText, reportsError } from './message-parts';
+import { readMessage, readPayload, textPayload, withInstructions } from './messages';
+import { finishReasonIn, finishReasonOf } from './stop-reasons';
+import { readTools } from './tool-definitions';
+
+/** Emitters put whole requests or responses among the parameters. */
+const NOT_A_SETTING =
+  /^(?:_type|id|created_at|model(?:_?name)?|messages|contents|input|prompt|system(?:_?instruction)?|instructions|tools|functions|metadata|config|labels|http_?options)$/i;
+const SETTING_NAMES = new Map([
+  ['max_output_tokens', 'max_tokens'],
+  ['stop_sequences', 'stop'],
+]);
+
+export function settingName(written: string): string {
+  const name = written.replace(/(?<=[a-z])[A-Z]/g, (letter) => `_${letter.toLowerCase()}`);
+  return SETTING_NAMES.get(name) ?? name;
+}
+
+/** Adds a model request's settings and the tools that it offers. */
+export function addParameters(content: Content, recorded: Json | undefined): void {
+  const parameters = asObject(structured(recorded));
+  content.tools ??= readTools(parameters.tools);
+  const settings = Object.entries(parameters).filter(([key]) => !NOT_A_SETTING.test(key));
+  addTexts(
+    content.settings,
+    settings.map(([key, value]) => [settingName(key), value]),
+  );
+}
+
+function addRequest(content: Content, recorded: Json | undefined): void {
+  const value = structured(recorded);
+  const request = asObject(value);
+  const said = request.messages ?? request.contents ?? request.input ?? request.prompt;
+  const config = asObject(request.config);
+  const conversation = isText(said) ? readPayload([{ role: 'user', content: said }]) : readPayload(said ?? value);
+  if (!conversation?.messages) {
+    content.input ??= textPayload(recorded);
+    return;
+  }
+  const instructions = request.system ?? request.instructions ?? config.systemInstruction ?? config.system_instruction;
+  content.input ??= { ...withInstructions(conversation, instructions)!, cut: wasCut(value) || conversation.cut };
+  if (said !== undefined) for (const parameters of [request, config]) addParameters(content, parameters);
+}
+
+/** One of a response's alternatives: a choice, a candidate or a generation. */
+function readAlternative(entry: JsonObject): Message | undefined {
+  const message =
+    readMessage(entry.message ?? entry.content) ??
+    (isText(entry.text) ? readMessage({ role: 'assistant', content: entry.text }) : undefined);
+  const finishReason = finishReasonOf(entry) ?? finishReasonOf(asObject(entry.generation_info ?? entry.generationInfo));
+  return message && { ...message, finishReason: finishReason ?? message.finishReason };
+}
+
+function readResponse(recorded: Json | undefined): Payload | undefined {
+  const value = structured(recorded);
+  const direct = readPayload(value);
+  if (direct?.messages) return direct;
+  const response = asObject(value);
+  const listed = response.choices ?? response.candidates ?? response.generations;
+  const alternatives = listed ? asList(listed).flat() : [{ ...response, ...asObject(response.output) }];
+  const messages =
+    readPayload(response.output)?.messages ?? alternatives.flatMap((entry) => readAlternative(asObject(entry)) ?? []);
+  return messages.length > 0 ? { messages, cut: wasCut(value) || undefined } : textPayload(recorded);
+}
+
+/** A tool's result, out of the tool message that LangChain wraps it in. */
+export function resultPart(recorded: Json | undefined) {
+  const value = structured(recorded);
+  const message = readMessage(asObject(value).output ?? value);
+  const [part, ...others] = message?.parts ?? [];
+  return part?.type === 'tool-result' && others.length === 0 ? part : undefined;
+}
+
+/** Fills in a span's input and output from the values that its library passed, as the span's kind suggests. */
+export function addExchange(content: Content, { kind }: Facts, input: Json | undefined, output: Json | undefined): void {
+  if (kind === 'model') {
+    if (!content.input || !content.tools) addRequest(content, input);
+    content.output ??= readResponse(output);
+  } else if (kind === 'tool') {
+    const part = content.output ? undefined : resultPart(output);
+    content.input ??= textPayload(input);
+    content.output ??= textPayload(part?.result ?? output);
+    content.toolCallId ??= part?.id;
+  } else {
+    content.input ??= readPayload(input);
+    content.output ??= readPayload(output);
+  }
+}
+
+/** A report of failure is short, so a longer result need not be decoded before the first paint. */
+const MAX_FAILURE_BYTES = 4096;
+const MAY_BE_FAILURE = /"(?:error"|is_?[eE]rror":\s*true)/;
+
+function failureIn(result: Json | undefined): string | undefined {
+  if (result instanceof LazyText && result.end - result.start > MAX_FAILURE_BYTES) return undefined;
+  if (isText(result) && !MAY_BE_FAILURE.test(textOf(result))) return undefined;
+  const value = structured(result);
+  if (!isObject(value)) return undefined;
+  if (reportsError(value)) return asText(asObject(value.error).message) ?? plainText(value.error) ?? blocksText(value.content);
+  const part = resultPart(value);
+  return part?.isError ? part.result : undefined;
+}
+
+/** Notes how a call ended where only its output says so: a model's finish reason, a tool's failure. */
+export function describeOutcome(facts: Facts, output: Json | undefined): void {
+  if (output === undefined) return;
+  if (facts.kind === 'model') facts.stopReason ??= finishReasonIn(output);
+  const message = facts.kind === 'tool' && facts.error === undefined ? failureIn(output) : undefined;
+  if (message !== undefined) facts.error = { message };
+}

@@ -1,0 +1,43 @@
+import { asNumber, asObject } from '../json/value';
+import type { SpanKind } from '../trace/facts';
+import type { Convention } from './convention';
+import { addExchange, addParameters, describeOutcome } from './exchange';
+import { field } from './fields';
+import { readUsage } from './usage-object';
+
+const KINDS = new Map<string, SpanKind>([
+  ['agent', 'agent'],
+  ['generation', 'model'],
+  ['embedding', 'model'],
+  ['tool', 'tool'],
+  ['retriever', 'retrieval'],
+  ['chain', 'step'],
+  ['guardrail', 'guardrail'],
+  ['evaluator', 'guardrail'],
+]);
+
+const input = field('langfuse.observation.input', 'langfuse.trace.input');
+const output = field('langfuse.observation.output', 'langfuse.trace.output');
+
+export const langfuse: Convention = {
+  name: 'Langfuse',
+  keys: /^langfuse\./,
+  describe({ attributes }, facts) {
+    facts.kind ??= KINDS.get(attributes.text('langfuse.observation.type')?.toLowerCase() ?? '');
+    facts.model ??= attributes.text('langfuse.observation.model.name');
+    facts.tokens ??= readUsage(attributes.get('langfuse.observation.usage_details'), true);
+    const cost = asObject(attributes.json('langfuse.observation.cost_details'));
+    const buckets = Object.values(cost).map((amount) => asNumber(amount) ?? 0);
+    if (buckets.length > 0) facts.costUsd ??= asNumber(cost.total) ?? buckets.reduce((sum, amount) => sum + amount);
+
+    // The level is often the only sign of a failure: the span's status stays unset.
+    const level = attributes.text('langfuse.observation.level');
+    if (level === 'ERROR') facts.error ??= { message: attributes.text('langfuse.observation.status_message') };
+    if (level === 'DEBUG') facts.plumbing ??= true;
+    describeOutcome(facts, attributes.get('langfuse.observation.output'));
+  },
+  content({ attributes }, content, facts) {
+    addParameters(content, attributes.get('langfuse.observation.model.parameters'));
+    addExchange(content, facts, input(attributes), output(attributes));
+  },
+};

@@ -1,0 +1,51 @@
+import { plainText } from '../json/stringify';
+import { asNumber, asObject, asText, isText, type Json } from '../json/value';
+import { textOf } from '../json/text';
+import { perLayout, type Attributes } from '../trace/attributes';
+
+/** Keys under which instrumentations keep a LangChain run's metadata: as one JSON value, or one attribute per entry. */
+export const METADATA_KEYS = /^(?:metadata|langfuse\.observation\.metadata)$|\.(?:langgraph_node|ls_integration)$/;
+
+const placeIn = perLayout((keys) => {
+  const flat = keys.find((key) => /\.(?:langgraph_node|ls_integration)$/.test(key));
+  return flat ? { prefix: flat.slice(0, flat.lastIndexOf('.') + 1) } : { whole: keys.find((key) => METADATA_KEYS.test(key)) };
+});
+
+/** Reads one entry of a run's metadata. JSON text is searched, which costs far less than parsing it. */
+function entry(name: string): (attributes: Attributes) => Json | undefined {
+  const pattern = new RegExp(`"${name}":\\s*(?:"([^"\\\\]*)"|(-?\\d+|\\[[^\\]]*\\])|("))`);
+  return (attributes) => {
+    const { prefix, whole } = placeIn(attributes);
+    if (prefix) return attributes.get(prefix + name);
+    const metadata = whole === undefined ? undefined : attributes.get(whole);
+    if (!isText(metadata)) return asObject(metadata)[name];
+    const [, text, other, hasEscapes] = pattern.exec(textOf(metadata)) ?? [];
+    return hasEscapes ? asObject(attributes.json(whole!))[name] : (text ?? other);
+  };
+}
+
+const [node, step, triggers, namespace, agentName, thread] = [
+  entry('langgraph_node'),
+  entry('langgraph_step'),
+  entry('langgraph_triggers'),
+  entry('langgraph_checkpoint_ns'),
+  entry('lc_agent_name'),
+  entry('(?:thread|session|conversation)_id'),
+];
+
+export const nodeName = (attributes: Attributes): string | undefined => asText(node(attributes));
+export const stepNumber = (attributes: Attributes): number => asNumber(step(attributes)) ?? 0;
+/** Equal for a node's span and everything that the node's own code runs. */
+export const taskId = (attributes: Attributes): string | undefined => asText(namespace(attributes));
+export const declaredAgent = (attributes: Attributes): string | undefined => asText(agentName(attributes));
+export const threadId = (attributes: Attributes): string | undefined => asText(thread(attributes));
+
+/** The nodes that a node's triggers name as its cause: `a`, `branch:a:router:b` or `join:a+b:c`. */
+export function triggerSources(attributes: Attributes): string[] {
+  const channels = plainText(triggers(attributes))?.match(/[^"'[\](),\s][^"'[\](),]*/g) ?? [];
+  return channels.flatMap((channel) => {
+    const [kind, source] = channel.split(':');
+    if (kind === 'join') return source?.split('+') ?? [];
+    return kind === 'branch' && source !== 'to' ? [source ?? ''] : source === undefined ? [channel] : [];
+  });
+}

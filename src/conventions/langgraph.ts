@@ -1,0 +1,160 @@
+import { UNNAMED_AGENT } from '../trace/facts';
+import type { DescribedTree } from '../trace/run';
+import { NO_SPAN, type IndexIntoSpans } from '../trace/tree';
+import type { Convention } from './convention';
+import { declaredAgent, METADATA_KEYS, nodeName, stepNumber, taskId, threadId, triggerSources } from './langgraph-metadata';
+
+const PLUMBING =
+  /^(?:__start__|__end__|_write|ChannelWrite|ChannelRead|Branch\b|Runnable[A-Z]|[pP]rompt$|should_continue$|tools_condition$)/;
+/** Nodes that the prebuilt agents add around their model node. */
+const HELPER_NODE = /^(?:tools?|(?:pre|post)_model_hook|generate_structured_response)$|\.(?:before|after)_(?:model|agent)$/;
+const MODEL_NODE = /^(?:agent|model|model_request|call_?model|llm|llm_call|call_?llm|chatbot|assistant)$/i;
+const UNNAMED_GRAPH = /^(?:LangGraph|CompiledStateGraph)$/;
+
+/** One run of a graph's node. */
+interface NodeRun {
+  span: IndexIntoSpans;
+  name: string;
+  /** It calls a model, and not by way of a tool. */
+  thinks: boolean;
+  usesTools: boolean;
+  hasSubgraph: boolean;
+}
+
+const [MODEL, TOOL, GRAPH] = [1, 2, 4];
+
+/** The node runs that call a model or a tool, by the span of their graph. Inner graphs come first. */
+function findGraphs({ spans, facts, parent }: DescribedTree, described: readonly IndexIntoSpans[]) {
+  const graphs = new Map<IndexIntoSpans, NodeRun[]>();
+  const below = new Uint8Array(spans.length);
+  let next = described.length - 1;
+  for (let index = spans.length - 1; index >= 0; index--) {
+    const { kind, plumbing } = facts[index]!;
+    const up = parent[index]!;
+    const hasMetadata = described[next] === index;
+    if (hasMetadata) next--;
+    if (up === NO_SPAN) continue;
+    const work = below[index]!;
+    below[up]! |= kind === 'tool' ? TOOL : kind === 'model' ? MODEL : work;
+    // Metadata is read only for spans that can matter, which is a small share of them.
+    if (!hasMetadata || !work || plumbing || kind === 'tool' || kind === 'model') continue;
+    const { attributes, name: spanName } = spans[index]!;
+    const name = nodeName(attributes);
+    if (!name || !spanName.includes(name)) continue;
+    const above = spans[up]!.attributes;
+    if (nodeName(above) === name && taskId(above) === taskId(attributes)) continue;
+    if (!graphs.has(up)) graphs.set(up, []);
+    graphs
+      .get(up)!
+      .push({ span: index, name, thinks: (work & MODEL) > 0, usesTools: (work & TOOL) > 0, hasSubgraph: (work & GRAPH) > 0 });
+    below[up]! |= GRAPH;
+  }
+  return graphs;
+}
+
+/** The nodes that are agents. A graph with one model node and its tools is one agent, and its nodes are that agent's steps. */
+function agentNodes(nodes: NodeRun[], isInsideNode: boolean): NodeRun[] {
+  const thinkers = nodes.filter(({ name, thinks }) => thinks && !HELPER_NODE.test(name));
+  const [first] = thinkers;
+  if (!first || thinkers.some(({ name }) => name !== first.name)) return thinkers;
+  if (MODEL_NODE.test(first.name)) return [];
+  return first.hasSubgraph || !(isInsideNode || nodes.some(({ thinks }) => !thinks)) ? thinkers : [];
+}
+
+/** Each step of a graph runs after the one before it; the nodes of one step run side by side. */
+function linkSteps({ spans, facts }: DescribedTree, turns: NodeRun[]): void {
+  const steps = new Map<number, NodeRun[]>();
+  for (const turn of turns) {
+    const step = stepNumber(spans[turn.span]!.attributes);
+    if (!steps.has(step)) steps.set(step, []);
+    steps.get(step)!.push(turn);
+  }
+  const latest = new Map<string, NodeRun[]>();
+  let previous: NodeRun[] = [];
+  for (const current of steps.values()) {
+    // A join counts each finished branch. If the step fans out again, the count must not multiply.
+    const counted = (earlier: NodeRun[]) =>
+      current.length > 1 ? [...new Map(earlier.map((run) => [run.name, run])).values()] : earlier;
+    const byDefault = counted(previous);
+    for (const { span } of current) {
+      const named = triggerSources(spans[span]!.attributes).flatMap((source) => latest.get(source) ?? []);
+      const earlier = named.length > 0 ? counted(named) : byDefault;
+      if (earlier.length > 0) facts[span]!.follows = earlier.map((run) => run.span);
+    }
+    for (const { name } of current) latest.set(name, []);
+    for (const run of current) latest.get(run.name)!.push(run);
+    previous = current;
+  }
+}
+
+function relateTeam(tree: DescribedTree, nodes: NodeRun[], agents: NodeRun[]): void {
+  const isAgent = new Set(agents);
+  let caller: string | undefined;
+  for (const node of nodes) {
+    const facts = tree.facts[node.span]!;
+    if (isAgent.has(node)) [facts.kind, facts.agent, caller] = ['agent', node.name, node.name];
+    // A shared tool node works for the agent that ran before it.
+    else if (node.usesTools) facts.agent = caller;
+  }
+  linkSteps(tree, agents);
+}
+
+/** What to call a graph that is one agent. */
+function graphName(tree: DescribedTree, graph: IndexIntoSpans, nodes: NodeRun[]): string {
+  const spanName = tree.facts[graph]!.agent ?? tree.spans[graph]!.name.replace(/\.workflow$/, '');
+  const ownName = nodes.find(({ name, thinks }) => thinks && !MODEL_NODE.test(name) && !HELPER_NODE.test(name))?.name;
+  return UNNAMED_GRAPH.test(spanName)
+    ? (declaredAgent(tree.spans[nodes[0]!.span]!.attributes) ?? ownName ?? UNNAMED_AGENT)
+    : spanName;
+}
+
+/**
+ * Instrumentations type any run with "agent" in its name as an agent, and copy a graph's name onto the
+ * spans below it. Inside a graph only its structure says who the agents are.
+ */
+function forgetGuesses({ facts, after }: DescribedTree, graphs: IndexIntoSpans[], described: readonly IndexIntoSpans[]): void {
+  const graphNames = new Set(graphs.map((graph) => facts[graph]!.agent));
+  let [next, end] = [0, 0];
+  for (const index of described) {
+    for (; next < graphs.length && graphs[next]! < index; next++) end = Math.max(end, after[graphs[next]!]!);
+    if (index >= end) continue;
+    const found = facts[index]!;
+    if (found.kind === 'agent' || found.kind === undefined) found.kind = 'step';
+    if (found.kind === 'step' || graphNames.has(found.agent)) found.agent = undefined;
+  }
+}
+
+/** LangGraph, through any instrumentation that keeps a run's metadata. */
+export const langGraph: Convention = {
+  name: 'LangGraph',
+  keys: METADATA_KEYS,
+  describe({ name }, facts) {
+    if (PLUMBING.test(name)) facts.plumbing ??= true;
+  },
+  relate(tree, described) {
+    const found = findGraphs(tree, described);
+    const graphs = [...found.keys()].sort((a, b) => a - b);
+    const names = graphs.map((graph) => graphName(tree, graph, found.get(graph)!.reverse()));
+    forgetGuesses(tree, graphs, described);
+
+    // The spans that enclose the graph at hand and lie in an agent's node.
+    const inNode = new Uint8Array(tree.spans.length);
+    let marked = 0;
+    graphs.forEach((graph, at) => {
+      for (; marked <= graph; marked++)
+        if (tree.facts[marked]!.kind !== 'tool') inNode[marked] ||= inNode[tree.parent[marked]!] ?? 0;
+      const nodes = found.get(graph)!;
+      const facts = tree.facts[graph]!;
+      const agents = agentNodes(nodes, inNode[graph] === 1);
+      if (!inNode[graph]) facts.conversationId ??= threadId(tree.spans[nodes[0]!.span]!.attributes);
+      if (agents.length > 0) {
+        if (!inNode[graph] && facts.kind !== 'tool') [facts.kind, facts.agent] = ['workflow', undefined];
+        relateTeam(tree, nodes, agents);
+        for (const { span } of agents) inNode[span] = 1;
+      } else if (!inNode[graph] && facts.kind !== 'tool' && nodes.some(({ thinks }) => thinks)) {
+        [facts.kind, facts.agent, facts.fallbackName] = ['agent', undefined, names[at]];
+        for (const { span } of nodes) inNode[span] = 1;
+      }
+    });
+  },
+};

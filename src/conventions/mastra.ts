@@ -1,0 +1,28 @@
+import { asObject } from '../json/value';
+import type { SpanKind } from '../trace/facts';
+import type { Convention } from './convention';
+import { addExchange } from './exchange';
+
+const KINDS = new Map<string, SpanKind>([
+  ['agent_run', 'agent'],
+  ['workflow_run', 'workflow'],
+  ['tool_call', 'tool'],
+  ['mcp_tool_call', 'tool'],
+]);
+const PLUMBING = new Set(['generic', 'processor_run', 'model_chunk', 'workflow_conditional_eval']);
+
+export const mastra: Convention = {
+  name: 'Mastra',
+  keys: /^mastra\.span\.type$/,
+  describe({ attributes }, facts) {
+    const type = attributes.text('mastra.span.type') ?? '';
+    // Which span is the model call differs between releases: it is the one whose operation says so.
+    if (attributes.text('gen_ai.operation.name') !== 'chat') facts.kind ??= KINDS.get(type) ?? 'step';
+    if (PLUMBING.has(type)) facts.plumbing ??= true;
+  },
+  content({ attributes }, content, facts) {
+    const prefix = `mastra.${attributes.text('mastra.span.type')}.`;
+    const answer = facts.kind === 'agent' ? asObject(attributes.json(`${prefix}output`)).text : undefined;
+    addExchange(content, facts, attributes.get(`${prefix}input`), answer || attributes.get(`${prefix}output`));
+  },
+};
