@@ -1,6 +1,7 @@
 import type { JsonObject } from '../json/value';
+import type { Attributes } from '../trace/attributes';
 import type { Notice } from '../trace/notice';
-import type { Span } from '../trace/span';
+import type { RawRecord, Span } from '../trace/span';
 
 /** Where a reader puts what it finds. */
 export interface SpanSink {
@@ -8,17 +9,34 @@ export interface SpanSink {
   notice(notice: Notice): void;
 }
 
-/** What a format may know about the record that it is reading. */
+/** What a format may know about the record that it is reading. There is one context per input. */
 export interface RecordContext {
-  /** Adds a span, with the record as its raw form unless it has one. An empty id gets a stand-in and a notice. */
+  /**
+   * Adds a span, with the record as its raw form unless it has one. An empty trace id is taken from
+   * the enclosing object or the input's name; an empty span id gets a stand-in and a notice.
+   */
   emit(span: Span): void;
+  /** Reports a fault of the data. Those with equal messages become one notice. */
+  notice(type: Notice['type'], spanId: string, message: string): void;
+  /** The record's bytes, for a span that is emitted later. */
+  raw(): RawRecord;
   /**
    * The enclosing object `level` objects up (0 is the nearest), to be asked for during `read`. Its keys
    * may come in any order, so only those before the record are there yet: read it in `atEnd`.
    */
   holder(level: number): JsonObject | undefined;
+  /** The key of that holder under which the record lies. */
+  keyIn(level: number): string | undefined;
   /** Runs when the enclosing document has ended, or has turned out to be broken. */
   atEnd(finish: () => void): void;
+  /** Runs when the whole input has been read. */
+  atInputEnd(finish: () => void): void;
+}
+
+/** What a format records about a whole trace, apart from its spans. */
+export interface TraceNote {
+  traceId: string;
+  attributes: Attributes;
 }
 
 /**
@@ -29,17 +47,22 @@ export interface JsonFormat {
   name: string;
   /** The keys on the way from the top of a document to the records, wrappers included. */
   envelopeKeys: readonly string[];
-  /** Judges by the record's own fields. Called often, so keep it to a few look-ups. */
-  recognises(record: JsonObject): boolean;
+  /** Judges by the record's own fields and its place. Called often, so keep it to a few look-ups. */
+  recognises(record: JsonObject, context: RecordContext): boolean;
   read(record: JsonObject, context: RecordContext): void;
+  /** Is offered the objects that are no format's record. What it finds goes onto the trace's first root span. */
+  traceNote?(object: JsonObject): TraceNote | undefined;
 }
+
+/** The keys under which a record may hold the records of its children. */
+export const CHILD_KEYS: readonly string[] = ['child_runs', 'children', 'child_spans'];
 
 /** Takes the bytes of one input, in chunks of any size. */
 export interface ByteReader {
   write(chunk: Uint8Array): void;
   /** Reads whatever is complete so far, because the input has paused. */
   flush(): void;
-  /** Throws an `InputError` when the input as a whole cannot be read. */
+  /** Throws an `InputError` when the input as a whole cannot be read. A valid export with nothing in it is a `NoRecords`. */
   end(): void;
 }
 

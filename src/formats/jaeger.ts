@@ -1,10 +1,10 @@
 import { asList, asNumber, asObject, asText, type Json, type JsonObject } from '../json/value';
 import { Attributes } from '../trace/attributes';
 import { normalId } from '../trace/ids';
-import { createSpan, type Origin, type Span, type SpanEvent, type SpanLink } from '../trace/span';
+import { createEvent, createSpan, type Origin, type Span, type SpanEvent, type SpanLink } from '../trace/span';
 import { fromMicros } from '../trace/time';
 import { perHolder, type JsonFormat, type RecordContext } from './format';
-import { otelKind, otelStatus } from './otel-enums';
+import { readOtelTags, scopeTag } from './otel-tags';
 import { exactInteger, pairAttributes } from './otlp-values';
 
 const tagValue = ({ type, value = null }: JsonObject) => (type === 'int64' ? exactInteger(value) : value);
@@ -20,7 +20,7 @@ function traceId(value: Json | undefined): string {
 function readLog(log: Json): SpanEvent {
   const { timestamp, fields } = asObject(log);
   const attributes = readTags(fields);
-  return { name: attributes.text('event') ?? 'log', time: asNumber(timestamp) ?? NaN, attributes };
+  return createEvent(attributes.text('event') ?? 'log', fromMicros(timestamp), attributes);
 }
 
 function readProcess(process: Json | undefined): Attributes {
@@ -81,13 +81,10 @@ export const jaeger: JsonFormat = {
     span.parentId = spanId(record.parentSpanID);
     readReferences(span, asList(record.references));
     span.attributes = tags;
-    span.otelKind = otelKind(tags.get('span.kind'));
-    span.status = tags.text('error') === 'true' ? 'error' : otelStatus(tags.get('otel.status_code'));
-    span.statusMessage = tags.text('otel.status_description') ?? tags.text('error.message');
-    span.traceState = tags.text('w3c.tracestate');
-    span.dropped = (tags.number('otel.dropped_attributes_count') ?? 0) + (tags.number('otel.dropped_events_count') ?? 0);
+    readOtelTags(span);
+    if (tags.text('error') === 'true') span.status = 'error';
     if (asList(record.logs).length > 0) span.events = asList(record.logs).map(readLog);
-    span.origin = originOf(record, tags.text('otel.scope.name') ?? tags.text('otel.library.name') ?? '', context);
+    span.origin = originOf(record, scopeTag(tags), context);
     context.emit(span);
   },
 };

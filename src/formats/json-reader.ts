@@ -4,7 +4,7 @@ import { ByteLog, concat } from './byte-log';
 import type { ByteReader, SpanSink } from './format';
 import { JsonRecords } from './json-records';
 import { Lines } from './lines';
-import { brokenJson, noSpans, tooDeep, type BrokenPlace } from './unreadable';
+import { brokenJson, noSpans, strayLogs, tooDeep, type BrokenPlace } from './unreadable';
 
 /** Chunks are gathered to this size before they are read. */
 const BLOCK_BYTES = 256 * 1024;
@@ -32,7 +32,7 @@ export class JsonReader implements ByteReader {
     private readonly name: string,
     private readonly sink: SpanSink,
   ) {
-    this.records = new JsonRecords(this.log, sink.span, (level) => this.parser.holder(level));
+    this.records = new JsonRecords(this.log, sink, () => this.parser);
     this.parser = new JsonParser(this.records);
   }
 
@@ -48,9 +48,11 @@ export class JsonReader implements ByteReader {
 
   end(): void {
     this.read(true);
+    this.records.finishInput();
     const [first] = this.broken;
-    const { spanCount, wholeDocuments, firstDocument } = this.records;
+    const { spanCount, wholeDocuments, firstDocument, strayLogCount } = this.records;
     if (first && (spanCount === 0 || wholeDocuments === 0)) throw brokenJson(this.name, first, this.head());
+    if (spanCount === 0 && strayLogCount > 0) throw strayLogs(this.name);
     if (spanCount === 0) throw noSpans(this.name, firstDocument);
     if (!first) return;
     const named = this.broken.slice(0, LINES_NAMED).map(({ line }) => line);
@@ -109,7 +111,7 @@ export class JsonReader implements ByteReader {
       this.isOneLine(documentStart, nextDocument);
     const isCut = swallowed || fault.reason === 'cut' || this.log.text(fault.offset, fault.offset + 1).trim() === '';
     this.broken.push({ ...(swallowed ? began : place), isCut, endsInput: fault.reason === 'cut', problem: fault.message });
-    if (this.records.spanCount === 0 && this.broken.length > MAX_FRUITLESS_FAULTS)
+    if (this.records.isFruitless && this.broken.length > MAX_FRUITLESS_FAULTS)
       throw brokenJson(this.name, this.broken[0]!, this.head());
     this.skipFrom = swallowed ? documentStart : Math.max(documentStart, fault.offset - 1);
     this.records.finishDocument();

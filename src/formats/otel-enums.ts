@@ -1,8 +1,8 @@
 import { asText, type Json } from '../json/value';
 import type { OtelKind, Status } from '../trace/span';
 
-const KINDS = [undefined, 'internal', 'server', 'client', 'producer', 'consumer'] as const;
-const STATUSES = ['unset', 'ok', 'error'] as const;
+export const KINDS = [undefined, 'internal', 'server', 'client', 'producer', 'consumer'] as const;
+export const STATUSES = ['unset', 'ok', 'error'] as const;
 
 /** Takes OTLP's number, or a name with any prefix: `SPAN_KIND_CLIENT`, `SpanKind.CLIENT`, `client`. */
 function enumValue<Name extends string | undefined>(names: readonly Name[], value: Json | undefined): Name | undefined {

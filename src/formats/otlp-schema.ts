@@ -1,4 +1,4 @@
-export type ScalarType = 'string' | 'id' | 'bytes' | 'bool' | 'uint32' | 'int64' | 'fixed64' | 'double';
+export type ScalarType = 'string' | 'id' | 'bytes' | 'bool' | 'uint32' | 'int64' | 'fixed64' | 'double' | 'undecoded';
 
 /** Field number to its OTLP/JSON key, its type, and whether it repeats. Unlisted fields are skipped. */
 export type Schema = Record<number, [key: string, type: ScalarType | Schema, repeats?: true]>;
@@ -16,7 +16,7 @@ Object.assign(anyValue, {
   7: ['bytesValue', 'bytes'],
 } satisfies Schema);
 
-const span: Schema = {
+export const SPAN: Schema = {
   1: ['traceId', 'id'],
   2: ['spanId', 'id'],
   3: ['traceState', 'string'],
@@ -34,10 +34,22 @@ const span: Schema = {
   15: ['status', { 2: ['message', 'string'], 3: ['code', 'uint32'] }],
 };
 
+export const LOG_RECORD: Schema = {
+  1: ['timeUnixNano', 'fixed64'],
+  3: ['severityText', 'string'],
+  5: ['body', anyValue],
+  6: attributes,
+  9: ['traceId', 'id'],
+  10: ['spanId', 'id'],
+  11: ['observedTimeUnixNano', 'fixed64'],
+  12: ['eventName', 'string'],
+};
+
 const resource: Schema = { 1: attributes };
 const scope: Schema = { 1: ['name', 'string'], 2: ['version', 'string'] };
-const scopeSpans: Schema = { 1: ['scope', scope], 2: ['spans', span, true] };
+const scopeGroup: Schema = { 1: ['scope', scope], 2: ['records', 'undecoded', true] };
 
-export const TRACE_REQUEST: Schema = {
-  1: ['resourceSpans', { 1: ['resource', resource], 2: ['scopeSpans', scopeSpans, true] }, true],
+/** Requests for traces and for logs differ only in their records. */
+export const REQUEST: Schema = {
+  1: ['resourceGroups', { 1: ['resource', resource], 2: ['scopeGroups', scopeGroup, true] }, true],
 };

@@ -1,6 +1,6 @@
 import { asList, asNumber, asObject, asText, type Json, type JsonObject } from '../json/value';
 import { normalId } from '../trace/ids';
-import { createSpan, NO_ORIGIN, NOTHING, type Origin, type Span, type SpanEvent, type SpanLink } from '../trace/span';
+import { createEvent, createSpan, NOTHING, type Origin, type Span, type SpanEvent, type SpanLink } from '../trace/span';
 import { fromNanos } from '../trace/time';
 import { perHolder, type JsonFormat } from './format';
 import { otelKind, otelStatus } from './otel-enums';
@@ -10,20 +10,27 @@ const count = (value: Json | undefined) => asNumber(value) ?? 0;
 const mapList = <Item>(list: Json | undefined, read: (item: JsonObject) => Item): readonly Item[] =>
   asList(list).length === 0 ? NOTHING : asList(list).map((item) => read(asObject(item)));
 
-const readEvent = (event: JsonObject): SpanEvent => ({
-  name: asText(event.name) ?? '',
-  time: fromNanos(event.timeUnixNano ?? event.time_unix_nano)?.micros ?? NaN,
-  attributes: pairAttributes(event.attributes),
-});
+/** Where Hopscope's own exports keep what OTLP cannot hold, such as an id that is not hex. Other readers ignore it. */
+export const EXTENSION_KEY = 'hopscope';
 
-const readLink = (link: JsonObject): SpanLink => ({
-  traceId: normalId(link.traceId ?? link.trace_id) ?? '',
-  spanId: normalId(link.spanId ?? link.span_id) ?? '',
-  attributes: pairAttributes(link.attributes),
-});
+export const extended = (record: JsonObject): JsonObject =>
+  record[EXTENSION_KEY] === undefined ? record : { ...record, ...asObject(record[EXTENSION_KEY]) };
+
+const readEvent = (event: JsonObject): SpanEvent =>
+  createEvent(asText(event.name) ?? '', fromNanos(event.timeUnixNano ?? event.time_unix_nano), pairAttributes(event.attributes));
+
+function readLink(written: JsonObject): SpanLink {
+  const link = extended(written);
+  return {
+    traceId: normalId(link.traceId ?? link.trace_id) ?? '',
+    spanId: normalId(link.spanId ?? link.span_id) ?? '',
+    attributes: pairAttributes(link.attributes),
+  };
+}
 
 /** One OTLP span, from JSON in either key spelling or from the protobuf decoder. */
-export function otlpSpan(record: JsonObject, origin: Origin): Span {
+export function otlpSpan(written: JsonObject, origin: Origin): Span {
+  const record = extended(written);
   const span = createSpan(
     normalId(record.traceId ?? record.trace_id) ?? '',
     normalId(record.spanId ?? record.span_id) ?? '',
@@ -40,6 +47,7 @@ export function otlpSpan(record: JsonObject, origin: Origin): Span {
   span.events = mapList(record.events, readEvent);
   span.links = mapList(record.links, readLink);
   span.origin = origin;
+  span.sequence = count(record.sequence);
   span.traceState = asText(record.traceState ?? record.trace_state);
   span.dropped =
     count(record.droppedAttributesCount ?? record.dropped_attributes_count) +
@@ -53,32 +61,19 @@ export const otlpOrigin = (resourceGroup: JsonObject | undefined, scopeGroup: Js
   scope: asText(asObject(scopeGroup.scope ?? scopeGroup.instrumentationLibrary ?? scopeGroup.instrumentation_library).name) ?? '',
 });
 
-const originOf = perHolder((scopeGroup, context) => {
+export const originOf = perHolder((scopeGroup, context) => {
   const resourceGroup = context.holder(1);
   const origin = otlpOrigin(resourceGroup, scopeGroup);
   context.atEnd(() => Object.assign(origin, otlpOrigin(resourceGroup, scopeGroup)));
   return origin;
 });
 
+const SCOPE_KEYS = ['scopeSpans', 'scope_spans', 'instrumentationLibrarySpans', 'instrumentation_library_spans'];
+const WRAPPER_KEYS = ['result', 'trace', 'traces', 'data', 'body', 'payload', 'request', 'otlp'];
+
 export const otlpJson: JsonFormat = {
   name: 'OTLP (JSON, JSON Lines, protobuf)',
-  envelopeKeys: [
-    'resourceSpans',
-    'resource_spans',
-    'batches',
-    'scopeSpans',
-    'scope_spans',
-    'instrumentationLibrarySpans',
-    'instrumentation_library_spans',
-    'spans',
-    'result',
-    'trace',
-    'data',
-  ],
-  recognises: (record) =>
-    record.startTimeUnixNano !== undefined ||
-    record.start_time_unix_nano !== undefined ||
-    // Protobuf's JSON leaves out a zero time.
-    (record.spanId !== undefined && record.traceId !== undefined && record.startTime === undefined),
-  read: (record, context) => context.emit(otlpSpan(record, originOf(context) ?? NO_ORIGIN)),
+  envelopeKeys: ['resourceSpans', 'resource_spans', 'batches', ...SCOPE_KEYS, 'spans', ...WRAPPER_KEYS],
+  recognises: (_, context) => SCOPE_KEYS.includes(context.keyIn(1)!) && context.keyIn(0) === 'spans',
+  read: (record, context) => context.emit(otlpSpan(record, originOf(context)!)),
 };

@@ -1,11 +1,17 @@
 import { base64Encode, BinaryReader, WireType } from '@bufbuild/protobuf/wire';
 import { MAX_NESTING } from '../json/parser';
+import { SHORT_BYTES } from '../json/string-table';
+import { LazyUtf8 } from '../json/text';
 import type { Json, JsonObject } from '../json/value';
 import { toHex } from '../trace/ids';
 import type { ScalarType, Schema } from './otlp-schema';
 
+const undecoded = (bytes: Uint8Array) => new LazyUtf8(bytes, 0, bytes.length);
+const text = (bytes: Uint8Array) => (bytes.length > SHORT_BYTES ? undecoded(bytes) : undecoded(bytes).decoded());
+
 const SCALARS: Record<ScalarType, [WireType, (reader: BinaryReader) => Json]> = {
-  string: [WireType.LengthDelimited, (reader) => reader.string()],
+  string: [WireType.LengthDelimited, (reader) => text(reader.bytes())],
+  undecoded: [WireType.LengthDelimited, (reader) => undecoded(reader.bytes())],
   id: [WireType.LengthDelimited, (reader) => toHex(reader.bytes())],
   bytes: [WireType.LengthDelimited, (reader) => base64Encode(reader.bytes())],
   bool: [WireType.Varint, (reader) => reader.bool()],

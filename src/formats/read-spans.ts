@@ -4,7 +4,7 @@ import { plural } from '../trace/wording';
 import type { ByteReader, SpanSink } from './format';
 import { JsonReader } from './json-reader';
 import { looksLikeProtobuf, protobufReader } from './otlp-protobuf';
-import { emptyInput, WHAT_IS_READ } from './unreadable';
+import { emptyInput, NoRecords, WHAT_IS_READ } from './unreadable';
 import { unwrap } from './unwrap';
 
 /** An input that is silent for this long is being written as we read it. */
@@ -25,15 +25,9 @@ export async function readSpans(
   listener: ReadListener,
 ): Promise<void> {
   const input = await unwrap(name, chunks);
-  const unnamed: string[] = [];
-  const span = (record: Span) => {
-    record.traceId ||= name;
-    if (!record.spanId) unnamed.push((record.spanId = `no-id-${unnamed.length + 1}`));
-    listener.span(record);
-  };
   signal.addEventListener('abort', input.cancel);
   try {
-    const reader = readerFor(name, input.head, { span, notice: listener.notice });
+    const reader = withStandInIds(name, listener, (sink) => readerFor(name, input.head, sink));
     let bytes = 0;
     for (let chunk: Uint8Array | undefined = input.head; chunk;) {
       listener.progress?.((bytes += chunk.length));
@@ -51,13 +45,51 @@ export async function readSpans(
     signal.removeEventListener('abort', input.cancel);
     input.cancel();
   }
-  if (unnamed.length > 0) {
-    listener.notice({
-      type: 'missing-id',
-      spanIds: unnamed,
-      message: `In ${name}, ${plural(unnamed.length, 'span has', 'spans have')} no id, so stand-in ids are shown.`,
-    });
+}
+
+export type BodyEncoding = 'protobuf-traces' | 'protobuf-logs' | 'json';
+
+/**
+ * Reads a whole unpacked body, such as an OTLP request. A valid export with no records is no error.
+ * Text keeps pointing into `body`, so it must not be written to afterwards.
+ */
+export function readBody(name: string, body: Uint8Array, encoding: BodyEncoding, listener: SpanSink): void {
+  const reader = withStandInIds(name, listener, (sink) =>
+    encoding === 'json'
+      ? new JsonReader(name, sink)
+      : protobufReader(name, sink, encoding === 'protobuf-logs' ? 'logs' : 'traces'),
+  );
+  try {
+    reader.write(body);
+    reader.end();
+  } catch (error) {
+    if (!(error instanceof NoRecords)) throw error;
   }
+}
+
+function withStandInIds(name: string, listener: SpanSink, createReader: (sink: SpanSink) => ByteReader): ByteReader {
+  const unnamed: string[] = [];
+  const reader = createReader({
+    span(span: Span) {
+      span.traceId ||= name;
+      if (!span.spanId) unnamed.push((span.spanId = `no-id-${unnamed.length + 1}`));
+      listener.span(span);
+    },
+    notice: (notice) => listener.notice(notice),
+  });
+  return {
+    write: (chunk) => reader.write(chunk),
+    flush: () => reader.flush(),
+    end() {
+      reader.end();
+      if (unnamed.length === 0) return;
+      listener.notice({
+        type: 'missing-id',
+        spanIds: unnamed,
+        message: `In ${name}, ${plural(unnamed.length, 'span has', 'spans have')} no id, so stand-in ids are shown.`,
+      });
+    },
+  };
 }
 
 function readerFor(name: string, head: Uint8Array, sink: SpanSink): ByteReader {

@@ -3,7 +3,7 @@ import { plainText } from '../json/stringify';
 import { asList, asObject, isObject, type Json } from '../json/value';
 import { InputError } from '../trace/input-error';
 import { excerpt, grouped } from '../trace/wording';
-import { JSON_FORMATS } from './json-formats';
+import { ENVELOPE_KEYS, JSON_FORMATS } from './json-formats';
 
 export interface BrokenPlace {
   line: number;
@@ -13,11 +13,26 @@ export interface BrokenPlace {
   problem: string;
 }
 
-const FORMAT_NAMES = [...new Set(JSON_FORMATS.map((format) => format.name))].join(', ');
+const FORMAT_NAMES = [...new Set(JSON_FORMATS.map((format) => format.name)), 'chat messages'].join(', ');
 export const WHAT_IS_READ = `Export the trace in a format that Hopscope reads: ${FORMAT_NAMES}.`;
+
+/** What backends send beside an empty page of results. */
+const REPLY_KEYS = new Set(['meta', 'metrics', 'next_cursor', 'cursors', 'total', 'limit', 'offset', 'errors', 'scores']);
 
 const WEB_PAGE = /^\s*<(?:!doctype html|html|head|body|!--|meta|script|title|form)/i;
 const LOGIN = /log.?in|sign.?in|password|sso|oauth|authenticat/i;
+
+/** The input is a valid export that holds nothing to show. */
+export class NoRecords extends InputError {}
+
+export const onlyLogs = (name: string) =>
+  new InputError(`${name} holds log records and no spans.`, 'Open it together with the traces of the same run.');
+
+export const strayLogs = (name: string) =>
+  new NoRecords(
+    `${name} holds only log records that name no span.`,
+    'Turn tracing on in the emitter, and open the traces together with the logs.',
+  );
 
 export const emptyInput = (name: string) =>
   new InputError(`${name} is empty.`, 'Check that the export finished and that the exporter was flushed, then open it again.');
@@ -59,9 +74,10 @@ export function noSpans(name: string, document: Json | undefined): InputError {
       'Check the trace id and your access, then fetch it again.',
     );
   const keys = Object.keys(isObject(document) ? document : asObject(asList(document)[0]));
-  const isEnvelope = keys.every((key) => JSON_FORMATS.some((format) => format.envelopeKeys.includes(key)));
+  const isEnvelope =
+    keys.every((key) => ENVELOPE_KEYS.has(key) || REPLY_KEYS.has(key)) || 'resourceSpans' in fields || 'resourceLogs' in fields;
   return isEnvelope && typeof document === 'object'
-    ? new InputError(
+    ? new NoRecords(
         `${name} holds no spans.`,
         'Check that the run was traced and that the exporter was flushed before the export.',
       )

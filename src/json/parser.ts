@@ -74,11 +74,19 @@ export class JsonParser {
 
   /** During `take`: the object `level` objects above the one on offer. It is still being filled. */
   holder(level: number): JsonObject | undefined {
-    for (let depth = this.depth; depth > 0; depth--) {
-      const container = this.containers[depth]!;
-      if (!Array.isArray(container) && level-- === 0) return container;
-    }
-    return undefined;
+    return (this.containers[this.holderDepth(level)] as JsonObject | null) ?? undefined;
+  }
+
+  /** During `take`: the key of that holder under which the object on offer lies. */
+  keyIn(level: number): string | undefined {
+    const depth = this.holderDepth(level);
+    return depth > 0 ? this.keys[depth] : undefined;
+  }
+
+  private holderDepth(level: number): number {
+    let { depth } = this;
+    while (depth > 0 && (Array.isArray(this.containers[depth]) || level-- > 0)) depth--;
+    return depth;
   }
 
   /**

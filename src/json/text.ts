@@ -8,9 +8,24 @@ export class LazyText {
     readonly end: number,
   ) {}
 
-  /** The text as the file spells it, escapes included. */
+  /** The text as JSON spells it, escapes included. */
   escaped(): string {
     return decoder.decode(this.bytes.subarray(this.start, this.end));
+  }
+
+  decoded(): string {
+    return unescapeJson(this.escaped());
+  }
+}
+
+/** Undecoded text from a binary format, which has no escapes. */
+export class LazyUtf8 extends LazyText {
+  override escaped(): string {
+    return JSON.stringify(this.decoded()).slice(1, -1);
+  }
+
+  override decoded(): string {
+    return super.escaped();
   }
 }
 
@@ -18,7 +33,7 @@ export type Text = string | LazyText;
 
 /** The one accessor for trace text. It decodes on every call, so that nothing keeps a second copy. */
 export function textOf(text: Text): string {
-  return typeof text === 'string' ? text : unescapeJson(text.escaped());
+  return typeof text === 'string' ? text : text.decoded();
 }
 
 const ESCAPE = /\\(?:u([\da-fA-F]{4})|(["\\/bfnrt]))/g;

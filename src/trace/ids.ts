@@ -36,3 +36,17 @@ export function parseTraceState(text: string | undefined): Map<string, string> {
 
 /** Equal for spellings of one name, such as `Billing Agent` and the `billing_agent` in a tool's name. */
 export const nameKey = (name: string): string => name.toLowerCase().replace(/[^\p{L}\p{N}]+/gu, '') || name;
+
+/** A stable id of `digits` hex digits for something that has none of that form. It is no secure hash. */
+export function derivedId(text: string, digits: 16 | 32): string {
+  let id = '';
+  for (let lane = 1; id.length < digits; lane++) {
+    let hash = Math.imul(lane, 0x9e3779b1);
+    for (let at = 0; at < text.length; at++) {
+      hash = Math.imul(hash ^ text.charCodeAt(at), 0x85ebca6b);
+      hash ^= hash >>> 15;
+    }
+    id += (hash >>> 0).toString(16).padStart(8, '0');
+  }
+  return id;
+}

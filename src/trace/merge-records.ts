@@ -1,6 +1,6 @@
 import { stringify } from '../json/stringify';
 import { Attributes } from './attributes';
-import type { Span, SpanEvent, SpanLink } from './span';
+import { NO_ORIGIN, type Span, type SpanEvent, type SpanLink } from './span';
 
 const STATUS_RANK = { unset: 0, ok: 1, error: 2 };
 const byKey = ([a]: [string, unknown], [b]: [string, unknown]) => (a < b ? -1 : 1);
@@ -36,8 +36,23 @@ function union<Item>(lists: (readonly Item[])[], keyOf: (item: Item) => string):
   return [...items.values()];
 }
 
-/** One span from several records of it. An ended record wins over a started one; the others fill its gaps. */
-export function mergeRecords(unordered: readonly Span[]): Span {
+const byTime = (a: SpanEvent, b: SpanEvent) => (a.time || 0) - (b.time || 0) || (a.nanos ?? 0) - (b.nanos ?? 0);
+
+function eventsOf(records: readonly Span[]): readonly SpanEvent[] {
+  const lists = records.map((record) => record.events).filter((events) => events.length > 0);
+  return lists.length === 1 ? lists[0]! : union(lists, eventKey);
+}
+
+/** One span from several records of it, of which at least one is no fragment. Logged events follow the span's own. */
+export function mergeRecords(records: readonly Span[]): Span {
+  const span = mergeWhole(records.filter((record) => !record.isFragment));
+  const logged = eventsOf(records.filter((record) => record.isFragment)).toSorted(byTime);
+  if (logged.length > 0) span.events = span.events.length > 0 ? union([span.events, logged], eventKey) : logged;
+  return span;
+}
+
+/** An ended record wins over a started one; the others fill its gaps. */
+function mergeWhole(unordered: readonly Span[]): Span {
   const records = unordered.toSorted(byAuthority);
   const span = { ...records[0]! };
   const attributes = new Map(span.attributes.entries());
@@ -46,6 +61,7 @@ export function mergeRecords(unordered: readonly Span[]): Span {
     if (other.start < span.start || Number.isNaN(span.start)) [span.start, span.startNanos] = [other.start, other.startNanos];
     if (other.status === 'error' && span.status !== 'error')
       [span.status, span.statusMessage] = [other.status, other.statusMessage];
+    if (span.origin === NO_ORIGIN) span.origin = other.origin;
     span.name ||= other.name;
     span.parentId ??= other.parentId;
     span.otelKind ??= other.otelKind;
@@ -53,10 +69,7 @@ export function mergeRecords(unordered: readonly Span[]): Span {
     span.dropped = Math.max(span.dropped, other.dropped);
   }
   if (attributes.size > span.attributes.layout.positions.size) span.attributes = Attributes.of(attributes);
-  span.events = union(
-    records.map((record) => record.events),
-    eventKey,
-  );
+  span.events = eventsOf(records);
   span.links = union(
     records.map((record) => record.links),
     linkKey,

@@ -7,7 +7,8 @@ export interface Notice {
     | 'dropped-attributes'
     | 'unreadable-line'
     | 'unreadable-file'
-    | 'missing-id';
+    | 'missing-id'
+    | 'unknown-unit';
   spanIds: string[];
   message: string;
 }

@@ -36,18 +36,35 @@ export class TraceLog {
   }
 }
 
+const keyOf = ({ traceId, spanId }: Span) => `${traceId} ${spanId}`;
+
 /** Every span record read so far, by trace. Append-only. */
 export class SpanLog {
   readonly traces = new Map<string, TraceLog>();
   recordCount = 0;
   private last: TraceLog | undefined;
 
+  /** Fragments whose span has not arrived, by trace id and span id. Alone they make neither a span nor a trace. */
+  private readonly waiting = new Map<string, Span[]>();
+
+  /** Whether all that has been read is log records. */
+  get hasOnlyFragments(): boolean {
+    return this.traces.size === 0 && this.waiting.size > 0;
+  }
+
   append(record: Span, inputName: string): void {
+    this.recordCount++;
+    if (record.isFragment && !this.traces.get(record.traceId)?.positions.has(record.spanId)) {
+      if (!this.waiting.get(keyOf(record))?.push(record)) this.waiting.set(keyOf(record), [record]);
+      return;
+    }
     if (this.last?.traceId !== record.traceId) {
       this.last = this.traces.get(record.traceId);
       if (!this.last) this.traces.set(record.traceId, (this.last = new TraceLog(record.traceId, inputName)));
     }
     this.last.append(record);
-    this.recordCount++;
+    if (this.waiting.size === 0) return;
+    for (const fragment of this.waiting.get(keyOf(record)) ?? []) this.last.append(fragment);
+    this.waiting.delete(keyOf(record));
   }
 }

@@ -16,6 +16,8 @@ export interface SpanLink extends SpanRef {
 export interface SpanEvent {
   name: string;
   time: Micros;
+  /** The nanoseconds, 0 to 999, that `time` leaves out. */
+  nanos?: number;
   attributes: Attributes;
 }
 
@@ -53,6 +55,8 @@ export interface Span extends SpanRef {
   traceState: string | undefined;
   /** Attributes, events and links that the emitter says it dropped. */
   dropped: number;
+  /** The record is no span: it only adds `events` to the span of its id, as log records do. */
+  isFragment: boolean;
   /** `undefined` only on a placeholder for a missing parent. */
   raw: RawRecord | undefined;
 }
@@ -81,8 +85,16 @@ export function createSpan(traceId: string, spanId: string, name: string, start?
     origin: NO_ORIGIN,
     traceState: undefined,
     dropped: 0,
+    isFragment: false,
     raw: undefined,
   };
 }
+
+export const createEvent = (name: string, time: Instant | undefined, attributes: Attributes): SpanEvent => ({
+  name,
+  time: time?.micros ?? NaN,
+  nanos: time?.nanos ?? 0,
+  attributes,
+});
 
 export const isPlaceholder = (span: Span): boolean => span.raw === undefined;

@@ -1,0 +1,233 @@
+import { structured } from '../json/embedded';
+import { plainText } from '../json/stringify';
+import { asList, asNumber, asObject, asText, isObject, type Json, type JsonObject } from '../json/value';
+import type { Attributes } from '../trace/attributes';
+import { normalId } from '../trace/ids';
+import { createEvent, createSpan, NO_ORIGIN, type Origin, type Span, type SpanEvent, type SpanLink } from '../trace/span';
+import { fromAnyTime } from '../trace/time';
+import { AttributeSet, filled } from './attribute-set';
+import { FlatFields, type FieldName } from './flat-fields';
+import { endOf, timeOf } from './flat-times';
+import type { JsonFormat, RecordContext } from './format';
+import { otelKind, otelStatus } from './otel-enums';
+import { logEvent } from './otlp-logs';
+import { anyValue } from './otlp-values';
+
+/** The attribute that a record's own plain key stands for. */
+const PLAIN_KEYS = new Map([
+  ['input', 'input.value'],
+  ['inputs', 'input.value'],
+  ['output', 'output.value'],
+  ['outputs', 'output.value'],
+  ['agent', 'agent.name'],
+  ['model', 'model_id'],
+  ['tool_name', 'gen_ai.tool.name'],
+  ['input_tokens', 'gen_ai.usage.input_tokens'],
+  ['prompt_tokens', 'gen_ai.usage.input_tokens'],
+  ['output_tokens', 'gen_ai.usage.output_tokens'],
+  ['completion_tokens', 'gen_ai.usage.output_tokens'],
+  ['cost', 'gen_ai.usage.cost'],
+  ['cost_usd', 'gen_ai.usage.cost'],
+  ['session_id', 'session.id'],
+]);
+
+const operation = (name: string, types: string) => types.split(' ').map((type) => [type, name] as const);
+const OPERATIONS = new Map([
+  ...operation('chat', 'llm llm_call model model_call chat generation'),
+  ...operation('execute_tool', 'tool tool_call function execute_tool'),
+  ...operation('invoke_agent', 'agent agent_turn turn invoke_agent'),
+  ...operation('retrieval', 'retrieval retriever'),
+]);
+const OPENINFERENCE_KIND = /^(?:LLM|CHAIN|TOOL|AGENT|RETRIEVER|EMBEDDING|RERANKER|GUARDRAIL|EVALUATOR|PROMPT)$/;
+const FAILED = /^(?:fail(?:ed|ure)?|errored)$/i;
+const COLUMN_PREFIX = 'attributes.';
+
+const fieldsOf = (value: Json | undefined) => new FlatFields(asObject(value));
+const listOf = (value: Json | undefined) => asList(structured(value));
+
+/** Python prints a missing id as `None`. */
+const idOf = (value: Json | undefined) => (value === 'None' || value === 'null' ? undefined : normalId(value));
+
+/** Inside a span context, Python keeps ids as integers. */
+function contextId(context: FlatFields, field: 'traceId' | 'spanId'): string | undefined {
+  const value = context.get(field);
+  const digits = field === 'traceId' ? 32 : 16;
+  const text = asText(value) ?? '';
+  const isInteger = /^\d+$/.test(text) && (typeof value !== 'string' || text.length > digits);
+  return idOf(isInteger ? BigInt(text).toString(16).padStart(digits, '0') : value);
+}
+
+/** Takes a map, JSON text of one, or a list of pairs as OTLP, Go or JavaScript write them. */
+function addAttributes(attributes: AttributeSet, recorded: Json | undefined): AttributeSet {
+  const value = structured(recorded);
+  for (const item of asList(value)) {
+    const pair = asObject(item);
+    const [key, field] = Array.isArray(item)
+      ? item
+      : [pair.key ?? pair.Key, pair.Key ? asObject(pair.Value).Value : anyValue(pair.value)];
+    attributes.add(asText(key) ?? '', field);
+  }
+  return attributes.addAllNested(asObject(value));
+}
+
+const readAttributes = (recorded: Json | undefined): Attributes => addAttributes(new AttributeSet(), recorded).build();
+
+/** Adds the keys of a record that are attributes, as the run record's are. */
+export function readPlainFields(record: JsonObject, attributes: AttributeSet, keys = Object.keys(record)): void {
+  for (const key of keys) {
+    const value = record[key];
+    const name = PLAIN_KEYS.get(key);
+    const isLevel = isObject(value) && (!name?.endsWith('.value') || 'hash' in value || 'ref' in value || 'mime_type' in value);
+    if (name && !isLevel) attributes.add(name, value);
+    else attributes.addNested(key.startsWith(COLUMN_PREFIX) ? key.slice(COLUMN_PREFIX.length) : key, value);
+  }
+}
+
+function spanAttributes(record: JsonObject, fields: FlatFields): Attributes {
+  const attributes = addAttributes(new AttributeSet(), fields.get('attributes'));
+  readPlainFields(record, attributes, fields.rest);
+  const kind = asText(fields.get('kind'));
+  // Phoenix moves this attribute into a field of its own.
+  if (kind && OPENINFERENCE_KIND.test(kind)) return attributes.add('openinference.span.kind', kind).build();
+  if (kind && !otelKind(kind) && asNumber(kind) === undefined && !/UNKNOWN|UNSPECIFIED/i.test(kind))
+    attributes.add(fields.key('kind')!, kind);
+  const type = asText(fields.get('type'));
+  if (type) attributes.add(fields.key('type')!, type);
+  // Where there are real attributes, they tell a span's kind better than a store's coarse column does.
+  const isBare = !isObject(filled(fields.get('attributes'))) || !fields.get('resource');
+  if (isBare) attributes.add('gen_ai.operation.name', OPERATIONS.get((type ?? kind ?? '').toLowerCase()));
+  return attributes.build();
+}
+
+function readEvents(fields: FlatFields): SpanEvent[] {
+  const [times, attributes] = [listOf(fields.get('eventTimes')), listOf(fields.get('eventAttributes'))];
+  return [
+    ...listOf(fields.get('events'))
+      .map(fieldsOf)
+      .map((event) =>
+        createEvent(asText(event.get('name')) ?? '', timeOf(event, 'start'), readAttributes(event.get('attributes'))),
+      ),
+    ...listOf(fields.get('eventNames')).map((name, at) =>
+      createEvent(asText(name) ?? '', fromAnyTime(times[at]), readAttributes(attributes[at])),
+    ),
+  ];
+}
+
+function idsOf(fields: FlatFields): { traceId: string; spanId: string } {
+  const context = fieldsOf(fields.get('context'));
+  return {
+    traceId: idOf(fields.get('traceId')) ?? contextId(context, 'traceId') ?? '',
+    spanId: idOf(fields.get('spanId')) ?? contextId(context, 'spanId') ?? idOf(fields.get('id')) ?? '',
+  };
+}
+
+function readLinks(fields: FlatFields, ownTraceId: string): SpanLink[] {
+  const [traceIds, attributes] = [listOf(fields.get('linkTraceIds')), listOf(fields.get('linkAttributes'))];
+  const columns = listOf(fields.get('linkSpanIds')).map((spanId, at) => ({
+    spanId,
+    traceId: traceIds[at],
+    attributes: attributes[at],
+  }));
+  return [...listOf(fields.get('links')), ...columns].map((item) => {
+    const link = fieldsOf(isObject(item) ? item : { spanId: item });
+    const { traceId, spanId } = idsOf(link);
+    return { traceId: traceId || ownTraceId, spanId, attributes: readAttributes(link.get('attributes')) };
+  });
+}
+
+function readOrigin(fields: FlatFields): Origin {
+  const [resource, service, scope] = [fields.get('resource'), fields.get('service'), fields.get('scope')];
+  if (!resource && !service && !scope) return NO_ORIGIN;
+  const attributes = addAttributes(
+    new AttributeSet(),
+    fieldsOf(resource).get('attributes') ?? asObject(resource)._rawAttributes ?? resource,
+  );
+  return {
+    resource: attributes.add('service.name', asText(service)).build(),
+    scope: asText(scope) ?? asText(fieldsOf(scope).get('name')) ?? '',
+  };
+}
+
+function readStatus(span: Span, record: JsonObject, fields: FlatFields): void {
+  const status = asObject(record.status ?? record.Status);
+  const code = isObject(fields.get('status')) ? fieldsOf(status).get('status') : fields.get('status');
+  const error = filled(fields.get('error'));
+  const cause = error === true ? undefined : plainText(asObject(error).message ?? (error || undefined));
+  const message = asText(fields.get('statusMessage') ?? status.message ?? status.description ?? status.Description);
+  span.status = error || FAILED.test(asText(code) ?? '') ? 'error' : otelStatus(code);
+  span.statusMessage = message === undefined || message === 'None' ? cause : message;
+}
+
+/** The SDKs number span kinds from 0, and OTLP, Go and ClickHouse from 1. */
+function readKind(fields: FlatFields) {
+  const number = asNumber(fields.get('kind'));
+  const isSdkNumber = number !== undefined && fields.key('kind') === 'kind' && !/nano/i.test(fields.key('start') ?? '');
+  return otelKind(isSdkNumber ? number + 1 : fields.get('kind'));
+}
+
+/** One span from a record that spells its fields in any of the ways that `FlatFields` knows. */
+export function flatSpan(record: JsonObject, context: RecordContext): Span {
+  const fields = new FlatFields(record);
+  const { traceId, spanId } = idsOf(fields);
+  const start = timeOf(fields, 'start');
+  const span = createSpan(traceId, spanId, asText(fields.get('name')) ?? '', start, endOf(fields, start));
+  const parent = fields.get('parent');
+  const count = (field: FieldName) => asNumber(fields.get(field)) ?? 0;
+  span.parentId = idOf(fields.get('parentId')) ?? (isObject(parent) ? contextId(fieldsOf(parent), 'spanId') : idOf(parent));
+  span.otelKind = readKind(fields);
+  span.attributes = spanAttributes(record, fields);
+  span.name ||= span.attributes.text('agent_id') ?? asText(fields.get('type')) ?? '';
+  span.events = readEvents(fields);
+  span.links = readLinks(fields, traceId);
+  span.origin = readOrigin(fields);
+  span.traceState = asText(fields.get('traceState'));
+  span.dropped = count('droppedAttributes') + count('droppedEvents') + count('droppedLinks');
+  readStatus(span, record, fields);
+  if (start && Number.isNaN(span.end) && asNumber(fields.get('duration')) !== undefined)
+    context.notice(
+      'unknown-unit',
+      spanId,
+      'A duration has no unit, so its span is shown without an end. Name the field duration_ms, duration_ns or duration_s, or record end_time.',
+    );
+  return span;
+}
+
+/** A log record as an SDK's console exporter or ClickHouse's logs table has it. */
+function flatLog(record: JsonObject, fields: FlatFields): Span {
+  const { traceId, spanId } = idsOf(fields);
+  const event = logEvent({
+    name: asText(record.event_name ?? record.eventName ?? record.EventName),
+    time: timeOf(fields, 'start'),
+    attributes: readAttributes(fields.get('attributes')),
+    body: record.body ?? record.Body,
+    severity: asText(fields.get('severity')),
+  });
+  return { ...createSpan(traceId, spanId, ''), isFragment: true, events: [event] };
+}
+
+const isLog = (record: JsonObject) =>
+  ('body' in record || 'Body' in record) && Object.keys(record).some((key) => /^severity_?(?:text|number)$/i.test(key));
+
+export const flatSpans: JsonFormat = {
+  name: 'Phoenix, OpenTelemetry SDK dumps, ClickHouse rows, flat span lists',
+  envelopeKeys: ['spans', 'data', 'trace', 'traces', 'result', 'results', 'rows', 'items', 'records', 'children', 'child_spans'],
+  recognises(record, context) {
+    const fields = new FlatFields(record);
+    const has = (field: FieldName) => fields.key(field) !== undefined;
+    const isTimed = has('start') || has('end');
+    if (has('spanId') || fieldsOf(fields.get('context')).key('spanId'))
+      return isTimed || has('name') || has('parentId') || 'agent_id' in record;
+    // Traces, scores and messages have an `id` and a time too.
+    if (!has('id') || 'role' in record || 'spans' in record || 'observations' in record) return false;
+    const isListed = ['spans', 'children', 'child_spans'].includes(context.keyIn(0)!);
+    const isInTree =
+      isListed ||
+      has('parentId') ||
+      has('parent') ||
+      ['parent_id', 'parentId', 'parent', 'children', 'agent_id'].some((key) => key in record);
+    return isInTree
+      ? isTimed || 'agent_id' in record
+      : has('traceId') && has('name') && has('start') && (has('end') || has('duration'));
+  },
+  read: (record, context) => context.emit(isLog(record) ? flatLog(record, new FlatFields(record)) : flatSpan(record, context)),
+};
