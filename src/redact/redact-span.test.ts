@@ -1,0 +1,58 @@
+import { describe, expect, test } from 'vitest';
+import { Attributes } from '../trace/attributes';
+import { createSpan } from '../trace/span';
+import { REDACTED as R } from './finding';
+import { spanRedactor } from './redact-span';
+import { Redactor } from './redactor';
+
+const KEY = `sk-proj-${'aB3'.repeat(12)}`;
+
+describe('a span', () => {
+  const redactSpan = spanRedactor(new Redactor());
+  const spanWith = (parts) => ({ ...createSpan('t', 's', 'chat'), ...parts });
+
+  test('with no credential is returned as it is', () => {
+    const span = spanWith({ attributes: Attributes.of({ 'gen_ai.request.max_tokens': 4096, score: NaN, text: 'A token.' }) });
+    expect(redactSpan(span)).toBe(span);
+  });
+
+  test('loses credentials in every part, and lists where', () => {
+    const attributes = Attributes.of({ note: KEY });
+    const span = redactSpan(
+      spanWith({
+        name: `GET /?key=${KEY}`,
+        statusMessage: `Bad key ${KEY}`,
+        attributes: Attributes.of({
+          redacted: 'email',
+          'http.request.header.x-api-key': ['abc'],
+          [KEY]: 1,
+          config: { db: { password: 1234, port: 5432 } },
+        }),
+        events: [{ name: 'exception', time: 0, attributes }],
+        links: [{ traceId: 't', spanId: 'l', attributes }],
+        origin: { resource: attributes, scope: '' },
+        raw: { text: () => KEY },
+      }),
+    );
+    expect([span.name, span.statusMessage, span.raw.text()]).toEqual([`GET /?key=${R}`, `Bad key ${R}`, R]);
+    for (const part of [span.events[0].attributes, span.links[0].attributes, span.origin.resource])
+      expect(part.get('note')).toBe(R);
+    expect(Object.fromEntries(span.attributes.entries())).toEqual({
+      'http.request.header.x-api-key': [R],
+      [R]: 1,
+      config: { db: { password: R, port: 5432 } },
+      redacted: [
+        'email',
+        'name',
+        'status.message',
+        'http.request.header.x-api-key',
+        R,
+        'config',
+        'events.note',
+        'links.note',
+        'resource.note',
+      ],
+    });
+    expect(redactSpan(span)).toBe(span);
+  });
+});

@@ -1,0 +1,75 @@
+import { structured } from '../json/embedded';
+import { asText, type Json } from '../json/value';
+import { Attributes, perLayout } from '../trace/attributes';
+import type { Origin, Span } from '../trace/span';
+import { credentialName } from './names';
+import type { Redactor, Removed } from './redactor';
+
+/** The fields that a span already says were redacted: a list, JSON text, or text with commas. */
+function alreadyRedacted(attributes: Attributes): string[] {
+  const recorded = structured(attributes.get('redacted'));
+  const names = Array.isArray(recorded) ? recorded.map(asText) : (asText(recorded)?.split(',') ?? []);
+  return names.map((name) => name?.trim() ?? '').filter((name) => name && name !== 'false');
+}
+
+/**
+ * Makes a function that removes credentials from every part of a span and lists the fields that held
+ * them in its `redacted` attribute. A span with none is returned as it is. Keep the function: it
+ * remembers the keys and resources that it has seen.
+ */
+export function spanRedactor(redactor: Redactor): (span: Span, removed?: Removed) => Span {
+  const keysOf = perLayout((keys) =>
+    keys.map((key) => ({ key, name: credentialName(key), isClean: redactor.text(key) === key })),
+  );
+  const cleanOrigins = new WeakSet<Origin>();
+
+  return (span, removed) => {
+    const fields: string[] = [];
+
+    function inText(text: string, field: string): string {
+      const redacted = redactor.text(text, removed);
+      if (redacted !== text) fields.push(field);
+      return redacted;
+    }
+
+    function inAttributes(attributes: Attributes, prefix: string): Attributes {
+      const before = fields.length;
+      const entries = keysOf(attributes).map(({ key, name, isClean }): [string, Json] => {
+        const value = attributes.get(key)!;
+        const newKey = isClean ? key : redactor.text(key, removed);
+        const newValue = redactor.value(value, removed, name);
+        if (!isClean || !Object.is(newValue, value)) fields.push(prefix + newKey);
+        return [newKey, newValue];
+      });
+      return fields.length > before ? Attributes.of(entries) : attributes;
+    }
+
+    function inOrigin(origin: Origin): Origin {
+      if (cleanOrigins.has(origin)) return origin;
+      const resource = inAttributes(origin.resource, 'resource.');
+      if (resource !== origin.resource) return { ...origin, resource };
+      cleanOrigins.add(origin);
+      return origin;
+    }
+
+    const parts = {
+      name: inText(span.name, 'name'),
+      statusMessage: span.statusMessage && inText(span.statusMessage, 'status.message'),
+      traceState: span.traceState && inText(span.traceState, 'tracestate'),
+      attributes: inAttributes(span.attributes, ''),
+      events: span.events.map((event) => ({
+        ...event,
+        name: inText(event.name, 'events.name'),
+        attributes: inAttributes(event.attributes, 'events.'),
+      })),
+      links: span.links.map((link) => ({ ...link, attributes: inAttributes(link.attributes, 'links.') })),
+      origin: inOrigin(span.origin),
+    };
+    if (fields.length === 0) return span;
+
+    const listed = [...new Set([...alreadyRedacted(parts.attributes), ...fields])];
+    const attributes = Attributes.of(new Map<string, Json>(parts.attributes.entries()).set('redacted', listed));
+    const { raw } = span;
+    return { ...span, ...parts, attributes, raw: raw && { text: () => redactor.text(raw.text()) } };
+  };
+}
