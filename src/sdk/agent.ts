@@ -1,0 +1,37 @@
+import { context, createContextKey, trace, type Attributes, type Context, type Span } from '@opentelemetry/api';
+
+export interface Agent {
+  /** The agent's name in the graph. */
+  id: string;
+  role?: string;
+}
+
+/** On whose behalf code is running. It lives in the OpenTelemetry context, so concurrent work never shares it. */
+export interface Scope {
+  taskId?: string;
+  agent?: Agent;
+  parentAgentId?: string;
+}
+
+const SCOPE = createContextKey('hopscope.scope');
+
+export const scopeOf = (within: Context): Scope => (within.getValue(SCOPE) as Scope | undefined) ?? {};
+export const withScope = (within: Context, scope: Scope): Context => within.setValue(SCOPE, scope);
+
+/** The scope of an agent that starts inside `outer`. */
+export const enter = (outer: Scope, { id, role }: Agent): Scope => ({
+  taskId: outer.taskId,
+  agent: { id, role },
+  parentAgentId: outer.agent?.id === id ? outer.parentAgentId : outer.agent?.id,
+});
+
+export function scopeAttributes({ taskId, agent, parentAgentId }: Scope): Attributes {
+  const fields = { 'task.id': taskId, agent_id: agent?.id, agent_role: agent?.role, parent_agent_id: parentAgentId };
+  return Object.fromEntries(Object.entries(fields).filter(([, value]) => value !== undefined));
+}
+
+/** Gives one span, by default the active one, to an agent. */
+export function setAgent(agent: Agent, span: Span | undefined = trace.getActiveSpan()): void {
+  // An attribute cannot be unset, so the role of the agent around the span is overwritten.
+  span?.setAttributes(scopeAttributes(enter(scopeOf(context.active()), { id: agent.id, role: agent.role ?? '' })));
+}

@@ -1,0 +1,28 @@
+import { createHash } from 'node:crypto';
+import { Redactor } from '../redact/redactor.js';
+
+export interface PayloadStore {
+  /** Keeps the redacted text under the hash of the original, and returns where it can be found. */
+  put(hash: string, text: string): string;
+  /** Shorter text stays in the span. The default is 0. */
+  minLength?: number;
+}
+
+export interface Policy {
+  /** What to remove besides credentials. */
+  redact?: readonly (RegExp | string)[];
+  /** Where inputs and outputs go instead of into spans. */
+  payloads?: PayloadStore;
+}
+
+/** @internal */
+export const policy: { redactor: Redactor; payloads?: PayloadStore } = { redactor: new Redactor() };
+
+/** Sets what this process may write into spans. */
+export function configure({ redact, payloads }: Policy): void {
+  policy.redactor = new Redactor(redact);
+  policy.payloads = payloads;
+}
+
+/** The hash of a text as the run record writes it. */
+export const hashOf = (text: string): string => `sha256:${createHash('sha256').update(text).digest('hex')}`;

@@ -1,0 +1,92 @@
+import { SpanStatusCode, trace, TraceFlags, type Context, type Span } from '@opentelemetry/api';
+import type { ReadableSpan, Span as SdkSpan } from '@opentelemetry/sdk-trace-base';
+import { enter, scopeAttributes, scopeOf, type Scope } from './agent.js';
+import { destinationOf } from './destination.js';
+import { Outbox } from './outbox.js';
+import { TRACER_NAME } from './step.js';
+
+/** OpenTelemetry's `SpanProcessor`, spelled with the API's types alone. */
+export interface Processor {
+  onStart(span: Span, parentContext: Context): void;
+  onEnd(span: object): void;
+  forceFlush(): Promise<void>;
+  shutdown(): Promise<void>;
+}
+
+const START_WAIT_MS = 1000;
+const EXIT_WAIT_MS = 2000;
+
+const deliveries = new WeakMap<Span, Promise<void>>();
+/** Spans of agents that a framework runs inside one of ours, and of the work below them. */
+const frameworkScopes = new WeakMap<Span, { scope: Scope; inside: Scope }>();
+
+/** Settles when a task's start record has been delivered, or has had its chance. */
+export const startDelivered = (task: Span): Promise<void> | undefined => deliveries.get(task);
+
+function addAgentFields(span: SdkSpan, parentContext: Context): void {
+  if (span.instrumentationScope.name === TRACER_NAME) return;
+  const inside = scopeOf(parentContext);
+  const parent = trace.getSpan(parentContext);
+  const inherited = parent && frameworkScopes.get(parent);
+  let scope = inherited?.inside === inside ? inherited.scope : inside;
+  const named = span.attributes['gen_ai.agent.name'];
+  if (scope.agent && typeof named === 'string' && named !== scope.agent.id) scope = enter(scope, { id: named });
+  if (scope !== inside) frameworkScopes.set(span, { scope, inside });
+  for (const [key, value] of Object.entries(scopeAttributes(scope)))
+    if (!(key in span.attributes)) span.setAttribute(key, value!);
+}
+
+/** Puts the current task's and agent's fields on other libraries' spans. It exports nothing. */
+export const agentProcessor = (): Processor => ({
+  onStart: addAgentFields,
+  onEnd() {},
+  async forceFlush() {},
+  async shutdown() {},
+});
+
+const isSampled = (span: ReadableSpan) => (span.spanContext().traceFlags & TraceFlags.SAMPLED) !== 0;
+
+/** Does what `agentProcessor` does, and sends every span to Hopscope: tasks and turns also when they start. */
+export function hopscopeProcessor({ endpoint }: { endpoint?: string } = {}): Processor {
+  const destination = destinationOf(endpoint);
+  const outbox = new Outbox(destination);
+  const announced = new Set<SdkSpan>();
+
+  function flush(limitMs: number): Promise<void> {
+    outbox.send();
+    return outbox.sender.settled(limitMs);
+  }
+
+  function onExit(code: number): void {
+    // Otherwise they would seem to run for ever.
+    for (const span of [...announced].toReversed()) {
+      if (code) span.setStatus({ code: SpanStatusCode.ERROR, message: `The process exited with code ${code}.` });
+      span.setAttribute('stop.reason', code ? 'error' : 'cancelled').end();
+    }
+    outbox.send();
+    outbox.sender.blockUntilSettled(EXIT_WAIT_MS);
+  }
+  process.on('exit', onExit);
+
+  return {
+    onStart(span: SdkSpan, parentContext) {
+      addAgentFields(span, parentContext);
+      if (span.instrumentationScope.name !== TRACER_NAME || !isSampled(span)) return;
+      const isTask = 'task.goal' in span.attributes;
+      if (!isTask && span.attributes['gen_ai.operation.name'] !== 'invoke_agent') return;
+      announced.add(span);
+      outbox.add(span);
+      if (isTask) outbox.send();
+      if (isTask && outbox.sender.isAnswering) deliveries.set(span, outbox.sender.settled(START_WAIT_MS));
+    },
+    onEnd(span: SdkSpan) {
+      announced.delete(span);
+      if (isSampled(span)) outbox.add(span);
+    },
+    forceFlush: () => flush(destination.timeoutMs),
+    shutdown() {
+      process.off('exit', onExit);
+      return flush(EXIT_WAIT_MS);
+    },
+  };
+}

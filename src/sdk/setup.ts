@@ -1,0 +1,34 @@
+import { context, propagation, trace } from '@opentelemetry/api';
+import { AsyncLocalStorageContextManager } from '@opentelemetry/context-async-hooks';
+import { getBooleanFromEnv, W3CTraceContextPropagator } from '@opentelemetry/core';
+import { defaultResource, detectResources, envDetector, resourceFromAttributes } from '@opentelemetry/resources';
+import { BasicTracerProvider } from '@opentelemetry/sdk-trace-base';
+import { configure, type Policy } from './policy.js';
+import { agentProcessor, hopscopeProcessor } from './processors.js';
+import { warn } from './warn.js';
+
+export interface SetupOptions extends Policy {
+  /** The receiver's address. The default is `OTEL_EXPORTER_OTLP_ENDPOINT`, else `http://localhost:4318`. */
+  endpoint?: string;
+  /** The default is `OTEL_SERVICE_NAME`. */
+  service?: string;
+}
+
+/** Sets up OpenTelemetry for a program that has none. Spans are flushed when it exits; `flush` is for hosts that freeze it instead. */
+export function setup({ endpoint, service, ...policy }: SetupOptions = {}): { flush(): Promise<void> } {
+  configure(policy);
+  if (getBooleanFromEnv('OTEL_SDK_DISABLED')) return { flush: agentProcessor().forceFlush };
+
+  const processor = hopscopeProcessor({ endpoint });
+  const resource = defaultResource()
+    .merge(detectResources({ detectors: [envDetector] }))
+    .merge(resourceFromAttributes({ 'service.name': service }));
+  if (trace.setGlobalTracerProvider(new BasicTracerProvider({ resource, spanProcessors: [processor] }))) {
+    context.setGlobalContextManager(new AsyncLocalStorageContextManager().enable());
+    propagation.setGlobalPropagator(new W3CTraceContextPropagator());
+  } else {
+    warn('OpenTelemetry is already set up. Add hopscopeProcessor() to its span processors instead of calling setup().');
+    void processor.shutdown();
+  }
+  return { flush: processor.forceFlush };
+}

@@ -1,0 +1,87 @@
+import { context, SpanKind } from '@opentelemetry/api';
+import { randomUUID } from 'node:crypto';
+import { enter, scopeOf, withScope, type Agent } from './agent.js';
+import type { Received } from './carrier.js';
+import { hashOf } from './policy.js';
+import { startDelivered } from './processors.js';
+import { Step, written } from './step.js';
+
+export interface Task {
+  goal: string;
+  /** The run's title. The default is `task`. */
+  name?: string;
+  /** The default is a random one. */
+  id?: string;
+  /** Recorded, to be shown beside what was spent. Nothing enforces it. */
+  budget?: { tokens?: number; usd?: number; seconds?: number };
+}
+
+/** What it takes to run a turn or a merge again. */
+export interface Configuration {
+  promptId?: string;
+  model?: string;
+  params?: Record<string, unknown>;
+}
+
+export interface Turn extends Agent, Configuration {
+  /** Why this agent was chosen. */
+  reason?: string;
+  /** What it was given, after any rewriting. */
+  payload?: unknown;
+  /** What `extract` found in the message that starts this turn. */
+  received?: Received;
+  a2a?: { taskId?: string; state?: string; method?: string };
+}
+
+/** Records one run. `work` starts once the start record has been delivered, so that a crash cannot hide the task. */
+export async function withTask<Result>(
+  { goal, name = 'task', id = randomUUID(), budget }: Task,
+  work: (task: Step) => Result,
+): Promise<Awaited<Result>> {
+  const task = new Step({
+    name,
+    within: withScope(context.active(), { ...scopeOf(context.active()), taskId: id }),
+    attributes: {
+      'gen_ai.operation.name': 'invoke_workflow',
+      'task.goal': goal,
+      'budget.tokens': budget?.tokens,
+      'budget.usd': budget?.usd,
+      'budget.seconds': budget?.seconds,
+    },
+  });
+  await startDelivered(task.span);
+  return await task.run(work);
+}
+
+/** Records one turn of an agent. Every span inside it carries the agent's fields. */
+export function withAgent<Result>(turn: Turn, work: (turn: Step) => Result): Result {
+  const { received, payload, a2a } = turn;
+  const outer = received?.context ?? context.active();
+  return new Step({
+    name: `invoke_agent ${turn.id}`,
+    kind: received ? SpanKind.CONSUMER : SpanKind.INTERNAL,
+    within: withScope(outer, enter(scopeOf(outer), turn)),
+    input: { key: 'handoff.payload', value: payload },
+    attributes: {
+      'gen_ai.operation.name': 'invoke_agent',
+      'gen_ai.agent.name': turn.id,
+      'delegation.reason': turn.reason,
+      task_description_hash: payload === undefined ? undefined : hashOf(written(payload)),
+      prompt_id: turn.promptId,
+      model_id: turn.model,
+      model_params: turn.params,
+      traceparent: received?.traceparent,
+      'a2a.task.id': a2a?.taskId,
+      'a2a.task.state': a2a?.state,
+      'a2a.method': a2a?.method,
+    },
+  }).run(work);
+}
+
+/** Passes work from the current agent to another, and records that one's turn. */
+export function handOff<Payload, Result>(
+  { to, reason, payload }: { to: Agent & Configuration; reason: string; payload: Payload },
+  work: (payload: Payload, turn: Step) => Result,
+): Result {
+  return withAgent({ ...to, reason, payload }, (turn) => work(payload, turn));
+}
