@@ -26,7 +26,8 @@ const WORD_END = new RegExp(`[\\s"'\`]|[,;)}\\]](?![^\\s"',;)}\\]\\\\])|[&;,][\\
 const NUMBER = /-?\d{1,64}(?=\s{0,64}[,}\]])/y;
 const LIST_START = /\[\s{0,64}(?=["'])/y;
 const LIST_COMMA = /\s{0,64},\s{0,64}(?=["'])/y;
-const CODE = /^(?:[A-Za-z_][\w.]*(?:[([]|<[A-Z])|[A-Za-z_]+(?:\??\.[A-Za-z_]+)+!?$|[[{(<|>]|\$[({]|:)/;
+const NO_LITERAL = /^(?:[[{(<|>:]|\$[({])/;
+const EXPRESSION = /^(?:[A-Za-z_][\w.]*(?:[([]|<[A-Z])|[A-Za-z_]+(?:\??\.[A-Za-z_]+)+!?$)/;
 const PLAIN_WORD = /^[*_]*\p{L}?[\p{Ll}_-]*[*_.!?:]*$|^[A-Z_]+$|^\d{1,3}\W?$/u;
 
 function matchAt(pattern: RegExp, text: string, at: number): RegExpExecArray | null {
@@ -50,16 +51,21 @@ class ValueReader {
     return isCredential;
   }
 
+  private closing(at: number): number {
+    return this.text[at] === '"' ? nextQuote(this.text, at + 1) : endOf(SINGLE_QUOTED_END, this.text, at + 1);
+  }
+
   quoted(at: number): number {
-    const end = this.text[at] === '"' ? nextQuote(this.text, at + 1) : endOf(SINGLE_QUOTED_END, this.text, at + 1);
-    this.take(at + 1, end);
-    return end;
+    const end = this.closing(at);
+    return this.take(at + 1, end) ? end : at;
   }
 
   list(first: number): number {
-    let end = this.quoted(first);
-    while (matchAt(LIST_COMMA, this.text, end + 1)) end = this.quoted(LIST_COMMA.lastIndex);
-    return end;
+    for (let at = first; ; at = LIST_COMMA.lastIndex) {
+      const end = this.closing(at);
+      this.take(at + 1, end);
+      if (!matchAt(LIST_COMMA, this.text, end + 1)) return end;
+    }
   }
 
   number(at: number): number {
@@ -80,15 +86,16 @@ class ValueReader {
     const start = at + scheme.length;
     if (this.text.startsWith(REDACTED, start)) return start;
     const end = endOf(/^(?:digest|oauth|aws)/i.test(scheme) ? HEADER_END : WORD_END, this.text, start);
-    if (!PLAIN_WORD.test(this.text.slice(start, Math.min(end, start + 256)))) this.take(at, end);
+    const word = this.text.slice(start, Math.min(end, start + 256));
+    if (!PLAIN_WORD.test(word) || (scheme && word.length >= 8)) this.take(at, end);
     return end;
   }
 
   /** An unquoted value may as well be code or the next word of a sentence. */
-  word(at: number, isSetting: (end: number) => boolean): number {
+  word(at: number, mayBeCode: boolean, isSetting: (end: number) => boolean): number {
     const opening = this.text.slice(at, at + 128);
     const word = opening.slice(0, endOf(WORD_END, opening, 0));
-    if (CODE.test(word)) return at;
+    if (NO_LITERAL.test(word) || (mayBeCode && EXPRESSION.test(word))) return at;
     const end = endOf(WORD_END, this.text, at);
     const isArgument = credentialName(word) && /[,)]/.test(this.text[end] ?? '');
     if (!isArgument && (!PLAIN_WORD.test(word) || isSetting(end))) this.take(at, end);
@@ -105,12 +112,13 @@ export function findNamedValues(text: string, findings: Finding[]): void {
     const name = separator === ' ' && !written.startsWith('--') ? undefined : credentialName(written);
     if (!name) continue;
 
+    const nameStart = at - separator.length - written.length;
     const reader = new ValueReader(text, name, findings);
     const isJsonKey = /^"\s*[:,]/.test(separator);
+    // A shell variable, a flag, or part of a query or connection string.
+    const isParameter = separator === '=' && (/^(?:--|[A-Z\d_]+$)/.test(written) || /[?&;]/.test(text[nameStart - 1] ?? ''));
     const fillsLine = (end: number) =>
-      /[\r\n]/.test(text[end] ?? '\n') &&
-      !/^[A-Z][a-z]+$/.test(written) &&
-      !!matchAt(AT_LINE_START, text, at - separator.length - written.length);
+      /[\r\n]/.test(text[end] ?? '\n') && !/^[A-Z][a-z]+$/.test(written) && !!matchAt(AT_LINE_START, text, nameStart);
 
     if (text[at] === '"' && !isJsonKey && matchAt(CLOSES_STRING, text, at)) continue;
     if (text[at] === '"' || text[at] === "'") from = reader.quoted(at);
@@ -119,6 +127,6 @@ export function findNamedValues(text: string, findings: Finding[]): void {
     else if (isJsonKey) from = reader.number(at);
     else if (name.kind === 'cookie') from = reader.cookies(at);
     else if (name.kind === 'authorization header') from = reader.authorization(at);
-    else from = reader.word(at, (end) => separator === '=' || fillsLine(end));
+    else from = reader.word(at, !isParameter, (end) => separator === '=' || fillsLine(end));
   }
 }

@@ -12,13 +12,15 @@ export const NAME_ENDING = 'pass(?:word|wd|phrase)?|pwd|secret|token|key|auth(?:
 
 const STAND_IN =
   /^(?:\W*redacted\W*|[*•x.]*|null|none|nil|undefined|true|false|str|string|\$\{?[A-Z_]+\}?|\$?\{+ ?[\w.]+ ?\}+|<[\w -]+>|%s)$/i;
+/** Documentation's way to show where a credential goes: `YOUR_API_KEY`, `sk-proj-...`. */
+const EXAMPLE = /^(?:[A-Z_]+_(?:KEY|TOKEN|SECRET|PASSWORD)(?:_HERE)?|[a-z_-]+\.\.\.)$/;
 export const AUTH_SCHEME = /^(?:bearer|basic|digest|token|negotiate|ntlm|api-?key|oauth|aws4-hmac-sha256) +/i;
 
 const always = () => true;
 const isOpaque = (value: string) => value.length >= 12 && !/\s/.test(value) && /\d|[a-z][A-Z].{0,9}[a-z][A-Z]/.test(value);
 const isAuthorization = (value: string) =>
   AUTH_SCHEME.test(value) ? !isStandIn(value.replace(AUTH_SCHEME, '')) : isOpaque(value);
-const isStandIn = (value: string) => value === REDACTED || (value.length < 100 && STAND_IN.test(value));
+const isStandIn = (value: string) => value === REDACTED || (value.length < 100 && (STAND_IN.test(value) || EXAMPLE.test(value)));
 
 /** Tested in order against the name in lower case, with `_` between its words. No kind means no credential. */
 const NAMES: [RegExp, CredentialKind?, ((value: string) => boolean)?][] = [

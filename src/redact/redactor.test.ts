@@ -42,12 +42,16 @@ const CREDENTIALS = [
   ['{"key":"db.password","value":{"arrayValue":{"values":[{"stringValue":"«abc»"}]}}}', 'password'],
   ['db:\n  password: «swordfish»\n  port: 1', 'password'],
   ['export AWS_SECRET_ACCESS_KEY=«abc/def+1» && ls', 'API key'],
+  ['DB_PASSWORD=«correct.horse» ./run', 'password'],
+  ['Authorization: «Bearer opensesame»', 'authorization header'],
+  ['{"token":"use password=«hunter2» here"}', 'password'],
   ['login --password «hunter2» --quiet', 'password'],
   ['env["GITHUB_TOKEN"] = "«abc»"', 'token'],
   ['{"accessToken":"«cut short»', 'token'],
 ];
 
 const INNOCENT = [
+  'api_key = "YOUR_API_KEY"; env["OPENAI_API_KEY"] = "sk-proj-..."',
   '{"max_tokens":4096,"gen_ai.usage.input_tokens":12345,"token_count":"123456","token":"Hello","eos_token":"</s>"}',
   `{"next_page_token":"${random(30)}","signature":"${random(60)}","cache_key":"${random(30)}","has_password":"yes"}`,
   '{"properties":{"password":{"type":"string"}},"required":["password","user"],"secret":null}',
