@@ -15,7 +15,27 @@ export interface Scope {
 
 const SCOPE = createContextKey('hopscope.scope');
 
-export const scopeOf = (within: Context): Scope => (within.getValue(SCOPE) as Scope | undefined) ?? {};
+const NO_SCOPE: Scope = {};
+/** A framework that starts an agent of its own inside one of ours does not change our context, so its spans remember. */
+const frameworkScopes = new WeakMap<Span, { scope: Scope; replaces: Scope }>();
+
+const declaredScope = (within: Context) => (within.getValue(SCOPE) as Scope | undefined) ?? NO_SCOPE;
+
+export function scopeOf(within: Context): Scope {
+  const span = trace.getSpan(within);
+  const framework = span && frameworkScopes.get(span);
+  return framework?.replaces === declaredScope(within) ? framework.scope : declaredScope(within);
+}
+
+/** The scope of a span that is starting, which may name an agent itself. It then holds for the spans below. */
+export function claimScope(span: Span, within: Context, agentName: unknown): Scope {
+  const outer = scopeOf(within);
+  const isOther = outer.agent && typeof agentName === 'string' && agentName !== outer.agent.id;
+  const scope = isOther ? enter(outer, { id: agentName }) : outer;
+  if (scope !== declaredScope(within)) frameworkScopes.set(span, { scope, replaces: declaredScope(within) });
+  return scope;
+}
+
 export const withScope = (within: Context, scope: Scope): Context => within.setValue(SCOPE, scope);
 
 /** The scope of an agent that starts inside `outer`. */

@@ -18,10 +18,10 @@ export interface Policy {
 /** @internal */
 export const policy: { redactor: Redactor; payloads?: PayloadStore } = { redactor: new Redactor() };
 
-/** Sets what this process may write into spans. */
-export function configure({ redact, payloads }: Policy): void {
-  policy.redactor = new Redactor(redact);
-  policy.payloads = payloads;
+/** Sets what this process may write into spans. An option that is left out stays as it was. */
+export function configure(options: Policy): void {
+  if (options.redact) policy.redactor = new Redactor(options.redact);
+  if ('payloads' in options) policy.payloads = options.payloads;
 }
 
 /** The hash of a text as the run record writes it. */

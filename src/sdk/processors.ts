@@ -1,6 +1,6 @@
-import { SpanStatusCode, trace, TraceFlags, type Context, type Span } from '@opentelemetry/api';
+import { SpanStatusCode, TraceFlags, type Context, type Span } from '@opentelemetry/api';
 import type { ReadableSpan, Span as SdkSpan } from '@opentelemetry/sdk-trace-base';
-import { enter, scopeAttributes, scopeOf, type Scope } from './agent.js';
+import { claimScope, scopeAttributes } from './agent.js';
 import { destinationOf } from './destination.js';
 import { Outbox } from './outbox.js';
 import { TRACER_NAME } from './step.js';
@@ -17,21 +17,12 @@ const START_WAIT_MS = 1000;
 const EXIT_WAIT_MS = 2000;
 
 const deliveries = new WeakMap<Span, Promise<void>>();
-/** Spans of agents that a framework runs inside one of ours, and of the work below them. */
-const frameworkScopes = new WeakMap<Span, { scope: Scope; inside: Scope }>();
 
 /** Settles when a task's start record has been delivered, or has had its chance. */
 export const startDelivered = (task: Span): Promise<void> | undefined => deliveries.get(task);
 
 function addAgentFields(span: SdkSpan, parentContext: Context): void {
-  if (span.instrumentationScope.name === TRACER_NAME) return;
-  const inside = scopeOf(parentContext);
-  const parent = trace.getSpan(parentContext);
-  const inherited = parent && frameworkScopes.get(parent);
-  let scope = inherited?.inside === inside ? inherited.scope : inside;
-  const named = span.attributes['gen_ai.agent.name'];
-  if (scope.agent && typeof named === 'string' && named !== scope.agent.id) scope = enter(scope, { id: named });
-  if (scope !== inside) frameworkScopes.set(span, { scope, inside });
+  const scope = claimScope(span, parentContext, span.attributes['gen_ai.agent.name']);
   for (const [key, value] of Object.entries(scopeAttributes(scope)))
     if (!(key in span.attributes)) span.setAttribute(key, value!);
 }
@@ -57,6 +48,13 @@ export function hopscopeProcessor({ endpoint }: { endpoint?: string } = {}): Pro
     return outbox.sender.settled(limitMs);
   }
 
+  async function deliverStart(): Promise<void> {
+    // Tasks that start in one go share a request.
+    await Promise.resolve();
+    outbox.send();
+    if (outbox.sender.isAnswering) await outbox.sender.settled(START_WAIT_MS);
+  }
+
   function onExit(code: number): void {
     // Otherwise they would seem to run for ever.
     for (const span of [...announced].toReversed()) {
@@ -76,8 +74,7 @@ export function hopscopeProcessor({ endpoint }: { endpoint?: string } = {}): Pro
       if (!isTask && span.attributes['gen_ai.operation.name'] !== 'invoke_agent') return;
       announced.add(span);
       outbox.add(span);
-      if (isTask) outbox.send();
-      if (isTask && outbox.sender.isAnswering) deliveries.set(span, outbox.sender.settled(START_WAIT_MS));
+      if (isTask) deliveries.set(span, deliverStart());
     },
     onEnd(span: SdkSpan) {
       announced.delete(span);

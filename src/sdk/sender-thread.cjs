@@ -37,6 +37,6 @@ async function deliver(body) {
 
 port.on('message', async (body) => {
   port.postMessage(await deliver(body));
-  Atomics.sub(unanswered, 0, 1);
+  Atomics.sub(unanswered, 0, body.length);
   Atomics.notify(unanswered, 0);
 });

@@ -4,7 +4,7 @@ import type { Destination } from './destination.js';
 import threadSource from './sender-thread.cjs?raw';
 import { warn } from './warn.js';
 
-const MAX_UNANSWERED = 256;
+const MAX_UNANSWERED_BYTES = 256 * 2 ** 20;
 
 /**
  * Posts requests from a thread of its own. Unlike OpenTelemetry's exporters, it can therefore finish
@@ -14,6 +14,7 @@ export class Sender {
   /** False from a failure or a long silence until the next success. */
   isAnswering = true;
   private readonly port: MessagePort;
+  /** Counts bytes, and is shared with the thread. */
   private readonly unanswered = new Int32Array(new SharedArrayBuffer(4));
   private readonly waiting = new Set<() => void>();
   private sent = 0;
@@ -30,9 +31,9 @@ export class Sender {
   }
 
   send(body: Uint8Array): void {
-    if (Atomics.load(this.unanswered, 0) >= MAX_UNANSWERED) return this.failed('it is too far behind');
+    if (Atomics.load(this.unanswered, 0) >= MAX_UNANSWERED_BYTES) return this.failed('it is too far behind');
     this.sent++;
-    Atomics.add(this.unanswered, 0, 1);
+    Atomics.add(this.unanswered, 0, body.length);
     this.port.postMessage(body);
   }
 
