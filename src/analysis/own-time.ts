@@ -1,14 +1,19 @@
 import type { Micros } from '../trace/time';
-import type { Turn, Turns } from './turns';
+import { perAnalysis } from './analyse';
+import { timelineOf } from './timeline';
+import type { Turn } from './turns';
 
-/** Gives a turn's duration less the time during which any turn below it was running. */
-export function ownTime({ turns }: Turns): (turn: Turn) => Micros {
+/** Gives a turn's duration less the time during which any turn below it, or any that it had set to work, was running. */
+export const ownTime = perAnalysis((analysis): ((turn: Turn) => Micros) => {
+  const timeline = timelineOf(analysis);
   const waited = new Map<Turn, { until: Micros; total: Micros }>();
-  for (const { above, start, end } of turns.toSorted((a, b) => a.start - b.start)) {
-    if (!above) continue;
-    const wait = waited.get(above) ?? { until: above.start, total: 0 };
-    const until = Math.min(end, above.end);
-    if (until > wait.until) waited.set(above, { until, total: wait.total + Math.max(0, until - Math.max(start, wait.until)) });
+  for (const turn of timeline.turns) {
+    const caller = turn.above ?? timeline.handoffsTo(turn).find(({ kind }) => kind === 'delegate')?.sender;
+    if (!caller) continue;
+    const wait = waited.get(caller) ?? { until: caller.start, total: 0 };
+    const until = Math.min(turn.end, caller.end);
+    if (until > wait.until)
+      waited.set(caller, { until, total: wait.total + Math.max(0, until - Math.max(turn.start, wait.until)) });
   }
   return (turn) => turn.end - turn.start - (waited.get(turn)?.total ?? 0) || 0;
-}
+});

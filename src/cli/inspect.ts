@@ -1,16 +1,48 @@
-import { buildReport } from '../engine/report';
+import { readFile } from 'node:fs/promises';
+import { buildReport, DETECTION_TYPES } from '../engine/report';
 import { Session } from '../engine/session';
+import { InputError } from '../trace/input-error';
 import { resolveInputs } from './inputs';
 import { summaryText } from './summary';
-import { print } from './terminal';
+import { print, printError } from './terminal';
 
 export interface InspectOptions {
   json?: boolean;
+  failOn?: string;
+  prices?: string;
+  agentAttribute?: string;
+  conversation?: string;
+}
+
+const EXIT_DETECTED = 1;
+
+/** A misspelt type would let every run pass, so it is refused. */
+function failingTypes(list: string): Set<string> {
+  const types = list.split(',').map((type) => type.trim());
+  const known: readonly string[] = ['any', ...DETECTION_TYPES];
+  const unknown = types.find((type) => !known.includes(type));
+  if (unknown !== undefined)
+    throw new InputError(`“${unknown}” is not a type of detection.`, `--fail-on takes ${known.join(', ')}.`);
+  return new Set(types);
+}
+
+async function readPrices(path: string): Promise<string> {
+  try {
+    return new TextDecoder().decode(await readFile(path));
+  } catch (error) {
+    throw new InputError(`The prices could not be read: ${(error as Error).message}.`, 'Check the path after --prices.');
+  }
 }
 
 export async function inspect(names: string[], options: InspectOptions): Promise<void> {
-  const session = new Session();
+  const failOn = options.failOn === undefined ? undefined : failingTypes(options.failOn);
+  const prices = options.prices === undefined ? undefined : await readPrices(options.prices);
+  const session = new Session({ agentKey: options.agentAttribute, conversation: options.conversation });
   await session.read(await resolveInputs(names), new AbortController().signal);
-  const report = buildReport(session);
+  const report = await buildReport(session, prices);
+  const detected = report.runs.flatMap(({ detections }) => detections.map(({ type }) => type));
+  const failing = new Set(detected.filter((type) => failOn?.has('any') || failOn?.has(type)));
+  if (failing.size > 0) process.exitCode = EXIT_DETECTED;
   print(options.json ? JSON.stringify(report, null, 2) : summaryText(report));
+  if (failing.size > 0) printError(`Detected: ${[...failing].join(', ')}.`);
 }

@@ -1,7 +1,11 @@
+import { costText } from '../engine/cost-text';
 import type { Report, RunReport } from '../engine/report';
-import { compact, dollars, duration, excerpt, grouped, plural } from '../trace/wording';
+import { compact, duration, excerpt, grouped, plural } from '../trace/wording';
 
 const MAX_ROWS = 40;
+const PATH_STEPS = 3;
+
+const omitted = (count: number) => (count > MAX_ROWS ? [`… and ${grouped(count - MAX_ROWS)} more; --json lists all`] : []);
 
 function table(rows: string[][]): string[] {
   const shown = rows.slice(0, MAX_ROWS);
@@ -12,32 +16,94 @@ function table(rows: string[][]): string[] {
       .join('  ')
       .trimEnd(),
   );
-  return rows.length > MAX_ROWS ? [...lines, `… and ${grouped(rows.length - MAX_ROWS)} more; --json lists all`] : lines;
+  return [...lines, ...omitted(rows.length)];
 }
 
 const section = (title: string, lines: string[]) => (lines.length > 0 ? ['', title, ...lines.map((line) => `  ${line}`)] : []);
 const name = (text: string) => excerpt(text, 40);
 
-function tokens({ inputTokens, outputTokens, costUsd }: RunReport['usage']): string {
+const time = (ms: number) => duration(ms * 1000);
+const present = (parts: unknown[], separator: string) => parts.filter(Boolean).join(separator);
+
+function spending({ usage: { inputTokens, outputTokens }, cost }: Pick<RunReport, 'usage' | 'cost'>): string {
   const counted =
     inputTokens + outputTokens > 0 ? `${compact(inputTokens)} tokens in, ${compact(outputTokens)} out` : 'no tokens recorded';
-  return costUsd === null ? counted : `${counted}, ${dollars(costUsd)}`;
+  return present([counted, cost.knownUsd === null && cost.unpriced.length > 0 ? 'cost unknown' : costText(cost)], ', ');
 }
 
-function mergeLines({ merges, handoffs }: RunReport): string[] {
-  const receivers = new Map(handoffs.map(({ spanId, to }) => [spanId, name(to)]));
-  const who = (spanId: string) => receivers.get(spanId) ?? name(spanId);
-  return merges
-    .slice(0, MAX_ROWS)
-    .flatMap(({ spanId, evidence, selected, excluded, conflicts }) => [
-      `${name(spanId)} (${evidence}) used ${selected.map(who).join(', ') || 'nothing'}`,
-      ...excluded.map((entry) => `  excluded ${who(entry.spanId)}: ${excerpt(entry.reason ?? 'no reason recorded')}`),
-      ...conflicts.map(
-        ({ a, b, description, resolution }) =>
-          `  conflict, ${who(a)} and ${who(b)}: ${excerpt(description)} ${resolution ? `Resolved: ${excerpt(resolution)}` : 'No resolution recorded.'}`,
-      ),
-    ]);
+function agentRow(agent: RunReport['agents'][number]): string[] {
+  const { ownMs, waitingMs, cachedTokens, reasoningTokens, errors } = agent;
+  return [
+    name(agent.name),
+    plural(agent.spanCount, 'span'),
+    plural(agent.turns, 'turn'),
+    present([ownMs !== null && time(ownMs), waitingMs && `${time(waitingMs)} waiting`], ' + '),
+    spending(agent),
+    present(
+      [
+        cachedTokens && `${compact(cachedTokens)} cached`,
+        reasoningTokens && `${compact(reasoningTokens)} reasoning`,
+        errors && plural(errors, 'error'),
+      ],
+      ', ',
+    ),
+  ];
 }
+
+function detectionLines({ detections }: RunReport): string[] {
+  const lines = detections
+    .slice(0, MAX_ROWS)
+    .flatMap(({ type, message, mast, quotes, tokens, durationMs, spanIds }) => [
+      `${type}: ${excerpt(message, 400)}`,
+      ...quotes.map(({ text }) => `  > ${excerpt(text)}`),
+      `  ${present([`span ${name(spanIds[0]!)}`, mast ? `MAST ${mast.mode} ${mast.name}` : 'outside MAST', tokens && `${compact(tokens)} tokens`, durationMs && time(durationMs)], ' · ')}`,
+    ]);
+  return detections.length === 0 ? ['None.'] : [...lines, ...omitted(detections.length)];
+}
+
+const divergenceLines = ({ divergences }: RunReport) =>
+  divergences.map(({ spanId, reason }, rank) => `${rank > 0 ? 'runner-up: ' : ''}span ${name(spanId)}: ${excerpt(reason, 400)}`);
+
+const REACH_NOTES = {
+  part: 'only part of the result is in the prompt',
+  elsewhere: 'the result reached another prompt',
+  unknown: 'cannot tell',
+};
+
+function mergeLines({ merges, handoffs }: RunReport): string[] {
+  const workers = [
+    ...handoffs.map(({ spanId, to }) => ({ spanId, agent: to })),
+    ...merges.flatMap(({ results }) => results ?? []),
+  ];
+  const agents = new Map(workers.map(({ spanId, agent }) => [spanId, agent]));
+  const who = (spanId: string) => name(agents.get(spanId) ?? spanId);
+  const lines = merges.flatMap(({ spanId, evidence, selected, excluded, conflicts, results }) => {
+    if (results?.every(({ reach }) => reach === 'unknown')) return `${name(spanId)} (inferred): cannot tell what it used`;
+    return [
+      `${name(spanId)} (${evidence}) used ${excerpt(selected.map(who).join(', '), 400) || 'nothing'}`,
+      ...excluded.map((entry) => `  excluded ${who(entry.spanId)}: ${excerpt(entry.reason ?? 'no reason recorded')}`),
+      ...(results ?? []).flatMap(({ reach, ...worker }) =>
+        reach === 'part' || reach === 'elsewhere' || reach === 'unknown' ? `  ${who(worker.spanId)}: ${REACH_NOTES[reach]}` : [],
+      ),
+      ...conflicts.map(({ a, b, description, resolution }) =>
+        evidence === 'inferred'
+          ? `  possible conflict: ${excerpt(description)}`
+          : `  conflict, ${who(a)} and ${who(b)}: ${excerpt(description)} ${resolution ? `Resolved: ${excerpt(resolution)}` : 'No resolution recorded.'}`,
+      ),
+    ];
+  });
+  return [...lines.slice(0, MAX_ROWS), ...omitted(lines.length)];
+}
+
+function criticalPathLines({ criticalPath: { longest, waitingMs } }: RunReport): string[] {
+  const steps = longest.slice(0, PATH_STEPS).map((step) => [time(step.durationMs), name(step.name), name(step.agent ?? '')]);
+  return table(waitingMs >= 1 ? [...steps, [time(waitingMs), 'waiting between spans', '']] : steps);
+}
+
+const auditLines = ({ audit }: RunReport) =>
+  table(
+    audit.map(({ attributes, status, question }) => [attributes[0] + (status === 'partial' ? ' (on some spans)' : ''), question]),
+  );
 
 function runLines(run: RunReport): string[] {
   const stopped = run.stopReason && run.stopReason !== run.status ? ` (${name(run.stopReason)})` : '';
@@ -45,16 +111,18 @@ function runLines(run: RunReport): string[] {
     excerpt(run.goal ?? run.name),
     [
       run.status + stopped,
-      duration(run.durationMs * 1000),
+      time(run.durationMs),
       plural(run.spanCount, 'span'),
       plural(run.agents.length, 'agent'),
-      tokens(run.usage),
+      spending(run),
     ].join(' · '),
     `Trace ${excerpt(run.traceIds.join(', '))}`,
-    ...section(
-      'Agents',
-      table(run.agents.map((agent) => [name(agent.name), plural(agent.spanCount, 'span'), tokens(agent.usage)])),
-    ),
+    ...section('First divergence', divergenceLines(run)),
+    ...section('Detections', detectionLines(run)),
+    ...section('Agents', [
+      ...table(run.agents.map(agentRow)),
+      ...(run.cost.unpriced.length > 0 ? [`No price for ${excerpt(run.cost.unpriced.join(', '))}; give one with --prices.`] : []),
+    ]),
     ...section(
       'Hand-offs',
       table(
@@ -67,6 +135,8 @@ function runLines(run: RunReport): string[] {
       ),
     ),
     ...section('Merges', mergeLines(run)),
+    ...section('Longest steps on the critical path', criticalPathLines(run)),
+    ...section('Not recorded', auditLines(run)),
     ...section(
       'Notices',
       run.notices.map(({ type, message }) => `${type}: ${excerpt(message, 400)}`),

@@ -1,9 +1,23 @@
+import { agentTotals } from '../analysis/agent-totals';
 import type { Analysis } from '../analysis/analyse';
+import { costsOf, type Cost } from '../analysis/cost';
+import { criticalPath } from '../analysis/critical-path';
+import { MAST_MODES, type Detection } from '../analysis/detection';
+import { diagnose } from '../analysis/diagnose';
 import { handoffPayload, payloadAsText } from '../analysis/handoff-payload';
+import type { InferredMerge, Reach } from '../analysis/merge/inferred-merges';
+import type { Merge } from '../analysis/merges';
+import { parsePrices, type PriceOverrides } from '../analysis/price-overrides';
 import type { Usage } from '../analysis/usage';
 import type { RecordedConflict } from '../trace/content';
 import type { Evidence, HandoffKind } from '../trace/facts';
+import type { Micros } from '../trace/time';
+import type { IndexIntoSpans } from '../trace/tree';
+import { audit, type AuditEntry } from './questions/audit';
+import { spanLabel } from './questions/span-label';
 import type { Session } from './session';
+
+export { DETECTION_TYPES } from '../analysis/detection';
 
 /** What `hopscope inspect --json` prints. These names are public: add to them, and rename none. */
 export interface Report {
@@ -18,8 +32,10 @@ export interface RunReport {
   stopReason: string | null;
   spanCount: number;
   durationMs: number;
+  /** `costUsd` is `null` unless every call has a cost; `cost` says how much is known. */
   usage: Usage;
-  agents: { name: string; spanCount: number; usage: Usage }[];
+  cost: Cost;
+  agents: AgentReport[];
   handoffs: {
     from: string;
     to: string;
@@ -28,17 +44,42 @@ export interface RunReport {
     reason: string | null;
     payload: string | null;
     evidence: Evidence;
+    /** Fields that the sender wrote and the receiver's prompt lacks. */
+    lostFields?: string[];
   }[];
-  merges: {
-    spanId: string;
-    evidence: Evidence;
-    selected: string[];
-    excluded: { spanId: string; reason: string | null }[];
-    conflicts: RecordedConflict[];
-  }[];
-  detections: Finding[];
+  merges: MergeReport[];
+  detections: DetectionReport[];
   firstDivergence: string | null;
+  /** The first divergence and up to two runners-up. */
+  divergences: { spanId: string; agent: string | null; reason: string }[];
+  criticalPath: CriticalPathReport;
+  /** The run record's fields that the trace lacks, in whole or in part. */
+  audit: AuditEntry[];
   notices: Finding[];
+}
+
+interface AgentReport {
+  name: string;
+  spanCount: number;
+  usage: Usage;
+  cost: Cost;
+  turns: number;
+  ownMs: number | null;
+  waitingMs: number | null;
+  cachedTokens: number;
+  reasoningTokens: number;
+  errors: number;
+}
+
+interface MergeReport {
+  spanId: string;
+  agent: string | null;
+  evidence: Evidence;
+  selected: string[];
+  excluded: { spanId: string; reason: string | null }[];
+  conflicts: RecordedConflict[];
+  /** Of an inferred merge: how much of each worker's result its prompt holds. */
+  results?: { spanId: string; agent: string | null; reach: Reach }[];
 }
 
 interface Finding {
@@ -47,10 +88,85 @@ interface Finding {
   message: string;
 }
 
-function runReport(analysis: Analysis, inputNotices: Finding[]): RunReport {
+interface DetectionReport extends Finding, Pick<Detection, 'title' | 'evidence'> {
+  agent: string | null;
+  mast: { mode: string; name: string } | null;
+  quotes: { spanId: string; text: string }[];
+  tokens: number | null;
+  durationMs: number | null;
+}
+
+interface CriticalPathReport {
+  /** Spent in queues, between a hand-off and its receiver's start. */
+  waitingMs: number;
+  /** The spans that hold most of the path, longest first. */
+  longest: { spanId: string; name: string; agent: string | null; durationMs: number }[];
+}
+
+const LONGEST_STEPS = 10;
+
+const idOf = ({ run }: Analysis, span: IndexIntoSpans) => run.spans[span]!.spanId;
+const agentOf = ({ turns }: Analysis, span: IndexIntoSpans) => turns.agents.names[turns.turnOf[span]?.agent ?? -1] ?? null;
+const known = (value: number) => (Number.isNaN(value) ? null : value);
+const millis = (time: Micros) => known(time / 1000);
+const priced = (usage: Usage, { knownUsd, unpriced }: Cost): Usage => ({
+  ...usage,
+  costUsd: unpriced.length > 0 ? null : knownUsd,
+});
+
+function detectionReport(analysis: Analysis, detection: Detection): DetectionReport {
+  const { type, title, message, mast, evidence, spans, quotes, tokens, time } = detection;
+  return {
+    type,
+    spanIds: spans.map((span) => idOf(analysis, span)),
+    message,
+    title,
+    evidence,
+    agent: analysis.turns.agents.names[detection.agent] ?? null,
+    mast: mast && { mode: mast, name: MAST_MODES[mast] },
+    quotes: quotes.map(({ span, text }) => ({ spanId: idOf(analysis, span), text })),
+    tokens: known(tokens),
+    durationMs: millis(time),
+  };
+}
+
+function mergeReport(analysis: Analysis, merge: Merge & Partial<InferredMerge>): MergeReport {
+  const { span, evidence, selected, excluded, conflicts, results } = merge;
+  const place = (index: IndexIntoSpans) => ({ spanId: idOf(analysis, index), agent: agentOf(analysis, index) });
+  return {
+    ...place(span),
+    evidence,
+    selected,
+    excluded,
+    conflicts,
+    results: results?.map(({ turn, reach }) => ({ ...place(turn.span), reach })),
+  };
+}
+
+function criticalPathReport(analysis: Analysis): CriticalPathReport {
+  const held = new Map<IndexIntoSpans, Micros>();
+  let waiting = 0;
+  for (const { span, from, to, isWait } of criticalPath(analysis)) {
+    if (isWait) waiting += to - from;
+    else held.set(span, (held.get(span) ?? 0) + to - from);
+  }
+  const longest = [...held].sort((a, b) => b[1] - a[1]).slice(0, LONGEST_STEPS);
+  return {
+    waitingMs: waiting / 1000,
+    longest: longest.map(([span, time]) => ({
+      spanId: idOf(analysis, span),
+      name: spanLabel(analysis, span),
+      agent: agentOf(analysis, span),
+      durationMs: time / 1000,
+    })),
+  };
+}
+
+async function runReport(analysis: Analysis, inputNotices: Finding[], prices: PriceOverrides | undefined): Promise<RunReport> {
   const { run, turns, task, usage } = analysis;
   const { names } = turns.agents;
-  const idOf = (index: number) => run.spans[index]!.spanId;
+  const { detections, divergences, inferredMerges, losses } = await diagnose(analysis);
+  const costs = await costsOf(analysis, prices);
   return {
     traceIds: run.traceIds,
     name: task.name,
@@ -58,34 +174,49 @@ function runReport(analysis: Analysis, inputNotices: Finding[]): RunReport {
     status: task.status,
     stopReason: task.stopReason ?? null,
     spanCount: run.spanCount,
-    durationMs: (run.end - run.start) / 1000 || 0,
-    usage: usage.total,
-    agents: names.map((name, agent) => ({ name, spanCount: analysis.spanCounts[agent]!, usage: usage.byAgent[agent]! })),
+    durationMs: millis(run.end - run.start) ?? 0,
+    usage: priced(usage.total, costs.total),
+    cost: costs.total,
+    agents: agentTotals(analysis).map(({ ownTime, waitingTime, ...counts }, agent) => ({
+      name: names[agent]!,
+      spanCount: analysis.spanCounts[agent]!,
+      usage: priced(usage.byAgent[agent]!, costs.byAgent[agent]!),
+      cost: costs.byAgent[agent]!,
+      ownMs: millis(ownTime),
+      waitingMs: millis(waitingTime),
+      ...counts,
+    })),
     handoffs: analysis.handoffs.map((handoff) => {
       const payload = handoffPayload(run, turns, handoff);
       return {
         from: names[handoff.from]!,
         to: names[handoff.to]!,
         kind: handoff.kind,
-        spanId: idOf(handoff.span),
+        spanId: idOf(analysis, handoff.span),
         reason: payload.reason,
         payload: payloadAsText(payload),
         evidence: payload.evidence,
+        lostFields: losses.get(handoff)?.fields.map(({ path }) => path),
       };
     }),
-    merges: analysis.recordedMerges.map(({ span, evidence, selected, excluded, conflicts }) => ({
-      spanId: idOf(span),
-      evidence,
-      selected,
-      excluded,
-      conflicts,
+    merges: [...analysis.recordedMerges, ...inferredMerges].map((merge) => mergeReport(analysis, merge)),
+    detections: detections.map((detection) => detectionReport(analysis, detection)),
+    firstDivergence: divergences[0] ? idOf(analysis, divergences[0].span) : null,
+    divergences: divergences.map(({ span, reason }) => ({
+      spanId: idOf(analysis, span),
+      agent: agentOf(analysis, span),
+      reason,
     })),
-    detections: [],
-    firstDivergence: null,
+    criticalPath: criticalPathReport(analysis),
+    audit: (await audit(analysis)).filter(({ status }) => status !== 'recorded'),
     notices: [...inputNotices, ...run.notices],
   };
 }
 
-export const buildReport = (session: Session): Report => ({
-  runs: session.runs().map(({ analysis }) => runReport(analysis, session.notices)),
-});
+/** `prices` is the text of a price table, which overrides the library's. */
+export async function buildReport(session: Session, prices?: string): Promise<Report> {
+  const overrides = prices === undefined ? undefined : parsePrices(prices);
+  const runs = [];
+  for (const { analysis } of session.runs()) runs.push(await runReport(analysis, session.notices, overrides));
+  return { runs };
+}

@@ -7,5 +7,13 @@ export function inspectCommand(program: Command): void {
     .description('print what the app would show')
     .argument('<inputs...>', 'trace files, folders, addresses, or - for standard input')
     .option('--json', 'print the full report as JSON')
+    .option(
+      '--fail-on <types>',
+      'exit with 1 if a detection of one of these comma-separated types, or "any", is present',
+      (types, earlier?: string) => (earlier === undefined ? types : `${earlier},${types}`),
+    )
+    .option('--prices <file>', 'a JSON file of prices, which override the built-in ones')
+    .option('--agent-attribute <key>', 'the span or resource attribute that names agents')
+    .option('--conversation <id>', 'join the traces of this conversation into one run')
     .action(async (inputs: string[], options: InspectOptions) => (await import('../inspect')).inspect(inputs, options));
 }

@@ -34,7 +34,7 @@ export function agentDetail(analysis: Analysis, agent: number): AgentDetail {
   for (const { receiver, from } of analysis.handoffs) if (receiver) senders.get(receiver)?.add(from);
   const countedTokens = (index: number) =>
     usage.counts[index] ? run.facts[index]!.tokens!.input + run.facts[index]!.tokens!.output : 0;
-  const own = ownTime(analysis.turns);
+  const own = ownTime(analysis);
   return {
     role: facts.find(({ role }) => role)?.role,
     spanCount: analysis.spanCounts[agent] ?? 0,

@@ -1,0 +1,71 @@
+import { plainText } from '../json/stringify';
+import { asNumber, asText, isObject, type JsonObject } from '../json/value';
+import { objectIn } from './text/fields';
+
+/** Only how a result begins counts, so that a text which merely discusses errors is none. */
+const HEAD_LENGTH = 300;
+const EXECUTION_FAILED =
+  /^(?:(?:process |command )?exit(?:ed with)?[ _]?(?:code|status)\W{0,3}[1-9]|Traceback \(most recent call last\))/i;
+const LEADING_ERROR =
+  /^(?:<tool_use_error>|\[?(?:error|fatal|exception)\]?\s*:|(?:[\w.]+(?:Error|Exception)):|error (?:executing|calling|invoking|running|while|occurred|when)\b|an error (?:has )?occurred|(?:tool|code) (?:call |execution )?failed\b)/i;
+const FAILED_STATUS = /^(?:error|failure)$/i;
+const MAY_HOLD_ERROR = /error|exception|fail|exit_?code|return_?code|status|"(?:success|ok)"/i;
+const NOTHING = /^(?:false|null|none|nil|0|\[\]|\{\}|no|ok|n\/a)?$/i;
+/** A record with more fields than this is data that happens to have an `error` column. */
+const MAX_ERROR_FIELDS = 6;
+const WRAPPERS = ['output', 'result', 'response', 'content', 'value'];
+const MAX_WRAPPERS = 3;
+
+function isErrorObject(fields: JsonObject): boolean {
+  if (fields.isError === true || fields.is_error === true) return true;
+  if (asNumber(fields.exit_code ?? fields.exitCode ?? fields.returncode)) return true;
+  if (fields.success === true || fields.ok === true || Object.keys(fields).length > MAX_ERROR_FIELDS) return false;
+  const error = fields.error ?? fields.exception;
+  return (
+    (typeof error !== 'number' && !NOTHING.test(plainText(error) ?? '')) ||
+    FAILED_STATUS.test(asText(fields.status) ?? '') ||
+    fields.success === false ||
+    /^5\d\d$/.test(asText(fields.status_code ?? fields.statusCode ?? fields.status) ?? '')
+  );
+}
+
+/** Whether a text is the report of a program that crashed or exited with a failure. */
+export const isFailedExecution = (text: string): boolean => EXECUTION_FAILED.test(text.slice(0, HEAD_LENGTH).trimStart());
+
+/** Whether a tool's result is itself an error, whatever its span's status says. */
+export function isErrorResult(text: string, depth = 0): boolean {
+  const head = text.slice(0, HEAD_LENGTH).replace(/^[\s"']+/, '');
+  if (isFailedExecution(head) || LEADING_ERROR.test(head)) return true;
+  const fields = MAY_HOLD_ERROR.test(text) ? objectIn(text) : undefined;
+  if (!fields) return false;
+  if (isErrorObject(fields)) return true;
+  const wrapped = WRAPPERS.map((key) => fields[key]).find((value) => isObject(value) || asText(value));
+  return depth < MAX_WRAPPERS && Object.keys(fields).length <= 2 && isErrorResult(plainText(wrapped) ?? '', depth + 1);
+}
+
+const TRANSIENT =
+  /time[d ]*out|unavailable|overloaded|rate.?limit|too many requests|\b(?:429|5\d\d)\b|connection|ECONN|network|temporar|try again/i;
+const NOT_FOUND = /not found|no such|does(?: not|n't) exist|\b404\b|NotFound|ENOENT|no (?:results?|match)/i;
+const CANCELLED = /\b(?:Cancell?ed(?:Error|Exception)?|AbortError|GeneratorExit|KeyboardInterrupt)\b|operation was aborted/i;
+const UNITS = '(?:turn|iteration|step|round|recursion|request|(?:llm|model|tool)[ _]?call|handoff|auto[ _]repl(?:y|ie))s?';
+const LIMIT_REACHED = new RegExp(
+  [
+    `max(?:imum)?[ _]?(?:number of |allowed )?${UNITS}[^.\\n]{0,40}(?:exceeded|reached|hit|error)`,
+    `(?:exceed(?:ed|s)?|reached|hit)[^.\\n]{0,20}max(?:imum)?[ _]?(?:number of |allowed )?${UNITS}`,
+    '(?:recursion|iteration|turn|step|handoff|cost|spend(?:ing)?)[ _]limit',
+    'budget[^.\\n]{0,20}(?:exceeded|exhausted)|(?:exceeded|exhausted|out of)[^.\\n]{0,20}budget',
+    'GraphRecursion|UsageLimitExceeded|LlmCallsLimit|error_max_',
+  ].join('|'),
+  'i',
+);
+
+/** The fault lay with the service, so the same call might have worked a moment later. */
+export const isTransient = (error: string): boolean => TRANSIENT.test(error);
+export const isNotFound = (error: string): boolean => NOT_FOUND.test(error);
+export const isCancellation = (error: string): boolean => CANCELLED.test(error.slice(0, HEAD_LENGTH));
+
+/** A limit that the run set itself, as opposed to a provider's rate limit or the interpreter's stack. */
+export function isLimitReached(error: string): boolean {
+  const head = error.slice(0, HEAD_LENGTH);
+  return LIMIT_REACHED.test(head) && !/rate.?limit|\b429\b|per (?:second|minute|day)|recursion depth/i.test(head);
+}

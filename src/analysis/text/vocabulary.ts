@@ -1,0 +1,33 @@
+const FILLERS = new Set(
+  `a about after again all already also am an and any are as at back be because been before but by can cannot could did do does
+  first for from get had has have he her here his how i if in into is it its just let me must my need needs no not now of on once
+  only or our over please shall she should so still than thank thanks that the their them then there these they this to until up
+  us was we were what when which while who will with without would yet you your d ll m re s t ve don won`.split(/\s+/),
+);
+/** Enough of a word to tell it from others, and too little to tell `confirms` from `confirmed`. */
+const STEM_LENGTH = 5;
+const WORD = /[\p{sc=Han}\p{sc=Hiragana}\p{sc=Katakana}]|[\p{L}\p{N}]+/gu;
+
+export const hasDigit = (word: string): boolean => /\d/.test(word);
+
+/** The stems of the words that carry a text's meaning. Numbers and ids stay whole. */
+export function keywords(text: string): Set<string> {
+  const words = text.toLowerCase().match(WORD) ?? [];
+  return new Set(
+    words
+      .filter((word) => !FILLERS.has(word))
+      .map((word) => (hasDigit(word) ? word : word.replace(/(?<=...)(?:ing|ed|es|s|e)$/, '').slice(0, STEM_LENGTH))),
+  );
+}
+
+/** The share of `words` that `known` holds. NaN when there are none. */
+export const sharedPart = (words: ReadonlySet<string>, known: ReadonlySet<string>): number =>
+  [...words].filter((word) => known.has(word)).length / words.size;
+
+/** `getOrderDetails` and `get_order_details` as `get order details`. */
+export const spaced = (name: string): string =>
+  name
+    .replace(/(?<=[a-z\d])(?=[A-Z])/g, ' ')
+    .replace(/[^\p{L}\p{N}]+/gu, ' ')
+    .trim()
+    .toLowerCase();

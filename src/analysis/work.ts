@@ -1,0 +1,17 @@
+/** Long work that can pause: it yields wherever it may be interrupted, and returns its result. */
+export type Work<Result> = Generator<void, Result, void>;
+
+/** Short enough that a question asked meanwhile is answered within a few frames. */
+const SLICE_MS = 14;
+
+/** Does the work in slices, and lets the event loop turn between them. */
+export async function inSlices<Result>(work: Work<Result>): Promise<Result> {
+  let due = performance.now() + SLICE_MS;
+  for (;;) {
+    const step = work.next();
+    if (step.done) return step.value;
+    if (performance.now() < due) continue;
+    await new Promise((resume) => setTimeout(resume));
+    due = performance.now() + SLICE_MS;
+  }
+}
