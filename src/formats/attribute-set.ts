@@ -42,6 +42,10 @@ export class AttributeSet {
     return this;
   }
 
+  keys(): string[] {
+    return [...this.values.keys()];
+  }
+
   build(): Attributes {
     return Attributes.of(this.values);
   }
@@ -52,3 +56,7 @@ export const attributesOf = (fields: JsonObject): Attributes => new AttributeSet
 /** `undefined` for an empty list or object, which exports write where nothing was recorded. */
 export const filled = (value: Json | undefined): Json | undefined =>
   (Array.isArray(value) || isObject(value)) && Object.keys(value).length === 0 ? undefined : (value ?? undefined);
+
+/** `own`, and after it whatever `more` adds. */
+export const joined = (own: Attributes, more: Attributes): Attributes =>
+  Attributes.of([...own.entries(), ...more.entries().filter(([key]) => !own.has(key))]);

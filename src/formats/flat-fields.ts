@@ -20,7 +20,7 @@ const ALIASES = {
   end: 'end_time_unix_nano end_time_ns end_time_us end_time_ms end_ns end_us end_ms end_time ended_at finished_at end_timestamp end_ts end',
   duration:
     'Duration duration_ns duration_nano duration_us duration_ms latency_ms elapsed_ms duration_s duration_seconds duration',
-  status: 'status_code status code',
+  status: 'status_code status',
   statusMessage: 'status_message status_description',
   error: 'error error_message',
   attributes: 'span_attributes log_attributes attributes attrs',

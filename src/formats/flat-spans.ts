@@ -40,6 +40,13 @@ const OPERATIONS = new Map([
 ]);
 const OPENINFERENCE_KIND = /^(?:LLM|CHAIN|TOOL|AGENT|RETRIEVER|EMBEDDING|RERANKER|GUARDRAIL|EVALUATOR|PROMPT)$/;
 const FAILED = /^(?:fail(?:ed|ure)?|errored)$/i;
+const SUCCEEDED = /^(?:success|succeeded|completed)$/i;
+const STANDARD_VALUES: [FieldName, RegExp][] = [
+  ['kind', /^\d$|^[A-Z_]+$|(?:[Ii]nternal|[Ss]erver|[Cc]lient|[Pp]roducer|[Cc]onsumer)$|^SpanKind/],
+  ['status', /^\d$|(?:unset|ok|error)$/i],
+  ['type', /^$/],
+  ['context', /^$/],
+];
 const COLUMN_PREFIX = 'attributes.';
 
 const fieldsOf = (value: Json | undefined) => new FlatFields(asObject(value));
@@ -83,19 +90,28 @@ export function readPlainFields(record: JsonObject, attributes: AttributeSet, ke
   }
 }
 
+/** Gives a home-made `type` or `kind` its meaning. A store's own coarse column, which comes with a resource, gets none. */
+function addOperation(fields: FlatFields, attributes: AttributeSet): void {
+  const type = asText(fields.get('type') ?? fields.get('kind'))?.toLowerCase();
+  const operation = fields.get('resource') ? undefined : OPERATIONS.get(type ?? '');
+  attributes.add('gen_ai.operation.name', operation);
+  if (operation === 'invoke_agent' && !attributes.keys().some((key) => /agent[._](?:name|id)$/.test(key)))
+    attributes.add('gen_ai.agent.name', fields.get('name'));
+}
+
 function spanAttributes(record: JsonObject, fields: FlatFields): Attributes {
   const attributes = addAttributes(new AttributeSet(), fields.get('attributes'));
   readPlainFields(record, attributes, fields.rest);
-  const kind = asText(fields.get('kind'));
+  attributes.add('error.code', asObject(fields.get('error')).code);
+  // A home-made record may use one of these keys for something of its own.
+  for (const [field, isStandard] of STANDARD_VALUES) {
+    const text = asText(fields.get(field));
+    if (text && !isStandard.test(text)) attributes.add(fields.key(field)!, text);
+  }
+  const kind = asText(fields.get('kind')) ?? '';
   // Phoenix moves this attribute into a field of its own.
-  if (kind && OPENINFERENCE_KIND.test(kind)) return attributes.add('openinference.span.kind', kind).build();
-  if (kind && !otelKind(kind) && asNumber(kind) === undefined && !/UNKNOWN|UNSPECIFIED/i.test(kind))
-    attributes.add(fields.key('kind')!, kind);
-  const type = asText(fields.get('type'));
-  if (type) attributes.add(fields.key('type')!, type);
-  // Where there are real attributes, they tell a span's kind better than a store's coarse column does.
-  const isBare = !isObject(filled(fields.get('attributes'))) || !fields.get('resource');
-  if (isBare) attributes.add('gen_ai.operation.name', OPERATIONS.get((type ?? kind ?? '').toLowerCase()));
+  if (OPENINFERENCE_KIND.test(kind)) attributes.add('openinference.span.kind', kind);
+  else addOperation(fields, attributes);
   return attributes.build();
 }
 
@@ -150,11 +166,14 @@ function readOrigin(fields: FlatFields): Origin {
 
 function readStatus(span: Span, record: JsonObject, fields: FlatFields): void {
   const status = asObject(record.status ?? record.Status);
-  const code = isObject(fields.get('status')) ? fieldsOf(status).get('status') : fields.get('status');
-  const error = filled(fields.get('error'));
+  const code = isObject(fields.get('status'))
+    ? (status.code ?? status.Code ?? fieldsOf(status).get('status'))
+    : fields.get('status');
+  const error = fields.get('error') === 'None' ? undefined : filled(fields.get('error'));
   const cause = error === true ? undefined : plainText(asObject(error).message ?? (error || undefined));
   const message = asText(fields.get('statusMessage') ?? status.message ?? status.description ?? status.Description);
-  span.status = error || FAILED.test(asText(code) ?? '') ? 'error' : otelStatus(code);
+  const word = asText(code) ?? '';
+  span.status = error || FAILED.test(word) ? 'error' : SUCCEEDED.test(word) ? 'ok' : otelStatus(code);
   span.statusMessage = message === undefined || message === 'None' ? cause : message;
 }
 
@@ -186,8 +205,8 @@ export function flatSpan(record: JsonObject, context: RecordContext): Span {
   if (start && Number.isNaN(span.end) && asNumber(fields.get('duration')) !== undefined)
     context.notice(
       'unknown-unit',
-      spanId,
       'A duration has no unit, so its span is shown without an end. Name the field duration_ms, duration_ns or duration_s, or record end_time.',
+      spanId,
     );
   return span;
 }
@@ -208,26 +227,29 @@ function flatLog(record: JsonObject, fields: FlatFields): Span {
 const isLog = (record: JsonObject) =>
   ('body' in record || 'Body' in record) && Object.keys(record).some((key) => /^severity_?(?:text|number)$/i.test(key));
 
+const TREE_KEYS = ['parent_id', 'parentId', 'parent_span_id', 'parentSpanId', 'parent', 'children', 'agent_id'];
+const LIST_KEYS = ['spans', 'children', 'child_spans'];
+/** A home-made record may keep a tool's result under one of these, so what lies there must look fully like a span. */
+const GENERIC_KEYS = ['data', 'trace', 'traces', 'result', 'results', 'rows', 'items', 'records'];
+
+function isSpan(record: JsonObject, key: string | undefined): boolean {
+  const fields = new FlatFields(record);
+  const context = fieldsOf(fields.get('context'));
+  const has = (field: FieldName) => (fields.key(field) ?? context.key(field)) !== undefined;
+  const isTimed = has('start') || has('end');
+  if (GENERIC_KEYS.includes(key!) && !(isTimed && (has('traceId') || 'agent_id' in record))) return false;
+  if (has('spanId')) return isTimed || has('name') || has('parentId') || 'agent_id' in record;
+  // Traces, scores and messages have an `id` and a time too.
+  if (!has('id') || ['role', 'spans', 'observations'].some((other) => other in record)) return false;
+  const isInTree = LIST_KEYS.includes(key!) || TREE_KEYS.some((other) => other in record);
+  return isInTree
+    ? isTimed || 'agent_id' in record
+    : has('traceId') && has('name') && has('start') && (has('end') || has('duration'));
+}
+
 export const flatSpans: JsonFormat = {
   name: 'Phoenix, OpenTelemetry SDK dumps, ClickHouse rows, flat span lists',
-  envelopeKeys: ['spans', 'data', 'trace', 'traces', 'result', 'results', 'rows', 'items', 'records', 'children', 'child_spans'],
-  recognises(record, context) {
-    const fields = new FlatFields(record);
-    const has = (field: FieldName) => fields.key(field) !== undefined;
-    const isTimed = has('start') || has('end');
-    if (has('spanId') || fieldsOf(fields.get('context')).key('spanId'))
-      return isTimed || has('name') || has('parentId') || 'agent_id' in record;
-    // Traces, scores and messages have an `id` and a time too.
-    if (!has('id') || 'role' in record || 'spans' in record || 'observations' in record) return false;
-    const isListed = ['spans', 'children', 'child_spans'].includes(context.keyIn(0)!);
-    const isInTree =
-      isListed ||
-      has('parentId') ||
-      has('parent') ||
-      ['parent_id', 'parentId', 'parent', 'children', 'agent_id'].some((key) => key in record);
-    return isInTree
-      ? isTimed || 'agent_id' in record
-      : has('traceId') && has('name') && has('start') && (has('end') || has('duration'));
-  },
+  envelopeKeys: [...LIST_KEYS, ...GENERIC_KEYS],
+  recognises: (record, context) => isLog(record) || isSpan(record, context.keyIn(0)),
   read: (record, context) => context.emit(isLog(record) ? flatLog(record, new FlatFields(record)) : flatSpan(record, context)),
 };

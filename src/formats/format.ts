@@ -17,7 +17,9 @@ export interface RecordContext {
    */
   emit(span: Span): void;
   /** Reports a fault of the data. Those with equal messages become one notice. */
-  notice(type: Notice['type'], spanId: string, message: string): void;
+  notice(type: Notice['type'], message: string, spanId?: string): void;
+  /** Adds what the input says of a whole trace to that trace's first root span. */
+  noteTrace(traceId: string, attributes: Attributes): void;
   /** The record's bytes, for a span that is emitted later. */
   raw(): RawRecord;
   /**
@@ -33,12 +35,6 @@ export interface RecordContext {
   atInputEnd(finish: () => void): void;
 }
 
-/** What a format records about a whole trace, apart from its spans. */
-export interface TraceNote {
-  traceId: string;
-  attributes: Attributes;
-}
-
 /**
  * A format whose records are JSON objects. The byte pass offers every object that it can reach from
  * the top of a document through lists and envelope keys, inner ones first.
@@ -50,8 +46,8 @@ export interface JsonFormat {
   /** Judges by the record's own fields and its place. Called often, so keep it to a few look-ups. */
   recognises(record: JsonObject, context: RecordContext): boolean;
   read(record: JsonObject, context: RecordContext): void;
-  /** Is offered the objects that are no format's record. What it finds goes onto the trace's first root span. */
-  traceNote?(object: JsonObject): TraceNote | undefined;
+  /** Is offered the objects that are no format's record, such as one that describes a whole trace. */
+  readEnvelope?(object: JsonObject, context: RecordContext): void;
 }
 
 /** The keys under which a record may hold the records of its children. */
@@ -74,5 +70,14 @@ export function perHolder<Value>(make: (holder: JsonObject, context: RecordConte
     if (!holder) return undefined;
     if (!values.has(holder)) values.set(holder, make(holder, context));
     return values.get(holder);
+  };
+}
+
+/** Makes one value per input, for records that depend on others anywhere in it. */
+export function perInput<Value>(make: (context: RecordContext) => Value) {
+  const values = new WeakMap<RecordContext, Value>();
+  return (context: RecordContext): Value => {
+    if (!values.has(context)) values.set(context, make(context));
+    return values.get(context)!;
   };
 }

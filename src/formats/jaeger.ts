@@ -6,6 +6,7 @@ import { fromMicros } from '../trace/time';
 import { perHolder, type JsonFormat, type RecordContext } from './format';
 import { readOtelTags, scopeTag } from './otel-tags';
 import { exactInteger, pairAttributes } from './otlp-values';
+import { noteJaegerWarnings } from './partial-trace';
 
 const tagValue = ({ type, value = null }: JsonObject) => (type === 'int64' ? exactInteger(value) : value);
 const readTags = (tags: Json | undefined) => pairAttributes(tags, tagValue);
@@ -85,6 +86,7 @@ export const jaeger: JsonFormat = {
     if (tags.text('error') === 'true') span.status = 'error';
     if (asList(record.logs).length > 0) span.events = asList(record.logs).map(readLog);
     span.origin = originOf(record, scopeTag(tags), context);
+    noteJaegerWarnings(context, record.warnings);
     context.emit(span);
   },
 };

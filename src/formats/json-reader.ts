@@ -4,7 +4,7 @@ import { ByteLog, concat } from './byte-log';
 import type { ByteReader, SpanSink } from './format';
 import { JsonRecords } from './json-records';
 import { Lines } from './lines';
-import { brokenJson, noSpans, strayLogs, tooDeep, type BrokenPlace } from './unreadable';
+import { brokenJson, noSpans, tooDeep, type BrokenPlace } from './unreadable';
 
 /** Chunks are gathered to this size before they are read. */
 const BLOCK_BYTES = 256 * 1024;
@@ -50,9 +50,8 @@ export class JsonReader implements ByteReader {
     this.read(true);
     this.records.finishInput();
     const [first] = this.broken;
-    const { spanCount, wholeDocuments, firstDocument, strayLogCount } = this.records;
+    const { spanCount, wholeDocuments, firstDocument } = this.records;
     if (first && (spanCount === 0 || wholeDocuments === 0)) throw brokenJson(this.name, first, this.head());
-    if (spanCount === 0 && strayLogCount > 0) throw strayLogs(this.name);
     if (spanCount === 0) throw noSpans(this.name, firstDocument);
     if (!first) return;
     const named = this.broken.slice(0, LINES_NAMED).map(({ line }) => line);

@@ -1,5 +1,6 @@
 import type { JsonParser, JsonVisitor } from '../json/parser';
 import { asObject, type Json, type JsonObject } from '../json/value';
+import type { Attributes } from '../trace/attributes';
 import { normalId } from '../trace/ids';
 import type { Notice } from '../trace/notice';
 import type { RawRecord, Span } from '../trace/span';
@@ -26,8 +27,6 @@ interface Dependant {
 export class JsonRecords implements JsonVisitor, RecordContext {
   readonly envelopeKeys = ENVELOPE_KEYS;
   spanCount = 0;
-  /** Log records that name no span. */
-  strayLogCount = 0;
   /** Top-level lists and objects that were read to their end. */
   wholeDocuments = 0;
   /** Kept to explain an input that has no spans. */
@@ -65,7 +64,7 @@ export class JsonRecords implements JsonVisitor, RecordContext {
       this.record = undefined;
       return true;
     }
-    for (const format of formats) this.notes.add(format.traceNote?.(record));
+    for (const format of formats) format.readEnvelope?.(record, this);
     return false;
   }
 
@@ -100,13 +99,12 @@ export class JsonRecords implements JsonVisitor, RecordContext {
   }
 
   emit(span: Span): void {
-    if (span.isFragment && !(span.traceId && span.spanId)) return void this.strayLogCount++;
     span.raw ??= this.raw();
     this.spanCount++;
     if (!this.record) return this.deliver(span);
     if (this.enclosingSpans.size > 0 && this.enclosingSpans.has(this.record)) this.enclosingSpans.set(this.record, span);
     const isChild = span.parentId === undefined && CHILD_KEYS.includes(this.keyIn(0)!);
-    const holder = isChild || !span.traceId ? this.holder(0) : undefined;
+    const holder = (isChild || !span.traceId) && !span.isFragment ? this.holder(0) : undefined;
     if (!holder) return this.deliver(span);
     this.enclosingSpans.set(holder, undefined);
     this.dependants.push({ span, holder, isChild });
@@ -117,9 +115,13 @@ export class JsonRecords implements JsonVisitor, RecordContext {
     this.notes.see(span);
   }
 
-  notice(type: Notice['type'], spanId: string, message: string): void {
+  noteTrace(traceId: string, attributes: Attributes): void {
+    this.notes.add(traceId, attributes);
+  }
+
+  notice(type: Notice['type'], message: string, spanId?: string): void {
     if (!this.notices.has(message)) this.notices.set(message, { type, spanIds: [], message });
-    this.notices.get(message)!.spanIds.push(spanId);
+    if (spanId) this.notices.get(message)!.spanIds.push(spanId);
   }
 
   raw(): RawRecord {

@@ -99,10 +99,10 @@ export const langfuse: JsonFormat = {
     if (record.level === 'ERROR') [span.status, span.statusMessage] = ['error', message];
     context.emit(span);
   },
-  traceNote(trace) {
+  readEnvelope(trace, context) {
     const traceId = trace.timestamp !== undefined && normalId(trace.id);
-    if (!traceId || !['observations', 'projectId', 'htmlPath', 'html_path'].some((key) => key in trace)) return undefined;
+    if (!traceId || !['observations', 'projectId', 'htmlPath', 'html_path'].some((key) => key in trace)) return;
     const own = { name: trace.name, input: trace.input, output: trace.output };
-    return { traceId, attributes: new AttributeSet().addAll(own, 'langfuse.trace.').addAll(traceFields(trace)).build() };
+    context.noteTrace(traceId, new AttributeSet().addAll(own, 'langfuse.trace.').addAll(traceFields(trace)).build());
   },
 };

@@ -51,12 +51,12 @@ export const mlflow: JsonFormat = {
     span.traceId = traceIdOf(span.traceId || span.attributes.get(REQUEST_ID)) ?? '';
     context.emit(span);
   },
-  traceNote(trace) {
+  readEnvelope(trace, context) {
     const info = asObject(trace.info ?? trace.trace_info ?? trace);
     const traceId = traceIdOf(info.trace_id ?? info.request_id);
-    if (!traceId) return undefined;
+    if (!traceId) return;
     const { 'mlflow.trace.session': session, 'mlflow.trace.user': user } = metadataOf(info);
     const name = asObject(info.tags)['mlflow.traceName'];
-    return { traceId, attributes: attributesOf({ 'session.id': session, 'user.id': user, 'mlflow.traceName': name }) };
+    context.noteTrace(traceId, attributesOf({ 'session.id': session, 'user.id': user, 'mlflow.traceName': name }));
   },
 };

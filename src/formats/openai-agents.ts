@@ -1,9 +1,10 @@
 import { plainText } from '../json/stringify';
 import { asList, asObject, asText, isObject, type Json, type JsonObject } from '../json/value';
-import { createSpan } from '../trace/span';
+import { createSpan, type Span } from '../trace/span';
 import { fromAnyTime } from '../trace/time';
-import { AttributeSet, filled } from './attribute-set';
-import type { JsonFormat } from './format';
+import { byStart } from '../trace/tree';
+import { AttributeSet, attributesOf, filled, joined } from './attribute-set';
+import { perInput, type JsonFormat } from './format';
 import { usageAttributes } from './token-usage';
 
 const OPERATION = 'gen_ai.operation.name';
@@ -88,6 +89,27 @@ function describe(type: string, data: JsonObject): [name: string | undefined, at
   }
 }
 
+const hasUsage = (span: Span) => span.attributes.has('gen_ai.usage.input_tokens');
+
+/** A `response` span is often exported without its tokens. A turn makes one model call, so the turn's tokens are that call's. */
+const turnsOf = perInput((context) => {
+  const turns = { usage: new Map<string, JsonObject | undefined>(), lastCall: new Map<string | undefined, Span>() };
+  context.atInputEnd(() => {
+    for (const [turnId, usage] of turns.usage) {
+      const call = turns.lastCall.get(turnId);
+      if (usage && call && !hasUsage(call)) context.emit({ ...call, attributes: joined(call.attributes, attributesOf(usage)) });
+    }
+  });
+  return turns;
+});
+
+function noteTurn(span: Span, data: JsonObject, { usage, lastCall }: ReturnType<typeof turnsOf>): void {
+  const operation = span.attributes.text(OPERATION);
+  if (operation === 'agent_step') usage.set(span.spanId, usageAttributes(asObject(data.data ?? data).usage));
+  const earlier = lastCall.get(span.parentId);
+  if (operation === 'chat' && (!earlier || byStart(earlier, span) < 0)) lastCall.set(span.parentId, span);
+}
+
 /** What the SDK's trace processors export, in batches or one item to a line. */
 export const openAiAgents: JsonFormat = {
   name: 'OpenAI Agents SDK',
@@ -105,20 +127,21 @@ export const openAiAgents: JsonFormat = {
       fromAnyTime(record.ended_at),
     );
     span.parentId = asText(record.parent_id);
-    span.attributes = new AttributeSet().addAll(attributes).build();
+    span.attributes = attributesOf(attributes);
     if (record.error) {
       const { message = record.error, data: details } = asObject(record.error);
       span.status = 'error';
       span.statusMessage = [message, asObject(details).error ?? filled(details)].map(plainText).filter(Boolean).join(': ');
     }
     context.emit(span);
+    noteTurn(span, data, turnsOf(context));
   },
-  traceNote(trace) {
+  readEnvelope(trace, context) {
     const traceId = trace.object === 'trace' && asText(trace.id);
-    if (!traceId) return undefined;
+    if (!traceId) return;
     const attributes = new AttributeSet()
       .addAll({ 'gen_ai.workflow.name': trace.workflow_name, 'gen_ai.conversation.id': trace.group_id })
       .addAll(asObject(trace.metadata), 'openai.agents.metadata.');
-    return { traceId, attributes: attributes.build() };
+    context.noteTrace(traceId, attributes.build());
   },
 };

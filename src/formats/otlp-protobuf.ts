@@ -9,7 +9,7 @@ import { otlpOrigin, otlpSpan } from './otlp';
 import { LogBatch } from './otlp-logs';
 import { LOG_RECORD, REQUEST, SPAN, type Schema } from './otlp-schema';
 import { decodeProtobuf } from './protobuf';
-import { noSpans, strayLogs, WHAT_IS_READ } from './unreadable';
+import { noSpans, WHAT_IS_READ } from './unreadable';
 
 type Signal = 'traces' | 'logs';
 
@@ -42,9 +42,8 @@ export function protobufReader(name: string, sink: SpanSink, signal?: Signal): B
     flush() {},
     end() {
       const records = explained(name, () => readRequest(chunks.length === 1 ? chunks[0]! : concat(chunks.splice(0)), signal));
-      const spans = records.filter((record) => !record.isFragment || (record.traceId && record.spanId));
-      if (spans.length === 0) throw records.length > 0 ? strayLogs(name) : noSpans(name, {});
-      for (const span of spans) sink.span(span);
+      if (records.length === 0) throw noSpans(name, {});
+      for (const record of records) sink.span(record);
     },
   };
 }

@@ -18,7 +18,7 @@ function quoted(text: Text): string {
   return BAD_ESCAPE.test(escaped) ? JSON.stringify(text.decoded()) : `"${escaped}"`;
 }
 
-function anyValue(value: Json | undefined): string {
+export function anyValueJson(value: Json | undefined): string {
   if (isText(value)) return `{"stringValue":${quoted(value)}}`;
   if (value === null || value === undefined) return '{}';
   if (typeof value === 'boolean') return `{"boolValue":${value}}`;
@@ -27,12 +27,12 @@ function anyValue(value: Json | undefined): string {
     return Number.isSafeInteger(value)
       ? `{"intValue":"${value}"}`
       : `{"doubleValue":${Number.isFinite(value) ? value : `"${value}"`}}`;
-  if (Array.isArray(value)) return `{"arrayValue":{"values":[${value.map(anyValue).join()}]}}`;
+  if (Array.isArray(value)) return `{"arrayValue":{"values":[${value.map(anyValueJson).join()}]}}`;
   return `{"kvlistValue":{"values":${pairs(Object.entries(value).filter(([, field]) => field !== undefined))}}}`;
 }
 
 const pairs = (entries: [string, Json | undefined][]) =>
-  `[${entries.map(([key, value]) => `{"key":${quoted(key)},"value":${anyValue(value)}}`).join()}]`;
+  `[${entries.map(([key, value]) => `{"key":${quoted(key)},"value":${anyValueJson(value)}}`).join()}]`;
 
 // Each of these gives a field with its leading comma, or nothing.
 const attributesField = (attributes: Attributes) =>
@@ -77,55 +77,59 @@ const spanRecord = (span: Span) =>
 const logRecords = (fragment: Span) =>
   fragment.events.map((event) => `{${idFields(fragment)},${eventFields('eventName', event)}}`).join();
 
-/** By the text of the resource's attributes, then by scope. */
-function byOrigin(spans: readonly Span[]): Map<string, Map<string, Span[]>> {
-  const resources = new Map<string, Map<string, Span[]>>();
-  const known = new Map<Origin, Span[]>();
-  for (const span of spans) {
-    const { origin } = span;
-    if (!known.has(origin)) {
-      const resource = pairs(origin.resource.entries());
-      const scopes = resources.get(resource) ?? new Map<string, Span[]>();
-      resources.set(resource, scopes);
-      if (!scopes.has(origin.scope)) scopes.set(origin.scope, []);
-      known.set(origin, scopes.get(origin.scope)!);
-    }
-    known.get(origin)!.push(span);
-  }
-  return resources;
+/** A span, or a fragment's log records with commas between them. */
+export const recordJson = (span: Span): string => (span.isFragment ? logRecords(span) : spanRecord(span));
+
+/** A resource and a scope, on a line each. Equal origins give equal text. */
+export const originJson = ({ resource, scope }: Origin): string =>
+  `{"attributes":${pairs(resource.entries())}}\n{"name":${quoted(scope)}}`;
+
+const SPAN_KEYS = { resources: 'resourceSpans', scopes: 'scopeSpans', records: 'spans' };
+const LOG_KEYS = { resources: 'resourceLogs', scopes: 'scopeLogs', records: 'logRecords' };
+const GROUP_END = ']}]}';
+
+function groupStart(origin: string, keys: typeof SPAN_KEYS): string {
+  const [resource, scope] = origin.split('\n');
+  return `{"resource":${resource},"${keys.scopes}":[{"scope":${scope},"${keys.records}":[`;
 }
 
-function* resourceGroups(spans: readonly Span[], scopesKey: string, recordsKey: string, write: (span: Span) => string) {
-  let comma = '';
-  for (const [resource, scopes] of byOrigin(spans)) {
-    yield `${comma}{"resource":{"attributes":${resource}},"${scopesKey}":[`;
-    comma = '';
-    for (const [scope, members] of scopes) {
-      yield `${comma}{"scope":{"name":${quoted(scope)}},"${recordsKey}":[`;
-      for (const [index, span] of members.entries()) yield index > 0 ? `,${write(span)}` : write(span);
-      yield ']}';
-      comma = ',';
-    }
-    yield ']}';
+/** One line of OTLP/JSON from what `originJson` and `recordJson` gave. */
+export function documentJson(origin: string, records: readonly string[], isFragment: boolean): string {
+  const keys = isFragment ? LOG_KEYS : SPAN_KEYS;
+  return `{"${keys.resources}":[${groupStart(origin, keys)}${records.join()}${GROUP_END}]}`;
+}
+
+function* resourceGroups(spans: readonly Span[], keys: typeof SPAN_KEYS): Generator<string> {
+  const texts = new Map<Origin, string>();
+  const groups = new Map<string, Span[]>();
+  for (const span of spans) {
+    if (!texts.has(span.origin)) texts.set(span.origin, originJson(span.origin));
+    const origin = texts.get(span.origin)!;
+    if (!groups.get(origin)?.push(span)) groups.set(origin, [span]);
   }
+  yield `"${keys.resources}":[`;
+  for (const [position, [origin, members]] of [...groups].entries()) {
+    yield (position > 0 ? ',' : '') + groupStart(origin, keys);
+    for (const [index, span] of members.entries()) yield (index > 0 ? ',' : '') + recordJson(span);
+    yield GROUP_END;
+  }
+  yield ']';
 }
 
 /** One OTLP/JSON document on one line, in pieces of about one span. Placeholders are left out; fragments become log records. */
 export function* otlpJsonPieces(spans: Iterable<Span>): Generator<string> {
-  const all = [...spans];
-  const fragments = all.filter((span) => span.isFragment && span.events.length > 0);
-  yield '{"resourceSpans":[';
+  const all = [...spans].filter((span) => !isPlaceholder(span));
+  const fragments = all.filter((span) => span.isFragment);
+  yield '{';
   yield* resourceGroups(
-    all.filter((span) => !span.isFragment && !isPlaceholder(span)),
-    'scopeSpans',
-    'spans',
-    spanRecord,
+    all.filter((span) => !span.isFragment),
+    SPAN_KEYS,
   );
   if (fragments.length > 0) {
-    yield '],"resourceLogs":[';
-    yield* resourceGroups(fragments, 'scopeLogs', 'logRecords', logRecords);
+    yield ',';
+    yield* resourceGroups(fragments, LOG_KEYS);
   }
-  yield ']}';
+  yield '}';
 }
 
 export const writeOtlpJson = (spans: Iterable<Span>): string => [...otlpJsonPieces(spans)].join('');

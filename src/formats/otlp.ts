@@ -5,6 +5,7 @@ import { fromNanos } from '../trace/time';
 import { perHolder, type JsonFormat } from './format';
 import { otelKind, otelStatus } from './otel-enums';
 import { pairAttributes } from './otlp-values';
+import { noteJaegerWarnings, notePartial } from './partial-trace';
 
 const count = (value: Json | undefined) => asNumber(value) ?? 0;
 const mapList = <Item>(list: Json | undefined, read: (item: JsonObject) => Item): readonly Item[] =>
@@ -75,5 +76,12 @@ export const otlpJson: JsonFormat = {
   name: 'OTLP (JSON, JSON Lines, protobuf)',
   envelopeKeys: ['resourceSpans', 'resource_spans', 'batches', ...SCOPE_KEYS, 'spans', ...WRAPPER_KEYS],
   recognises: (_, context) => SCOPE_KEYS.includes(context.keyIn(1)!) && context.keyIn(0) === 'spans',
-  read: (record, context) => context.emit(otlpSpan(record, originOf(context)!)),
+  read(record, context) {
+    const span = otlpSpan(record, originOf(context)!);
+    noteJaegerWarnings(context, span.attributes.get('@jaeger@warnings'));
+    context.emit(span);
+  },
+  readEnvelope({ trace, status, message }, context) {
+    if (trace && status === 'PARTIAL') notePartial(context, 'Tempo', asText(message));
+  },
 };

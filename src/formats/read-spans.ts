@@ -1,10 +1,11 @@
 import { InputError } from '../trace/input-error';
+import type { Notice } from '../trace/notice';
 import type { Span } from '../trace/span';
 import { plural } from '../trace/wording';
 import type { ByteReader, SpanSink } from './format';
 import { JsonReader } from './json-reader';
 import { looksLikeProtobuf, protobufReader } from './otlp-protobuf';
-import { emptyInput, NoRecords, WHAT_IS_READ } from './unreadable';
+import { emptyInput, NoRecords, strayLogs, WHAT_IS_READ } from './unreadable';
 import { unwrap } from './unwrap';
 
 /** An input that is silent for this long is being written as we read it. */
@@ -27,7 +28,8 @@ export async function readSpans(
   const input = await unwrap(name, chunks);
   signal.addEventListener('abort', input.cancel);
   try {
-    const reader = withStandInIds(name, listener, (sink) => readerFor(name, input.head, sink));
+    const sink = new IdRepair(name, listener);
+    const reader = readerFor(name, input.head, sink);
     let bytes = 0;
     for (let chunk: Uint8Array | undefined = input.head; chunk;) {
       listener.progress?.((bytes += chunk.length));
@@ -41,6 +43,7 @@ export async function readSpans(
       signal.throwIfAborted();
     }
     reader.end();
+    sink.end();
   } finally {
     signal.removeEventListener('abort', input.cancel);
     input.cancel();
@@ -50,15 +53,12 @@ export async function readSpans(
 export type BodyEncoding = 'protobuf-traces' | 'protobuf-logs' | 'json';
 
 /**
- * Reads a whole unpacked body, such as an OTLP request. A valid export with no records is no error.
- * Text keeps pointing into `body`, so it must not be written to afterwards.
+ * Reads a whole unpacked body, such as an OTLP request. A valid export with no records is no error,
+ * and a missing id is left empty. Text keeps pointing into `body`, so it must not be written to afterwards.
  */
-export function readBody(name: string, body: Uint8Array, encoding: BodyEncoding, listener: SpanSink): void {
-  const reader = withStandInIds(name, listener, (sink) =>
-    encoding === 'json'
-      ? new JsonReader(name, sink)
-      : protobufReader(name, sink, encoding === 'protobuf-logs' ? 'logs' : 'traces'),
-  );
+export function readBody(name: string, body: Uint8Array, encoding: BodyEncoding, sink: SpanSink): void {
+  const signal = encoding === 'protobuf-logs' ? 'logs' : 'traces';
+  const reader = encoding === 'json' ? new JsonReader(name, sink) : protobufReader(name, sink, signal);
   try {
     reader.write(body);
     reader.end();
@@ -67,29 +67,37 @@ export function readBody(name: string, body: Uint8Array, encoding: BodyEncoding,
   }
 }
 
-function withStandInIds(name: string, listener: SpanSink, createReader: (sink: SpanSink) => ByteReader): ByteReader {
-  const unnamed: string[] = [];
-  const reader = createReader({
-    span(span: Span) {
-      span.traceId ||= name;
-      if (!span.spanId) unnamed.push((span.spanId = `no-id-${unnamed.length + 1}`));
-      listener.span(span);
-    },
-    notice: (notice) => listener.notice(notice),
-  });
-  return {
-    write: (chunk) => reader.write(chunk),
-    flush: () => reader.flush(),
-    end() {
-      reader.end();
-      if (unnamed.length === 0) return;
-      listener.notice({
-        type: 'missing-id',
-        spanIds: unnamed,
-        message: `In ${name}, ${plural(unnamed.length, 'span has', 'spans have')} no id, so stand-in ids are shown.`,
-      });
-    },
-  };
+/** Gives stand-ins to spans that lack an id, and drops the log records that name no span. */
+class IdRepair implements SpanSink {
+  private readonly unnamed: string[] = [];
+  private isEmpty = true;
+
+  constructor(
+    private readonly name: string,
+    private readonly sink: SpanSink,
+  ) {}
+
+  span(span: Span): void {
+    if (span.isFragment && !(span.traceId && span.spanId)) return;
+    span.traceId ||= this.name;
+    if (!span.spanId) this.unnamed.push((span.spanId = `no-id-${this.unnamed.length + 1}`));
+    this.isEmpty = false;
+    this.sink.span(span);
+  }
+
+  notice(notice: Notice): void {
+    this.sink.notice(notice);
+  }
+
+  end(): void {
+    if (this.isEmpty) throw strayLogs(this.name);
+    if (this.unnamed.length === 0) return;
+    this.notice({
+      type: 'missing-id',
+      spanIds: this.unnamed,
+      message: `In ${this.name}, ${plural(this.unnamed.length, 'span has', 'spans have')} no id, so stand-in ids are shown.`,
+    });
+  }
 }
 
 function readerFor(name: string, head: Uint8Array, sink: SpanSink): ByteReader {

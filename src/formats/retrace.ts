@@ -5,17 +5,13 @@ import { createSpan, type Span } from '../trace/span';
 import { after, fromAnyTime, UNITS } from '../trace/time';
 import { AttributeSet, attributesOf } from './attribute-set';
 import { readPlainFields } from './flat-spans';
-import type { JsonFormat, RecordContext } from './format';
+import { perInput, type JsonFormat } from './format';
+import { notePartial } from './partial-trace';
 
+const TYPES = new Set(['llm_call', 'tool_call', 'tool_result', 'action', 'reasoning', 'fork_point', 'error']);
 const OPERATIONS = new Map([
   ['llm_call', 'chat'],
   ['tool_call', 'execute_tool'],
-  // The result of a call is no second call.
-  ['tool_result', 'agent_step'],
-  ['action', 'agent_step'],
-  ['reasoning', 'agent_step'],
-  ['fork_point', 'agent_step'],
-  ['error', 'agent_step'],
 ]);
 const PAYLOAD_KEYS = new Map([
   ['llm_call', ['gen_ai.input.messages', 'gen_ai.output.messages']],
@@ -67,19 +63,18 @@ function readSpan(record: JsonObject): Span {
   return span;
 }
 
-/** By input and span id: the records that started spans. A frame that ends a span names neither its trace nor its type. */
-const startRecords = new WeakMap<RecordContext, Map<string | undefined, JsonObject>>();
+/** By span id: the records that started spans. A frame that ends a span names neither its trace nor its type. */
+const startRecords = perInput(() => new Map<string | undefined, JsonObject>());
 
 /** Trace bodies, and the frames of the WebSocket stream. */
 export const retrace: JsonFormat = {
   name: 'Retrace',
   envelopeKeys: ['spans', 'data', 'trace', 'traces'],
   recognises: (record) =>
-    (OPERATIONS.has(record.span_type as string) && record.id !== undefined && record.started_at !== undefined) ||
+    (TYPES.has(record.span_type as string) && record.id !== undefined && record.started_at !== undefined) ||
     (record.type === 'span_ended' && isObject(record.data)),
   read(record, context) {
-    if (!startRecords.has(context)) startRecords.set(context, new Map());
-    const started = startRecords.get(context)!;
+    const started = startRecords(context);
     if (record.span_type) {
       started.set(asText(record.id), record);
       const span = readSpan(record);
@@ -94,9 +89,9 @@ export const retrace: JsonFormat = {
     if (started.has(asText(ending.id))) emit();
     else context.atInputEnd(emit);
   },
-  traceNote(trace) {
+  readEnvelope(trace, context) {
     const traceId = (trace.started_at ?? trace.ended_at) !== undefined && trace.status !== undefined && normalId(trace.id);
-    if (!traceId) return undefined;
+    if (!traceId) return;
     const attributes = attributesOf({
       'gen_ai.workflow.name': trace.name,
       'gen_ai.conversation.id': trace.session_id,
@@ -104,6 +99,7 @@ export const retrace: JsonFormat = {
       'retrace.trace.output': trace.output,
       'retrace.trace.error': trace.error,
     });
-    return { traceId, attributes };
+    context.noteTrace(traceId, attributes);
+    if (trace.lossy === true) notePartial(context, 'Retrace', undefined);
   },
 };

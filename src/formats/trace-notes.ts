@@ -1,17 +1,15 @@
 import { Attributes } from '../trace/attributes';
 import type { Span } from '../trace/span';
 import { byStart } from '../trace/tree';
-import type { TraceNote } from './format';
+import { joined } from './attribute-set';
 
 /** Several formats keep a trace's name, session and input in a record that is no span, before or after the spans. */
 export class TraceNotes {
-  private readonly notes = new Map<string, TraceNote>();
+  private readonly notes = new Map<string, Attributes>();
   private readonly firstRoots = new Map<string, Span>();
 
-  add(note: TraceNote | undefined): void {
-    if (!note || note.attributes.values.length === 0) return;
-    const earlier = this.notes.get(note.traceId)?.attributes ?? Attributes.NONE;
-    this.notes.set(note.traceId, { traceId: note.traceId, attributes: joined(earlier, note.attributes) });
+  add(traceId: string, attributes: Attributes): void {
+    if (attributes.values.length > 0) this.notes.set(traceId, joined(this.notes.get(traceId) ?? Attributes.NONE, attributes));
   }
 
   see(span: Span): void {
@@ -23,12 +21,9 @@ export class TraceNotes {
 
   /** One more record of each noted trace's first root, which adds the note to it. */
   *notedRoots(): Generator<Span> {
-    for (const { traceId, attributes } of this.notes.values()) {
+    for (const [traceId, attributes] of this.notes) {
       const root = this.firstRoots.get(traceId);
       if (root) yield { ...root, attributes: joined(root.attributes, attributes) };
     }
   }
 }
-
-const joined = (own: Attributes, more: Attributes) =>
-  Attributes.of([...own.entries(), ...more.entries().filter(([key]) => !own.has(key))]);

@@ -29,7 +29,7 @@ export const onlyLogs = (name: string) =>
   new InputError(`${name} holds log records and no spans.`, 'Open it together with the traces of the same run.');
 
 export const strayLogs = (name: string) =>
-  new NoRecords(
+  new InputError(
     `${name} holds only log records that name no span.`,
     'Turn tracing on in the emitter, and open the traces together with the logs.',
   );

@@ -8,6 +8,7 @@ export interface Notice {
     | 'unreadable-line'
     | 'unreadable-file'
     | 'missing-id'
+    | 'partial-trace'
     | 'unknown-unit';
   spanIds: string[];
   message: string;
