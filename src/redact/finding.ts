@@ -37,12 +37,12 @@ export const numberFinding = (start: number, end: number, kind: CredentialKind):
   replacement: `"${REDACTED}"`,
 });
 
-/** In order, with overlaps joined under the kind of the one that starts first. */
+/** In order, with those that touch joined under the kind of the one that starts first. */
 export function disjoint(findings: Finding[]): Finding[] {
   const joined: Finding[] = [];
   for (const next of findings.toSorted((a, b) => a.start - b.start)) {
     const last = joined.at(-1);
-    if (last && next.start < last.end) last.end = Math.max(last.end, next.end);
+    if (last && next.start <= last.end) last.end = Math.max(last.end, next.end);
     else joined.push(next);
   }
   return joined;

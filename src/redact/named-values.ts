@@ -51,6 +51,11 @@ class ValueReader {
     return isCredential;
   }
 
+  /** A word that is left may hold the next name, as in `auth: password=…`. Only a short one is read again, which keeps this linear. */
+  private takeUnquoted(start: number, end: number, isValue: boolean): number {
+    return (isValue && this.take(start, end)) || end - start > 128 ? end : start;
+  }
+
   private closing(at: number): number {
     return this.text[at] === '"' ? nextQuote(this.text, at + 1) : endOf(SINGLE_QUOTED_END, this.text, at + 1);
   }
@@ -87,8 +92,7 @@ class ValueReader {
     if (this.text.startsWith(REDACTED, start)) return start;
     const end = endOf(/^(?:digest|oauth|aws)/i.test(scheme) ? HEADER_END : WORD_END, this.text, start);
     const word = this.text.slice(start, Math.min(end, start + 256));
-    if (!PLAIN_WORD.test(word) || (scheme && word.length >= 8)) this.take(at, end);
-    return end;
+    return this.takeUnquoted(at, end, !PLAIN_WORD.test(word) || (scheme !== '' && word.length >= 8));
   }
 
   /** An unquoted value may as well be code or the next word of a sentence. */
@@ -98,8 +102,7 @@ class ValueReader {
     if (NO_LITERAL.test(word) || (mayBeCode && EXPRESSION.test(word))) return at;
     const end = endOf(WORD_END, this.text, at);
     const isArgument = credentialName(word) && /[,)]/.test(this.text[end] ?? '');
-    if (!isArgument && (!PLAIN_WORD.test(word) || isSetting(end))) this.take(at, end);
-    return end;
+    return this.takeUnquoted(at, end, !isArgument && (!PLAIN_WORD.test(word) || isSetting(end)));
   }
 }
 

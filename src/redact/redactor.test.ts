@@ -45,6 +45,7 @@ const CREDENTIALS = [
   ['DB_PASSWORD=«correct.horse» ./run', 'password'],
   ['Authorization: «Bearer opensesame»', 'authorization header'],
   ['{"token":"use password=«hunter2» here"}', 'password'],
+  ['auth: password=«abc»', 'password'],
   ['login --password «hunter2» --quiet', 'password'],
   ['env["GITHUB_TOKEN"] = "«abc»"', 'token'],
   ['{"accessToken":"«cut short»', 'token'],
