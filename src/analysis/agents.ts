@@ -30,8 +30,9 @@ export class Agents {
     return agent;
   }
 
-  /** Lets `find` know an agent by its id too. */
+  /** Makes an agent known by its id too. */
   alias(id: string, agent: IndexIntoAgents): void {
+    if (!this.bySpelling.has(id)) this.bySpelling.set(id, agent);
     if (!this.byLooseName.has(nameKey(id))) this.byLooseName.set(nameKey(id), agent);
   }
 

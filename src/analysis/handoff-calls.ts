@@ -31,7 +31,7 @@ export class HandoffCalls {
       const sender = turnOf[index];
       if (!call || !sender) return;
       let to = agents.find(call.to);
-      if (to === NO_AGENT && call.byNameOnly) return;
+      if (call.byNameOnly && (to === NO_AGENT || to === sender.agent)) return;
       const nested = turnOf[index + 1];
       // The receiver may run inside the call under another name than the call gives it.
       if (to === NO_AGENT)

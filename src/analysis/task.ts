@@ -1,5 +1,5 @@
 import { parseEmbedded } from '../json/embedded';
-import { asList, asObject, asText } from '../json/value';
+import { asObject, asText, isText } from '../json/value';
 import { messageText, type Budget, type Payload } from '../trace/content';
 import type { Evidence } from '../trace/facts';
 import { parseTraceState } from '../trace/ids';
@@ -26,7 +26,10 @@ export interface Task {
 }
 
 const GOAL_LENGTH = 2000;
-const GOAL_KEYS = ['task', 'question', 'query', 'input', 'prompt', 'goal'];
+const GOAL_KEYS = ['task', 'question', 'query', 'input', 'prompt', 'goal', 'request', 'user_input', 'message', 'topic'];
+
+/** Google ADK restates other agents' turns as the user's, after these words. */
+const RESTATED = 'For context:';
 
 function askedIn(input: Payload | undefined): string | undefined {
   // Earlier user messages are the conversation's history; the last one is what this run answers.
@@ -34,11 +37,15 @@ function askedIn(input: Payload | undefined): string | undefined {
     return input.messages
       .filter(({ role, parts }) => role === 'user' && parts.some(({ type }) => type === 'text'))
       .map(messageText)
-      .at(-1);
+      .findLast((text) => !text.startsWith(RESTATED));
   const value = parseEmbedded(input?.text ?? '');
   if (value === undefined) return input?.text;
   const fields = asObject(value);
-  return GOAL_KEYS.map((key) => asText(fields[key])).find(Boolean) ?? asText(asObject(asList(fields.messages).at(-1)).content);
+  const values = Object.values(fields);
+  return (
+    GOAL_KEYS.map((key) => asText(fields[key])).find(Boolean) ??
+    (values.length === 1 && isText(values[0]) ? asText(values[0]) : undefined)
+  );
 }
 
 function findGoal(run: Run, { turns, kinds }: Turns, task: IndexIntoSpans): Task['goal'] {
@@ -46,7 +53,7 @@ function findGoal(run: Run, { turns, kinds }: Turns, task: IndexIntoSpans): Task
   if (recorded) return { text: excerpt(recorded, GOAL_LENGTH), evidence: 'recorded', span: task };
   // With the root missing, the first input is some worker's brief and not the run's goal.
   if (isPlaceholder(run.spans[task]!) && childrenOf(run, task).length > 1) return undefined;
-  for (const span of [task, turns[0]?.span ?? NO_SPAN, kinds.indexOf('model')]) {
+  for (const span of [task, kinds.indexOf('workflow'), turns[0]?.span ?? NO_SPAN, kinds.indexOf('model')]) {
     const text = span === NO_SPAN ? undefined : askedIn(run.content(span).input);
     if (text?.trim()) return { text: excerpt(text, GOAL_LENGTH), evidence: 'inferred', span };
   }

@@ -52,15 +52,16 @@ function addRequest(content: Content, recorded: Json | undefined): void {
 
 /** One of a response's alternatives: a choice, a candidate or a generation. */
 function readAlternative(entry: JsonObject): Message | undefined {
+  const words = [entry.text, entry.message].find(isText);
   const message =
-    readMessage(entry.message ?? entry.content) ??
-    (isText(entry.text) ? readMessage({ role: 'assistant', content: entry.text }) : undefined);
+    readMessage(entry.message ?? entry.content) ?? (words ? readMessage({ role: 'assistant', content: words }) : undefined);
   const finishReason = finishReasonOf(entry) ?? finishReasonOf(asObject(entry.generation_info ?? entry.generationInfo));
   return message && { ...message, finishReason: finishReason ?? message.finishReason };
 }
 
 function readResponse(recorded: Json | undefined): Payload | undefined {
   const value = structured(recorded);
+  if (isText(value)) return readPayload([{ role: 'assistant', content: value }]);
   const direct = readPayload(value);
   if (direct?.messages) return direct;
   const response = asObject(value);
@@ -79,6 +80,14 @@ export function resultPart(recorded: Json | undefined) {
   return part?.type === 'tool-result' && others.length === 0 ? part : undefined;
 }
 
+/** What a function was called with, out of a decorator's record of `args` and `kwargs`. */
+function unwrapCall(recorded: Json | undefined): Json | undefined {
+  const { args, kwargs } = asObject(structured(recorded));
+  if (!Array.isArray(args)) return recorded;
+  if (Object.keys(asObject(kwargs)).length > 0) return args.length === 0 ? kwargs : recorded;
+  return args.length === 1 ? args[0] : recorded;
+}
+
 /** Fills in a span's input and output from the values that its library passed, as the span's kind suggests. */
 export function addExchange(content: Content, { kind }: Facts, input: Json | undefined, output: Json | undefined): void {
   if (kind === 'model') {
@@ -86,12 +95,12 @@ export function addExchange(content: Content, { kind }: Facts, input: Json | und
     content.output ??= readResponse(output);
   } else if (kind === 'tool') {
     const part = content.output ? undefined : resultPart(output);
-    content.input ??= textPayload(input);
+    content.input ??= textPayload(unwrapCall(input));
     content.output ??= textPayload(part?.result ?? output);
     content.toolCallId ??= part?.id;
   } else {
-    content.input ??= readPayload(input);
-    content.output ??= readPayload(output);
+    content.input ??= readPayload(unwrapCall(input));
+    content.output ??= finishReasonOf(asObject(structured(output))) ? readResponse(output) : readPayload(output);
   }
 }
 

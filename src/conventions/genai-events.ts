@@ -1,32 +1,26 @@
 import { structured } from '../json/embedded';
-import { asList, asObject, isObject, type Json, type JsonObject } from '../json/value';
+import { asObject, isObject, type JsonObject } from '../json/value';
 import type { SpanEvent } from '../trace/span';
 import type { Convention } from './convention';
 import { unflatten } from './fields';
-import { blocksText, isPart } from './message-parts';
+import { blocksText } from './message-parts';
 import { readPayload, textPayload } from './messages';
 import { stopReason } from './stop-reasons';
 
 const MESSAGE_EVENT = /^gen_ai\.(system|user|assistant|tool)\.message$/;
 const isChoice = ({ name }: SpanEvent) => name === 'gen_ai.choice';
 
-/** Strands writes a message's blocks as JSON text. Any other text is what was said, even if it is JSON. */
-function body(recorded: Json | undefined): Json | undefined {
-  const blocks = structured(recorded);
-  return asList(blocks).some((block) => isPart(asObject(block)) || asObject(block).text) ? blocks : recorded;
-}
-
 function inputMessage({ name, attributes }: SpanEvent): JsonObject[] {
   const role = MESSAGE_EVENT.exec(name)?.[1];
   const fields = role && asObject(unflatten(attributes, ''));
-  return fields ? [{ ...fields, role, content: body(fields.content), tool_call_id: fields.id }] : [];
+  return fields ? [{ ...fields, role, tool_call_id: fields.id }] : [];
 }
 
 function outputMessage({ attributes }: SpanEvent): JsonObject {
   const { message, finish_reason } = asObject(unflatten(attributes, ''));
   const whole = structured(message);
   const isWhole = isObject(whole) && (whole === message || whole.role !== undefined);
-  return { role: 'assistant', ...(isWhole ? whole : { content: body(message) }), finish_reason };
+  return { role: 'assistant', ...(isWhole ? whole : { content: message }), finish_reason };
 }
 
 /** One event per message: the older form of OpenTelemetry GenAI, which Strands still writes. */

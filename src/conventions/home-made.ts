@@ -2,8 +2,8 @@ import { perLayout } from '../trace/attributes';
 import type { Convention } from './convention';
 
 const NAMES_AN_AGENT = /agent[._](?:name|id)$/;
-/** These name the other end of a hand-off, or the process's main agent. */
-const NAMES_ANOTHER = /(?:parent|source|target|from|to|sender|recipient|next|previous|main|user)[._]agent[._](?:name|id)$/;
+/** These name the other end of a hand-off, the process's main agent, or the outermost one in LangChain. */
+const NAMES_ANOTHER = /(?:parent|source|target|from|to|sender|recipient|next|previous|main|user|lc)[._]agent[._](?:name|id)$/;
 
 const agentKey = perLayout((keys) => {
   const candidates = keys
@@ -12,13 +12,18 @@ const agentKey = perLayout((keys) => {
   return candidates.find((key) => key.endsWith('name')) ?? candidates[0];
 });
 
+const NAMES_A_TARGET = /^(?!gen_ai\.)(?:.*[._])?(?:to|target)[._]agent(?:[._](?:name|id))?$/;
+const targetKey = perLayout((keys) => keys.find((key) => NAMES_A_TARGET.test(key)));
+
 /** Where no convention names the agent, a key that ends like an agent's name or id does. */
 export const homeMade: Convention = {
   name: 'Home-made attributes',
-  keys: /^(?!gen_ai\.).*agent[._](?:name|id)$/,
+  keys: /^(?!gen_ai\.).*agent(?:[._](?:name|id))?$/,
   describe({ attributes }, facts) {
     const key = agentKey(attributes);
     // On a tool call, such a key is usually an argument: the agent that is being called.
     if (key && !/(?:arg|param|input)\w*\./.test(key)) facts.agent ??= attributes.text(key);
+    const to = attributes.text(targetKey(attributes) ?? '');
+    if (to) facts.handoffCall ??= { to, kind: 'transfer', byNameOnly: true };
   },
 };

@@ -1,8 +1,10 @@
-import { asNumber, asObject } from '../json/value';
+import { structured } from '../json/embedded';
+import { asList, asNumber, asObject, type Json } from '../json/value';
 import type { SpanKind } from '../trace/facts';
 import type { Convention } from './convention';
 import { addExchange, addParameters, describeOutcome } from './exchange';
 import { field } from './fields';
+import { blocksText } from './message-parts';
 import { readUsage } from './usage-object';
 
 const KINDS = new Map<string, SpanKind>([
@@ -18,6 +20,18 @@ const KINDS = new Map<string, SpanKind>([
 
 const input = field('langfuse.observation.input', 'langfuse.trace.input');
 const output = field('langfuse.observation.output', 'langfuse.trace.output');
+
+// Langfuse turns a tool span's message events into its input and output, and keeps their wrapping.
+function toolArguments(recorded: Json | undefined): Json | undefined {
+  const { role, content } = asObject(asList(structured(recorded))[0]);
+  return role === 'tool' ? content : recorded;
+}
+
+function toolResult(recorded: Json | undefined): Json | undefined {
+  const { id, message } = asObject(structured(recorded));
+  const blocks = id ? structured(message) : undefined;
+  return Array.isArray(blocks) ? blocksText(blocks) : recorded;
+}
 
 export const langfuse: Convention = {
   name: 'Langfuse',
@@ -38,6 +52,7 @@ export const langfuse: Convention = {
   },
   content({ attributes }, content, facts) {
     addParameters(content, attributes.get('langfuse.observation.model.parameters'));
-    addExchange(content, facts, input(attributes), output(attributes));
+    if (facts.kind === 'tool') addExchange(content, facts, toolArguments(input(attributes)), toolResult(output(attributes)));
+    else addExchange(content, facts, input(attributes), output(attributes));
   },
 };

@@ -24,20 +24,20 @@ function entry(name: string): (attributes: Attributes) => Json | undefined {
   };
 }
 
-const [node, step, triggers, namespace, agentName, thread] = [
+const [node, step, triggers, namespace, modelProvider, thread] = [
   entry('langgraph_node'),
   entry('langgraph_step'),
   entry('langgraph_triggers'),
   entry('langgraph_checkpoint_ns'),
-  entry('lc_agent_name'),
-  entry('(?:thread|session|conversation)_id'),
+  entry('ls_provider'),
+  entry('thread_id'),
 ];
 
 export const nodeName = (attributes: Attributes): string | undefined => asText(node(attributes));
 export const stepNumber = (attributes: Attributes): number => asNumber(step(attributes)) ?? 0;
 /** Equal for a node's span and everything that the node's own code runs. */
 export const taskId = (attributes: Attributes): string | undefined => asText(namespace(attributes));
-export const declaredAgent = (attributes: Attributes): string | undefined => asText(agentName(attributes));
+export const provider = (attributes: Attributes): string | undefined => asText(modelProvider(attributes));
 export const threadId = (attributes: Attributes): string | undefined => asText(thread(attributes));
 
 /** The nodes that a node's triggers name as its cause: `a`, `branch:a:router:b` or `join:a+b:c`. */

@@ -2,14 +2,13 @@ import { UNNAMED_AGENT } from '../trace/facts';
 import type { DescribedTree } from '../trace/run';
 import { NO_SPAN, type IndexIntoSpans } from '../trace/tree';
 import type { Convention } from './convention';
-import { declaredAgent, METADATA_KEYS, nodeName, stepNumber, taskId, threadId, triggerSources } from './langgraph-metadata';
+import { METADATA_KEYS, nodeName, provider, stepNumber, taskId, threadId, triggerSources } from './langgraph-metadata';
 
-const PLUMBING =
-  /^(?:__start__|__end__|_write|ChannelWrite|ChannelRead|Branch\b|Runnable[A-Z]|[pP]rompt$|should_continue$|tools_condition$)/;
+const PLUMBING = /^(?:[pP]rompt|should_continue|tools_condition)(?:\.task)?$/;
 /** Nodes that the prebuilt agents add around their model node. */
 const HELPER_NODE = /^(?:tools?|(?:pre|post)_model_hook|generate_structured_response)$|\.(?:before|after)_(?:model|agent)$/;
 const MODEL_NODE = /^(?:agent|model|model_request|call_?model|llm|llm_call|call_?llm|chatbot|assistant)$/i;
-const UNNAMED_GRAPH = /^(?:LangGraph|CompiledStateGraph)$/;
+const UNNAMED_GRAPH = /^(?:LangGraph|CompiledStateGraph|Missing parent)$/;
 
 /** One run of a graph's node. */
 interface NodeRun {
@@ -23,7 +22,7 @@ interface NodeRun {
 
 const [MODEL, TOOL, GRAPH] = [1, 2, 4];
 
-/** The node runs that call a model or a tool, by the span of their graph. Inner graphs come first. */
+/** The node runs that call a model or a tool, by the span of their graph.  */
 function findGraphs({ spans, facts, parent }: DescribedTree, described: readonly IndexIntoSpans[]) {
   const graphs = new Map<IndexIntoSpans, NodeRun[]>();
   const below = new Uint8Array(spans.length);
@@ -49,6 +48,7 @@ function findGraphs({ spans, facts, parent }: DescribedTree, described: readonly
       .push({ span: index, name, thinks: (work & MODEL) > 0, usesTools: (work & TOOL) > 0, hasSubgraph: (work & GRAPH) > 0 });
     below[up]! |= GRAPH;
   }
+  for (const nodes of graphs.values()) nodes.reverse();
   return graphs;
 }
 
@@ -101,11 +101,9 @@ function relateTeam(tree: DescribedTree, nodes: NodeRun[], agents: NodeRun[]): v
 
 /** What to call a graph that is one agent. */
 function graphName(tree: DescribedTree, graph: IndexIntoSpans, nodes: NodeRun[]): string {
-  const spanName = tree.facts[graph]!.agent ?? tree.spans[graph]!.name.replace(/\.workflow$/, '');
+  const spanName = tree.facts[graph]!.agent ?? tree.spans[graph]!.name.replace(/\.(?:workflow|task)$/, '');
   const ownName = nodes.find(({ name, thinks }) => thinks && !MODEL_NODE.test(name) && !HELPER_NODE.test(name))?.name;
-  return UNNAMED_GRAPH.test(spanName)
-    ? (declaredAgent(tree.spans[nodes[0]!.span]!.attributes) ?? ownName ?? UNNAMED_AGENT)
-    : spanName;
+  return UNNAMED_GRAPH.test(spanName) ? (ownName ?? UNNAMED_AGENT) : spanName;
 }
 
 /**
@@ -124,6 +122,40 @@ function forgetGuesses({ facts, after }: DescribedTree, graphs: IndexIntoSpans[]
   }
 }
 
+function relateGraphs(tree: DescribedTree, described: readonly IndexIntoSpans[]): void {
+  const nodesOf = findGraphs(tree, described);
+  const graphs = [...nodesOf.keys()].sort((a, b) => a - b);
+  const names = graphs.map((graph) => graphName(tree, graph, nodesOf.get(graph)!));
+  forgetGuesses(tree, graphs, described);
+
+  // By span: it lies in a node that has its agent, with no tool call in between. Filled in up to the graph at hand.
+  const inNode = new Uint8Array(tree.spans.length);
+  let filled = 0;
+  graphs.forEach((graph, at) => {
+    for (; filled <= graph; filled++)
+      if (tree.facts[filled]!.kind !== 'tool') inNode[filled] ||= inNode[tree.parent[filled]!] ?? 0;
+    const [nodes, facts] = [nodesOf.get(graph)!, tree.facts[graph]!];
+    const agents = agentNodes(nodes, inNode[graph] === 1);
+    relateTeam(tree, nodes, agents);
+    for (const { span } of nodes) inNode[span] = 1;
+    if (inNode[graph] || facts.kind === 'tool') return;
+    facts.conversationId ??= threadId(tree.spans[nodes[0]!.span]!.attributes);
+    const isOneAgent = agents.length === 0 && nodes.some(({ thinks }) => thinks);
+    [facts.kind, facts.agent, facts.fallbackName] = [isOneAgent ? 'agent' : 'workflow', undefined, names[at]];
+  });
+}
+
+/** What instrumentations leave unsaid: that a tool node's children are tools, and that a paused node pauses its graph. */
+function completeNodes({ spans, facts, parent }: DescribedTree, described: readonly IndexIntoSpans[]): void {
+  for (const index of described) {
+    const [found, up] = [facts[index]!, parent[index]!];
+    if (up === NO_SPAN) continue;
+    if (found.kind === undefined && !found.plumbing && spans[up]!.name === 'tools')
+      [found.kind, found.tool] = ['tool', spans[index]!.name];
+    if (found.stopReason === 'paused') facts[up]!.stopReason ??= 'paused';
+  }
+}
+
 /** LangGraph, through any instrumentation that keeps a run's metadata. */
 export const langGraph: Convention = {
   name: 'LangGraph',
@@ -132,29 +164,10 @@ export const langGraph: Convention = {
     if (PLUMBING.test(name)) facts.plumbing ??= true;
   },
   relate(tree, described) {
-    const found = findGraphs(tree, described);
-    const graphs = [...found.keys()].sort((a, b) => a - b);
-    const names = graphs.map((graph) => graphName(tree, graph, found.get(graph)!.reverse()));
-    forgetGuesses(tree, graphs, described);
-
-    // The spans that enclose the graph at hand and lie in an agent's node.
-    const inNode = new Uint8Array(tree.spans.length);
-    let marked = 0;
-    graphs.forEach((graph, at) => {
-      for (; marked <= graph; marked++)
-        if (tree.facts[marked]!.kind !== 'tool') inNode[marked] ||= inNode[tree.parent[marked]!] ?? 0;
-      const nodes = found.get(graph)!;
-      const facts = tree.facts[graph]!;
-      const agents = agentNodes(nodes, inNode[graph] === 1);
-      if (!inNode[graph]) facts.conversationId ??= threadId(tree.spans[nodes[0]!.span]!.attributes);
-      if (agents.length > 0) {
-        if (!inNode[graph] && facts.kind !== 'tool') [facts.kind, facts.agent] = ['workflow', undefined];
-        relateTeam(tree, nodes, agents);
-        for (const { span } of agents) inNode[span] = 1;
-      } else if (!inNode[graph] && facts.kind !== 'tool' && nodes.some(({ thinks }) => thinks)) {
-        [facts.kind, facts.agent, facts.fallbackName] = ['agent', undefined, names[at]];
-        for (const { span } of nodes) inNode[span] = 1;
-      }
-    });
+    completeNodes(tree, described);
+    relateGraphs(tree, described);
+  },
+  content({ attributes }, content, facts) {
+    if (facts.kind === 'model') content.provider ??= provider(attributes);
   },
 };

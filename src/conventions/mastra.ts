@@ -2,6 +2,7 @@ import { asObject } from '../json/value';
 import type { SpanKind } from '../trace/facts';
 import type { Convention } from './convention';
 import { addExchange } from './exchange';
+import { readPayload } from './messages';
 
 const KINDS = new Map<string, SpanKind>([
   ['agent_run', 'agent'],
@@ -9,7 +10,10 @@ const KINDS = new Map<string, SpanKind>([
   ['tool_call', 'tool'],
   ['mcp_tool_call', 'tool'],
 ]);
-const PLUMBING = new Set(['generic', 'processor_run', 'model_chunk', 'workflow_conditional_eval']);
+const PLUMBING = new Set(['generic', 'processor_run', 'model_chunk', 'mapping', 'workflow_conditional_eval']);
+
+/** A model's reply is recorded on the step around the call. */
+const STEP_OUTPUT = 'mastra.model_step.output';
 
 export const mastra: Convention = {
   name: 'Mastra',
@@ -19,6 +23,16 @@ export const mastra: Convention = {
     // Which span is the model call differs between releases: it is the one whose operation says so.
     if (attributes.text('gen_ai.operation.name') !== 'chat') facts.kind ??= KINDS.get(type) ?? 'step';
     if (PLUMBING.has(type)) facts.plumbing ??= true;
+  },
+  relate({ spans, facts, parent }, described) {
+    for (const index of described) {
+      const step = spans[parent[index]!]?.attributes;
+      if (facts[index]!.kind !== 'model' || !step?.has(STEP_OUTPUT)) continue;
+      facts[index]!.borrow = () => {
+        const { text, toolCalls } = asObject(step.json(STEP_OUTPUT));
+        return { output: readPayload([{ role: 'assistant', content: text, toolCalls }]) };
+      };
+    }
   },
   content({ attributes }, content, facts) {
     const prefix = `mastra.${attributes.text('mastra.span.type')}.`;

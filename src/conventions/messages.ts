@@ -1,6 +1,7 @@
-import { structured, wasCut } from '../json/embedded';
+import { parseEmbedded, structured, wasCut } from '../json/embedded';
 import { plainText } from '../json/stringify';
-import { asList, asObject, asText, isObject, type Json, type JsonObject } from '../json/value';
+import { textOf } from '../json/text';
+import { asList, asObject, asText, isObject, isText, type Json, type JsonObject } from '../json/value';
 import { partText, type Message, type Part, type Payload } from '../trace/content';
 import { fromLangChain } from './langchain-messages';
 import { isPart, readPart, toolCall, toolResult } from './message-parts';
@@ -12,12 +13,23 @@ const ROLES = new Map([
   ['model', 'assistant'],
   ['developer', 'system'],
   ['function', 'tool'],
+  ['tool-call', 'assistant'],
+  ['tool-response', 'tool'],
 ]);
 
 const USUAL_ROLES = ['assistant', 'user', 'system', 'tool'];
 
+const isBlock = (value: Json) => isObject(value) && (isPart(value) || Object.keys(value).join() === 'text');
+
+/** Strands and OpenLLMetry write a message's blocks as JSON text. Any other text is what was said, even if it is JSON. */
+export function blocksIn(body: Json | undefined): Json | undefined {
+  const text = isText(body) ? textOf(body) : undefined;
+  const blocks = text?.startsWith('[{') ? parseEmbedded(text) : undefined;
+  return asList(blocks).some(isBlock) ? blocks : (text ?? body);
+}
+
 function partsOf(message: JsonObject, role: string): Part[] {
-  const body = message.parts ?? message.content;
+  const body = blocksIn(message.parts ?? message.content ?? message.text);
   const blocks = (Array.isArray(body) ? body : body == null ? [] : [body]).map(readPart);
   if (role === 'tool' && !blocks.some(({ type }) => type === 'tool-result' || type === 'media'))
     return [toolResult({ ...message, id: undefined, content: message.parts ? blocks.map(partText).join('\n') : body })];
@@ -55,9 +67,9 @@ export function readMessage(recorded: Json | undefined): Message | undefined {
   return { role: isResults ? 'tool' : role, name: asText(value.name), parts, finishReason: finishReasonOf(value) };
 }
 
-/** A list of messages, a single one, or an object that holds nothing else but them. */
+/** A list of messages, or a single one. */
 function readConversation(value: Json | undefined, isCut: boolean): Message[] | undefined {
-  let list = isObject(value) && Object.keys(value).length === 1 ? (value.messages ?? value) : value;
+  let list = value;
   // LangChain wraps a model's messages in a batch of one.
   if (Array.isArray(list) && list.length === 1 && asList(list[0]).some(isObject)) list = list[0];
   const items = Array.isArray(list) ? list : [list];
@@ -69,9 +81,23 @@ function readConversation(value: Json | undefined, isCut: boolean): Message[] | 
   return hasRole && messages.length > 0 && messages.every((message) => message !== undefined) ? messages : undefined;
 }
 
-/** A value that is no conversation, such as a tool's arguments, exactly as recorded. */
+/** A graph's state: its messages, after whatever else it holds. */
+function readState(value: Json | undefined, isCut: boolean): Message[] | undefined {
+  const { messages, ...others } = asObject(value);
+  const conversation = messages ? readConversation(messages, isCut) : undefined;
+  if (!conversation || Object.keys(others).length === 0) return conversation;
+  return [{ role: 'state', parts: [{ type: 'text', text: plainText(others)! }] }, ...conversation];
+}
+
+/** Several emitters JSON-encode every value, plain text included. */
+function unquoted(text: string | undefined): string | undefined {
+  const list = text?.startsWith('"') && text.endsWith('"') ? asList(parseEmbedded(`[${text}]`)) : [];
+  return list.length === 1 ? asText(list[0]) : text;
+}
+
+/** A value that is no conversation, such as a tool's arguments. */
 export function textPayload(recorded: Json | undefined): Payload | undefined {
-  const text = plainText(recorded);
+  const text = unquoted(plainText(recorded));
   return text ? { text } : undefined;
 }
 
@@ -79,7 +105,7 @@ export function textPayload(recorded: Json | undefined): Payload | undefined {
 export function readPayload(recorded: Json | undefined): Payload | undefined {
   const value = structured(recorded);
   const cut = wasCut(value) || undefined;
-  const messages = readConversation(value, cut === true);
+  const messages = readConversation(value, cut === true) ?? readState(value, cut === true);
   const payload = messages ? { messages } : textPayload(recorded);
   return payload && { ...payload, cut };
 }

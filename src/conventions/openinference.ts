@@ -22,6 +22,9 @@ const KINDS = new Map<string, SpanKind>([
   ['EVALUATOR', 'guardrail'],
 ]);
 
+/** Instrumentors that record no agent name put it in front of the method that ran. */
+const AGENT_METHOD = /\.(?:a?run|kickoff|on_messages_stream)$/;
+
 const tokens = tokenFields({
   input: ['llm.token_count.prompt'],
   output: ['llm.token_count.completion'],
@@ -53,7 +56,7 @@ export const openInference: Convention = {
     facts.agent ??= attributes.text('agent.name');
     if (kind === 'agent') {
       facts.agent ??= attributes.text('graph.node.name') ?? attributes.text('graph.node.id');
-      facts.fallbackName ??= name;
+      facts.fallbackName ??= name.replace(AGENT_METHOD, '');
     }
     if (kind === 'tool') {
       facts.tool ??= attributes.text('tool.name') ?? name;
@@ -70,6 +73,8 @@ export const openInference: Convention = {
   },
   content({ attributes }, content, facts) {
     content.input ??= flattenedMessages(attributes, 'llm.input_messages.');
+    // On an agent's span the messages are what it said along the way, and the value is its answer.
+    if (facts.kind === 'agent') content.output ??= readPayload(attributes.get('output.value'));
     content.output ??=
       flattenedMessages(attributes, 'llm.output_messages.') ?? textPayload(unflatten(attributes, 'retrieval.documents.'));
     content.tools ??= readTools(unwrapEach(unwrapEach(unflatten(attributes, 'llm.tools.'), 'tool'), 'json_schema'));

@@ -1,10 +1,12 @@
 import type { Span } from '../trace/span';
-import { excerpt } from '../trace/wording';
+
 import type { Convention } from './convention';
 
 /** Exceptions that frameworks raise to steer a run. Nothing has failed. */
-const PAUSE = /^\s*(?:[\w.]+\.)?(?:GraphInterrupt|NodeInterrupt|CallDeferred|ApprovalRequired)\b/;
-const JUMP = /^\s*(?:[\w.]+\.)?ParentCommand\b/;
+const PAUSE = /^ *(?:[\w.]+\.)?(?:GraphInterrupt|NodeInterrupt|CallDeferred|ApprovalRequired)\b/m;
+const JUMP = /^\s*(?:[\w.]+\.)?(?:ParentCommand|GeneratorExit)\b/;
+/** Some libraries raise when a reply is cut off, and then record no finish reason. */
+const CUT_OFF = /MaxTokens(?:Error|Reached)|LengthFinishReason/;
 
 const lastException = (span: Span) => span.events.findLast((event) => event.name === 'exception')?.attributes;
 
@@ -19,7 +21,9 @@ export const otelCore: Convention = {
     const exception = lastException(span);
     const code = facts.error?.code ?? type ?? exception?.text('exception.type');
     const message = facts.error?.message ?? span.statusMessage ?? exception?.text('exception.message');
-    const raised = [code, exception?.text('exception.type'), message].map((text) => excerpt(text ?? '', 80));
+    // In JavaScript an interrupt's name comes after its value, on a line of its own.
+    const raised = [code ?? '', exception?.text('exception.type') ?? '', message ?? ''];
+    if (facts.kind === 'model' && raised.some((text) => CUT_OFF.test(text))) facts.stopReason ??= 'truncated';
     const isPause = raised.some((text) => PAUSE.test(text));
     if (isPause) facts.stopReason ??= 'paused';
     facts.error = isPause || raised.some((text) => JUMP.test(text)) ? false : { code, message };

@@ -1,4 +1,6 @@
-import { asText } from '../json/value';
+import { asNumber, asText, type Json } from '../json/value';
+import type { Attributes } from '../trace/attributes';
+import { partText, type Payload } from '../trace/content';
 import { UNNAMED_AGENT, type Facts, type SpanKind } from '../trace/facts';
 import type { Span } from '../trace/span';
 import type { Convention } from './convention';
@@ -14,6 +16,8 @@ const KINDS = new Map<string, SpanKind>([
   ['generate_content', 'model'],
   ['text_completion', 'model'],
   ['embeddings', 'model'],
+  ['call_llm', 'model'],
+  ['inference', 'model'],
   ['execute_tool', 'tool'],
   ['retrieval', 'retrieval'],
   ['rerank', 'retrieval'],
@@ -50,11 +54,23 @@ const REFERENCES = {
   'Output reference': 'gen_ai.output.messages_ref',
 };
 
+const totalCost = field('gen_ai.usage.cost', 'gen_ai.usage.total_cost', 'operation.cost');
+
+function costOf(attributes: Attributes): number | undefined {
+  const input = attributes.number('gen_ai.usage.input_cost');
+  return asNumber(totalCost(attributes)) ?? (input && input + (attributes.number('gen_ai.usage.output_cost') ?? 0));
+}
+
+/** Frameworks put their own name where the model's provider belongs. */
+const NOT_A_PROVIDER = /^(?:gcp\.vertex\.agent|strands-agents|langchain|autogen|crewai|microsoft\.agent_framework)$/i;
+
 function describeAgent({ attributes, name }: Span, facts: Facts, operation: string | undefined): void {
   // Constructing an agent is not running it, and a workflow that gives its name as an agent's is still none.
   if (operation === 'create_agent' || facts.kind === 'workflow') return;
   facts.agent ??= attributes.text('gen_ai.agent.name');
-  if (facts.kind !== 'agent' || facts.agent) return;
+  if (facts.kind !== 'agent') return;
+  facts.agentId ??= attributes.text('gen_ai.agent.id');
+  if (facts.agent) return;
   // The span name holds the agent's name by the convention, but the model's name in Vercel AI.
   const named = /^invoke_agent (.+)/.exec(name)?.[1];
   facts.agent = (named === facts.model ? undefined : named) ?? attributes.text('gen_ai.agent.id');
@@ -64,6 +80,16 @@ function describeAgent({ attributes, name }: Span, facts: Facts, operation: stri
 /** Messages may be on the span, or on an event when the emitter keeps content apart. */
 const onSpanOrEvent = (span: Span, key: string) =>
   span.attributes.get(key) ?? span.events.find((event) => event.attributes.has(key))?.attributes.get(key);
+
+const toolArguments = field('gen_ai.tool.call.arguments', 'gen_ai.tool.args', 'tool_arguments');
+const toolResult = field('gen_ai.tool.call.result', 'gen_ai.output', 'tool_response');
+
+/** Some emitters record a tool's arguments and its result as messages. */
+function toolMessage(recorded: Json | undefined): Payload | undefined {
+  const payload = readPayload(recorded);
+  const part = payload?.messages?.[0]?.parts[0];
+  return part ? textPayload(part.type === 'tool-call' ? part.arguments : partText(part)) : payload;
+}
 
 export const otelGenAi: Convention = {
   name: 'OpenTelemetry GenAI',
@@ -76,10 +102,11 @@ export const otelGenAi: Convention = {
     facts.kind ??= operation ? KINDS.get(operation) : facts.tool ? 'tool' : facts.model ? 'model' : undefined;
     describeAgent(span, facts, operation);
     facts.tokens ??= tokens(attributes);
-    facts.costUsd ??= attributes.number('gen_ai.usage.cost');
+    facts.costUsd ??= costOf(attributes);
     facts.responseId ??= attributes.text('gen_ai.response.id');
     facts.stopReason ??= stopReason(attributes.get('gen_ai.response.finish_reasons'));
-    describeOutcome(facts, attributes.get(facts.kind === 'tool' ? 'gen_ai.tool.call.result' : 'gen_ai.output.messages'));
+    if (facts.kind === 'tool') describeOutcome(facts, attributes.get('gen_ai.tool.call.result'));
+    else if (!facts.stopReason) describeOutcome(facts, onSpanOrEvent(span, 'gen_ai.output.messages'));
 
     const to = asText(transferTarget(attributes));
     if (to)
@@ -88,20 +115,22 @@ export const otelGenAi: Convention = {
         kind: attributes.text('gen_ai.transfer.mode') === 'return_to_caller' ? 'delegate' : 'transfer',
       };
   },
-  content(span, content) {
+  content(span, content, facts) {
     const { attributes } = span;
-    content.input ??=
-      textPayload(attributes.get('gen_ai.tool.call.arguments') ?? attributes.get('gen_ai.retrieval.query.text')) ??
-      withInstructions(
-        readPayload(onSpanOrEvent(span, 'gen_ai.input.messages')),
-        onSpanOrEvent(span, 'gen_ai.system_instructions'),
-      );
-    content.output ??=
-      textPayload(attributes.get('gen_ai.tool.call.result') ?? attributes.get('gen_ai.retrieval.documents')) ??
-      readPayload(onSpanOrEvent(span, 'gen_ai.output.messages'));
+    const [input, output] = [onSpanOrEvent(span, 'gen_ai.input.messages'), onSpanOrEvent(span, 'gen_ai.output.messages')];
+    if (facts.kind === 'tool') {
+      content.input ??= textPayload(toolArguments(attributes)) ?? toolMessage(input);
+      content.output ??= textPayload(toolResult(attributes)) ?? toolMessage(output);
+    } else {
+      content.input ??= textPayload(attributes.get('gen_ai.retrieval.query.text')) ?? readPayload(input);
+      if (content.input) content.input = withInstructions(content.input, onSpanOrEvent(span, 'gen_ai.system_instructions'));
+      content.output ??=
+        textPayload(attributes.get('gen_ai.retrieval.documents')) ?? readPayload(output ?? attributes.get('gen_ai.output'));
+    }
     content.tools ??= readTools(onSpanOrEvent(span, 'gen_ai.tool.definitions'));
     content.toolCallId ??= attributes.text('gen_ai.tool.call.id');
-    content.provider ??= attributes.text('gen_ai.provider.name') ?? attributes.text('gen_ai.system');
+    const provider = attributes.text('gen_ai.provider.name') ?? attributes.text('gen_ai.system');
+    if (!NOT_A_PROVIDER.test(provider ?? '')) content.provider ??= provider;
     const requested = attributes.entries().filter(([key]) => key.startsWith(REQUEST) && key !== 'gen_ai.request.model');
     addTexts(
       content.settings,

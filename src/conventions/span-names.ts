@@ -11,6 +11,13 @@ const RULES: [RegExp, (facts: Facts, named: string | undefined) => void][] = [
   [/call_llm$/, (facts) => void (facts.kind ??= 'model')],
   [/agent_run \[(.+)\]$/, (facts, agent) => void Object.assign(facts, { kind: 'agent', agent })],
   [/invocation(?: \[.+\])?$/, (facts) => void (facts.kind ??= 'workflow')],
+  [/crewai\.workflow$/, (facts) => void (facts.kind = 'workflow')],
+  // LangChain's wiring.
+  [/(?:workflow |execute_task )?(?:Runnable[A-Z]|Channel(?:Write|Read)|Branch<|__start__|__end__|_write$)/, plumbing],
+  // CrewAI's product analytics.
+  [/(?:Crew Created|Task Created|Task Execution|Tool (?:Repeated )?Usage|Flow (?:Creation|Execution)$)/, plumbing],
+  // One span per chunk of an ASGI request or reply.
+  [/[A-Z]+ \S+ http (?:send|receive)$/, plumbing],
   // The A2A Python SDK traces every method of its queues and handlers.
   [/a2a\.(?:server|client|utils)\./, plumbing],
 ];

@@ -49,8 +49,8 @@ export const strands: Convention = {
   keys: /^(?:gen_ai\.event\.start_time|(?:event|agent)_loop\.cycle_id)$/,
   describe({ attributes, name, events }, facts) {
     if (STEPS.test(name)) facts.kind ??= 'step';
-    if (name.startsWith('invoke_agent')) facts.agentId ??= attributes.text('gen_ai.agent.id');
-    if (attributes.text('gen_ai.tool.status') === 'error')
+
+    if ((attributes.text('gen_ai.tool.status') ?? attributes.text('tool.status')) === 'error')
       facts.error ??= { message: events.find((event) => event.name === 'exception')?.attributes.text('exception.message') };
   },
   relate(tree, spans) {
@@ -61,8 +61,6 @@ export const strands: Convention = {
     }
   },
   content({ attributes }, content) {
-    const task = attributes.text('gen_ai.agent.input');
-    // The task is JSON-encoded, also when it is plain text.
-    if (task) content.input ??= readPayload(asObject(parseEmbedded(`{"task":${task}}`)).task ?? task);
+    content.input ??= readPayload(attributes.get('gen_ai.agent.input'));
   },
 };

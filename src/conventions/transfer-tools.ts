@@ -1,24 +1,44 @@
-import { parseEmbedded } from '../json/embedded';
 import { asObject, asText } from '../json/value';
+import type { DescribedTree } from '../trace/run';
+import { childrenOf, type IndexIntoSpans } from '../trace/tree';
 import type { Convention } from './convention';
+import { parseLiteral } from './python-literal';
 
 const TRANSFER_TOOL = /^(?:transfer|hand_?off)_to_(.+)/i;
 const TARGET_ARGUMENTS = ['agent_name', 'agentName', 'agent', 'agent_id', 'agentId', 'target', 'name'];
 
-/** Many frameworks pass control through a tool named `transfer_to_X` or `handoff_to_X`. */
+const COWORKER_TOOL = /^(?:delegate.work|ask.question).to.co-?worker$/i;
+const COWORKER = /\bco_?worker\\?["']:\s*\\?["']([^"'\\]+)/;
+
+function relateTransfer({ facts, content }: DescribedTree, index: IndexIntoSpans, named: string): void {
+  const given = named === 'agent' ? asObject(parseLiteral(content(index).input?.text)) : undefined;
+  const to = given ? TARGET_ARGUMENTS.map((key) => asText(given[key])).find(Boolean) : named;
+  // `transfer_to_savings` moves money: a tool's name alone is a hand-off only if such an agent shows up.
+  if (to) facts[index]!.handoffCall = { to, kind: 'transfer', byNameOnly: !given };
+}
+
+/** A CrewAI coworker works inside the tool call, often with no span of its own. */
+function relateCoworker(tree: DescribedTree, index: IndexIntoSpans): void {
+  const { input, output } = tree.content(index);
+  const to = COWORKER.exec(input?.text ?? '')?.[1]?.trim();
+  if (output?.text?.trimStart().startsWith('Error executing tool')) tree.facts[index]!.error = { message: output.text.trim() };
+  else if (to) {
+    tree.facts[index]!.handoffCall = { to, kind: 'delegate' };
+    for (const child of childrenOf(tree, index).map((below) => tree.facts[below]!))
+      if (child.kind === 'tool' || child.kind === 'model') child.agent = to;
+  }
+}
+
+/** Many frameworks pass control through a tool with a telling name, such as `transfer_to_X`. */
 export const transferTools: Convention = {
   name: 'Transfer tools',
-  relate({ facts, content }, spans) {
+  relate(tree, spans) {
     for (const index of spans) {
-      const call = facts[index]!;
-      if (call.kind !== 'tool' || call.handoffCall || call.error) continue;
-      let to = TRANSFER_TOOL.exec(call.tool ?? '')?.[1];
-      if (to === 'agent') {
-        const named = asObject(parseEmbedded(content(index).input?.text ?? ''));
-        to = TARGET_ARGUMENTS.map((key) => asText(named[key])).find(Boolean);
-      }
-      // `transfer_to_savings` moves money: a tool's name alone is a hand-off only if such an agent shows up.
-      if (to) call.handoffCall = { to, kind: 'transfer', byNameOnly: !call.tool!.endsWith('_to_agent') };
+      const { kind, tool = '', handoffCall, error } = tree.facts[index]!;
+      if (kind !== 'tool' || handoffCall || error) continue;
+      const named = TRANSFER_TOOL.exec(tool)?.[1];
+      if (named) relateTransfer(tree, index, named);
+      else if (COWORKER_TOOL.test(tool)) relateCoworker(tree, index);
     }
   },
 };

@@ -1,3 +1,4 @@
+import type { Content } from './content';
 import type { SpanRef } from './span';
 import type { IndexIntoSpans } from './tree';
 
@@ -90,6 +91,8 @@ export class Facts {
   error: SpanError | false | undefined = undefined;
   /** The session or thread that the span belongs to, which may go on over several traces. */
   conversationId: string | undefined = undefined;
+  /** Finds the input and output that only the span's neighbours record. */
+  borrow: (() => Pick<Content, 'input' | 'output'>) | undefined = undefined;
   /** Framework machinery that the reader can hide. */
   plumbing: boolean | undefined = undefined;
   /** The span carries the task's goal or budget. */
