@@ -1,6 +1,6 @@
 import { UNNAMED_AGENT } from '../trace/facts';
 import type { DescribedTree } from '../trace/run';
-import { NO_SPAN, type IndexIntoSpans } from '../trace/tree';
+import { childrenOf, NO_SPAN, type IndexIntoSpans } from '../trace/tree';
 import type { Convention } from './convention';
 import { METADATA_KEYS, nodeName, provider, stepNumber, taskId, threadId, triggerSources } from './langgraph-metadata';
 
@@ -11,9 +11,12 @@ const MODEL_NODE = /^(?:agent|model|model_request|call_?model|llm|llm_call|call_
 const UNNAMED_GRAPH = /^(?:LangGraph|CompiledStateGraph|Missing parent)$/;
 
 /** One run of a graph's node. */
-interface NodeRun {
+interface Visit {
   span: IndexIntoSpans;
   name: string;
+}
+
+interface NodeRun extends Visit {
   /** It calls a model, and not by way of a tool. */
   thinks: boolean;
   usesTools: boolean;
@@ -61,19 +64,30 @@ function agentNodes(nodes: NodeRun[], isInsideNode: boolean): NodeRun[] {
   return first.hasSubgraph || !(isInsideNode || nodes.some(({ thinks }) => !thinks)) ? thinkers : [];
 }
 
+/** An agent's node is its turn also on a visit in which it calls no model. */
+function allRuns(tree: DescribedTree, graph: IndexIntoSpans, agents: Visit[]): Visit[] {
+  if (agents.length === 0) return agents;
+  const bySpan = new Map(agents.map(({ span, name }) => [span, name]));
+  const names = new Set(bySpan.values());
+  return childrenOf(tree, graph).flatMap((span) => {
+    const name = bySpan.get(span) ?? nodeName(tree.spans[span]!.attributes);
+    return name !== undefined && names.has(name) && tree.spans[span]!.name.includes(name) ? [{ span, name }] : [];
+  });
+}
+
 /** Each step of a graph runs after the one before it; the nodes of one step run side by side. */
-function linkSteps({ spans, facts }: DescribedTree, turns: NodeRun[]): void {
-  const steps = new Map<number, NodeRun[]>();
+function linkSteps({ spans, facts }: DescribedTree, turns: Visit[]): void {
+  const steps = new Map<number, Visit[]>();
   for (const turn of turns) {
     const step = stepNumber(spans[turn.span]!.attributes);
     if (!steps.has(step)) steps.set(step, []);
     steps.get(step)!.push(turn);
   }
-  const latest = new Map<string, NodeRun[]>();
-  let previous: NodeRun[] = [];
+  const latest = new Map<string, Visit[]>();
+  let previous: Visit[] = [];
   for (const current of steps.values()) {
     // A join counts each finished branch. If the step fans out again, the count must not multiply.
-    const counted = (earlier: NodeRun[]) =>
+    const counted = (earlier: Visit[]) =>
       current.length > 1 ? [...new Map(earlier.map((run) => [run.name, run])).values()] : earlier;
     const byDefault = counted(previous);
     for (const { span } of current) {
@@ -87,16 +101,16 @@ function linkSteps({ spans, facts }: DescribedTree, turns: NodeRun[]): void {
   }
 }
 
-function relateTeam(tree: DescribedTree, nodes: NodeRun[], agents: NodeRun[]): void {
-  const isAgent = new Set(agents);
+function relateTeam(tree: DescribedTree, nodes: NodeRun[], turns: Visit[]): void {
+  for (const { span, name } of turns) Object.assign(tree.facts[span]!, { kind: 'agent', agent: name });
   let caller: string | undefined;
-  for (const node of nodes) {
-    const facts = tree.facts[node.span]!;
-    if (isAgent.has(node)) [facts.kind, facts.agent, caller] = ['agent', node.name, node.name];
+  for (const { span, usesTools } of nodes) {
+    const facts = tree.facts[span]!;
+    if (facts.kind === 'agent') caller = facts.agent;
     // A shared tool node works for the agent that ran before it.
-    else if (node.usesTools) facts.agent = caller;
+    else if (usesTools) facts.agent = caller;
   }
-  linkSteps(tree, agents);
+  linkSteps(tree, turns);
 }
 
 /** What to call a graph that is one agent. */
@@ -135,7 +149,7 @@ function relateGraphs(tree: DescribedTree, described: readonly IndexIntoSpans[])
     for (; filled <= graph; filled++)
       if (tree.facts[filled]!.kind !== 'tool') inNode[filled] ||= inNode[tree.parent[filled]!] ?? 0;
     const [nodes, facts] = [nodesOf.get(graph)!, tree.facts[graph]!];
-    const agents = agentNodes(nodes, inNode[graph] === 1);
+    const agents = allRuns(tree, graph, agentNodes(nodes, inNode[graph] === 1));
     relateTeam(tree, nodes, agents);
     for (const { span } of nodes) inNode[span] = 1;
     if (inNode[graph] || facts.kind === 'tool') return;

@@ -3,6 +3,7 @@ import type { Attributes } from '../trace/attributes';
 import { partText, type Payload } from '../trace/content';
 import { UNNAMED_AGENT, type Facts, type SpanKind } from '../trace/facts';
 import type { Span } from '../trace/span';
+import { childrenOf } from '../trace/tree';
 import type { Convention } from './convention';
 import { describeOutcome } from './exchange';
 import { addTexts, field, tokenFields } from './fields';
@@ -114,6 +115,18 @@ export const otelGenAi: Convention = {
         to,
         kind: attributes.text('gen_ai.transfer.mode') === 'return_to_caller' ? 'delegate' : 'transfer',
       };
+  },
+  relate(tree, described) {
+    // The OpenAI Agents SDK may record a model call's usage only on the step around it.
+    for (const index of described) {
+      const step = tree.facts[index]!;
+      if (!step.tokens || step.kind !== 'step' || tree.spans[index]!.attributes.text('gen_ai.operation.name') !== 'agent_step')
+        continue;
+      const calls = childrenOf(tree, index)
+        .map((child) => tree.facts[child]!)
+        .filter(({ kind }) => kind === 'model');
+      if (calls.length > 0 && calls.every(({ tokens: own }) => !own)) calls.at(-1)!.tokens = step.tokens;
+    }
   },
   content(span, content, facts) {
     const { attributes } = span;

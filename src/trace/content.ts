@@ -63,6 +63,8 @@ export interface Content {
   references: Record<string, string>;
   /** Fields from which the emitter says that it removed text. */
   redacted?: string[];
+  /** The span had payloads, which the store or an export has removed. */
+  gone?: 'expired' | 'left out';
   handoffPayload?: string;
   delegationReason?: string;
   goal?: string;
