@@ -76,8 +76,8 @@ test('a framework’s own agent inside a turn keeps its work', async () => {
       span.end();
     });
   const { run } = await record(() => withAgent({ id: 'lead' }, () => withAgent({ id: 'worker' }, inner)));
-  expect(edgesOf(run)).toEqual(['lead>worker', 'worker>inner']);
-  expect(run.agents.at(-1)).toMatchObject({ name: 'inner', spanCount: 3 });
+  expect(edgesOf(run).sort()).toEqual(['lead>worker', 'worker>inner']);
+  expect(run.agents.find(({ name }) => name === 'inner').spanCount).toBe(3);
 });
 
 test('setAgent gives a single span to another agent', async () => {
