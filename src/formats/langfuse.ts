@@ -1,4 +1,6 @@
 import { structured } from '../json/embedded';
+import { SHORT_BYTES } from '../json/string-table';
+import { LazyText } from '../json/text';
 import { asNumber, asObject, asText, isObject, type Json, type JsonObject } from '../json/value';
 import { normalId } from '../trace/ids';
 import { createSpan, NO_ORIGIN, type Origin } from '../trace/span';
@@ -12,8 +14,10 @@ const OWN_FIELDS = ['parentObservationId', 'parent_observation_id', 'projectId',
 const OTEL_PART = /^(attributes|resourceAttributes|scope)(?:\.(.+))?$/s;
 
 /** The server leaves some values, such as a zero, in their OTLP wrapping. */
-const unwrapped = (value: Json | undefined) =>
-  typeof value === 'string' && /^\{"(?:int|double|bool|string|array)Value":/.test(value) ? anyValue(structured(value)) : value;
+function unwrapped(value: Json | undefined): Json | undefined {
+  const isShort = value instanceof LazyText && value.end - value.start <= SHORT_BYTES;
+  return isShort && /^\{"(?:int|double|bool|string|array)Value":/.test(value.decoded()) ? anyValue(structured(value)) : value;
+}
 
 /** Langfuse files a span's OpenTelemetry attributes, resource and scope in its metadata, nested or under dotted keys. */
 function readMetadata(recorded: Json | undefined, attributes: AttributeSet): Origin {

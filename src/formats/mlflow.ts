@@ -1,5 +1,6 @@
 import { structured } from '../json/embedded';
-import { LazyText, textOf } from '../json/text';
+import { SHORT_BYTES } from '../json/string-table';
+import { LazyInnerText, LazyText, textOf } from '../json/text';
 import { asList, asObject, asText, isText, type Json, type JsonObject } from '../json/value';
 import { Attributes } from '../trace/attributes';
 import { normalId } from '../trace/ids';
@@ -10,11 +11,15 @@ import type { JsonFormat } from './format';
 const REQUEST_ID = 'mlflow.traceRequestId';
 const MARKS = [REQUEST_ID, 'mlflow.spanType'];
 const SCALAR = /^(?:".*"|-?\d{1,15}(?:\.\d+)?(?:[eE][-+]?\d+)?|true|false|null)$/s;
-const BACKSLASH = 0x5c;
+const isEscapedQuote = (bytes: Uint8Array, at: number) => bytes[at] === 0x5c && bytes[at + 1] === 0x22;
 
 /** Takes off MLflow's own layer of JSON. Lists and objects stay JSON text, which is read on demand like any other. */
 function decoded(value: Json): Json {
-  if (!isText(value) || (value instanceof LazyText && value.bytes[value.start] !== BACKSLASH)) return value;
+  if (!isText(value)) return value;
+  if (value instanceof LazyText && value.end - value.start > SHORT_BYTES) {
+    const { bytes, start, end } = value;
+    return isEscapedQuote(bytes, start) && isEscapedQuote(bytes, end - 2) ? new LazyInnerText(bytes, start + 2, end - 2) : value;
+  }
   const text = textOf(value);
   try {
     return SCALAR.test(text) ? (JSON.parse(text) as Json) : value;

@@ -1,6 +1,6 @@
+import { PADDING } from '../json/parser';
 import { stringify } from '../json/stringify';
-import type { LazyUtf8 } from '../json/text';
-import { asList, asObject } from '../json/value';
+import { asList, asObject, type JsonObject } from '../json/value';
 import { InputError } from '../trace/input-error';
 import type { RawRecord, Span } from '../trace/span';
 import { concat } from './byte-log';
@@ -8,7 +8,7 @@ import type { ByteReader, SpanSink } from './format';
 import { otlpOrigin, otlpSpan } from './otlp';
 import { LogBatch } from './otlp-logs';
 import { LOG_RECORD, REQUEST, SPAN, type Schema } from './otlp-schema';
-import { decodeProtobuf } from './protobuf';
+import { ProtobufDecoder } from './protobuf';
 import { noSpans, WHAT_IS_READ } from './unreadable';
 
 type Signal = 'traces' | 'logs';
@@ -16,21 +16,32 @@ type Signal = 'traces' | 'logs';
 const FIRST_FIELD_TAG = 0x0a;
 const isControl = (byte: number) => byte < 0x20 && byte !== 0x09 && byte !== 0x0a && byte !== 0x0d;
 
+const LENGTH_BYTES = 4;
+
+/** The Collector's file exporter puts each request's length before it. No request is near 64 MB. */
+const isFramed = (head: Uint8Array) => head[0]! < 4 && head[LENGTH_BYTES] === FIRST_FIELD_TAG;
+
 /** The first tag is also a line feed, so look as well for bytes that JSON cannot hold. */
 export const looksLikeProtobuf = (head: Uint8Array): boolean =>
-  head[0] === FIRST_FIELD_TAG && head.subarray(0, 512).some(isControl);
+  isFramed(head) || (head[0] === FIRST_FIELD_TAG && head.subarray(0, 512).some(isControl));
 
 /** A span starts with one of its ids. In a log record those two fields are numbers, and so have other tags. */
-const signalOf = (record: Uint8Array): Signal => (record[0] === 0x0a || record[0] === 0x12 ? 'traces' : 'logs');
+const signalOf = (firstTag: number | undefined): Signal => (firstTag === 0x0a || firstTag === 0x12 ? 'traces' : 'logs');
 
 class RawMessage implements RawRecord {
   constructor(
-    private readonly bytes: Uint8Array,
+    private readonly decoder: ProtobufDecoder,
     private readonly schema: Schema,
+    private readonly start: number,
+    private readonly end: number,
   ) {}
 
+  decode(): JsonObject {
+    return this.decoder.decode(this.schema, this.start, this.end);
+  }
+
   text(): string {
-    return stringify(decodeProtobuf(this.bytes, this.schema));
+    return stringify(this.decode());
   }
 }
 
@@ -41,28 +52,35 @@ export function protobufReader(name: string, sink: SpanSink, signal?: Signal): B
     write: (chunk) => void chunks.push(chunk),
     flush() {},
     end() {
-      const records = explained(name, () => readRequest(chunks.length === 1 ? chunks[0]! : concat(chunks.splice(0)), signal));
+      const records = explained(name, () => readRequests(new ProtobufDecoder(concat(chunks.splice(0), PADDING)), signal));
       if (records.length === 0) throw noSpans(name, {});
       for (const record of records) sink.span(record);
     },
   };
 }
 
-function readRequest(request: Uint8Array, signal: Signal | undefined): Span[] {
+function resourceGroups(decoder: ProtobufDecoder): JsonObject[] {
+  const { bytes, length } = decoder;
+  const requests = isFramed(bytes) ? [] : [decoder.decode(REQUEST, 0, length)];
+  for (let at = 0; isFramed(bytes) && at < length;) {
+    const start = at + LENGTH_BYTES;
+    at = start + new DataView(bytes.buffer).getUint32(at);
+    requests.push(decoder.decode(REQUEST, start, at));
+  }
+  return requests.flatMap((request) => asList(request.resourceGroups).map(asObject));
+}
+
+function readRequests(decoder: ProtobufDecoder, signal: Signal | undefined): Span[] {
   const spans: Span[] = [];
-  for (const resourceGroup of asList(decodeProtobuf(request, REQUEST).resourceGroups).map(asObject)) {
+  for (const resourceGroup of resourceGroups(decoder)) {
     for (const scopeGroup of asList(resourceGroup.scopeGroups).map(asObject)) {
       const origin = otlpOrigin(resourceGroup, scopeGroup);
       const logs = new LogBatch();
-      for (const record of asList(scopeGroup.records) as LazyUtf8[]) {
-        const bytes = record.bytes.subarray(record.start, record.end);
-        if ((signal ?? signalOf(bytes)) === 'logs') {
-          logs.add(decodeProtobuf(bytes, LOG_RECORD), origin, new RawMessage(bytes, LOG_RECORD));
-          continue;
-        }
-        const span = otlpSpan(decodeProtobuf(bytes, SPAN), origin);
-        span.raw = new RawMessage(bytes, SPAN);
-        spans.push(span);
+      for (const [start, end] of asList(scopeGroup.records) as [number, number][]) {
+        const isLog = (signal ?? signalOf(decoder.bytes[start])) === 'logs';
+        const raw = new RawMessage(decoder, isLog ? LOG_RECORD : SPAN, start, end);
+        if (isLog) logs.add(raw.decode(), origin, raw);
+        else spans.push(Object.assign(otlpSpan(raw.decode(), origin), { raw }));
       }
       for (const fragment of logs.fragments()) spans.push(fragment);
     }

@@ -1,4 +1,5 @@
-export type ScalarType = 'string' | 'id' | 'bytes' | 'bool' | 'uint32' | 'int64' | 'fixed64' | 'double' | 'undecoded';
+/** A `range` is a message that is left undecoded: its first byte and its end. */
+type ScalarType = 'string' | 'id' | 'bytes' | 'bool' | 'uint32' | 'int64' | 'fixed64' | 'double' | 'range';
 
 /** Field number to its OTLP/JSON key, its type, and whether it repeats. Unlisted fields are skipped. */
 export type Schema = Record<number, [key: string, type: ScalarType | Schema, repeats?: true]>;
@@ -47,7 +48,7 @@ export const LOG_RECORD: Schema = {
 
 const resource: Schema = { 1: attributes };
 const scope: Schema = { 1: ['name', 'string'], 2: ['version', 'string'] };
-const scopeGroup: Schema = { 1: ['scope', scope], 2: ['records', 'undecoded', true] };
+const scopeGroup: Schema = { 1: ['scope', scope], 2: ['records', 'range', true] };
 
 /** Requests for traces and for logs differ only in their records. */
 export const REQUEST: Schema = {

@@ -1,49 +1,105 @@
 import { base64Encode, BinaryReader, WireType } from '@bufbuild/protobuf/wire';
-import { MAX_NESTING } from '../json/parser';
-import { SHORT_BYTES } from '../json/string-table';
-import { LazyUtf8 } from '../json/text';
+import { MAX_NESTING, PADDING } from '../json/parser';
+import { SHORT_BYTES, shortString } from '../json/string-table';
+import { LazyUtf8, type Text } from '../json/text';
 import type { Json, JsonObject } from '../json/value';
 import { toHex } from '../trace/ids';
-import type { ScalarType, Schema } from './otlp-schema';
+import type { Schema } from './otlp-schema';
 
-const undecoded = (bytes: Uint8Array) => new LazyUtf8(bytes, 0, bytes.length);
-const text = (bytes: Uint8Array) => (bytes.length > SHORT_BYTES ? undecoded(bytes) : undecoded(bytes).decoded());
+const WIRE_TYPES = new Map<Schema[number][1], WireType>([
+  ['bool', WireType.Varint],
+  ['uint32', WireType.Varint],
+  ['int64', WireType.Varint],
+  ['fixed64', WireType.Bit64],
+  ['double', WireType.Bit64],
+]);
 
-const SCALARS: Record<ScalarType, [WireType, (reader: BinaryReader) => Json]> = {
-  string: [WireType.LengthDelimited, (reader) => text(reader.bytes())],
-  undecoded: [WireType.LengthDelimited, (reader) => undecoded(reader.bytes())],
-  id: [WireType.LengthDelimited, (reader) => toHex(reader.bytes())],
-  bytes: [WireType.LengthDelimited, (reader) => base64Encode(reader.bytes())],
-  bool: [WireType.Varint, (reader) => reader.bool()],
-  uint32: [WireType.Varint, (reader) => reader.uint32()],
-  int64: [WireType.Varint, (reader) => String(reader.int64())],
-  fixed64: [WireType.Bit64, (reader) => String(reader.fixed64())],
-  double: [WireType.Bit64, (reader) => reader.double()],
-};
+/** Decodes messages into the shape that they have in OTLP/JSON, so that one reader serves both encodings. */
+export class ProtobufDecoder {
+  readonly length: number;
+  private readonly reader: BinaryReader;
+  private readonly view: DataView;
 
-/** Decodes a message into the shape that it has in OTLP/JSON, so that one reader serves both encodings. */
-export const decodeProtobuf = (bytes: Uint8Array, schema: Schema): JsonObject =>
-  decodeMessage(new BinaryReader(bytes), schema, bytes.length, 0);
-
-function decodeMessage(reader: BinaryReader, schema: Schema, end: number, depth: number): JsonObject {
-  if (end > reader.len) throw new RangeError('premature EOF');
-  if (depth > MAX_NESTING) throw new Error(`values are nested more than ${MAX_NESTING} levels deep`);
-  const message: JsonObject = {};
-  while (reader.pos < end) {
-    const [number, wireType] = reader.tag();
-    const field = schema[number];
-    if (!field) {
-      reader.skip(wireType, number);
-      continue;
-    }
-    const [key, type, repeats] = field;
-    const isScalar = typeof type === 'string';
-    if (wireType !== (isScalar ? SCALARS[type][0] : WireType.LengthDelimited))
-      throw new Error(`${key} has the wrong type at byte ${reader.pos}`);
-    const value = isScalar ? SCALARS[type][1](reader) : decodeMessage(reader, type, reader.uint32() + reader.pos, depth + 1);
-    if (repeats) ((message[key] ??= []) as Json[]).push(value);
-    else message[key] = value;
+  /** `bytes` ends with PADDING zeros. Long text keeps pointing into it. */
+  constructor(readonly bytes: Uint8Array) {
+    this.length = bytes.length - PADDING;
+    this.reader = new BinaryReader(bytes.subarray(0, this.length));
+    this.view = new DataView(bytes.buffer, bytes.byteOffset, bytes.length);
   }
-  if (reader.pos !== end) throw new Error(`a field overruns its message at byte ${end}`);
-  return message;
+
+  decode(schema: Schema, start: number, end: number): JsonObject {
+    this.reader.pos = start;
+    return this.message(schema, this.within(end), 0);
+  }
+
+  private message(schema: Schema, end: number, depth: number): JsonObject {
+    if (depth > MAX_NESTING) throw new Error(`values are nested more than ${MAX_NESTING} levels deep, which is the limit`);
+    const { reader } = this;
+    const message: JsonObject = {};
+    while (reader.pos < end) {
+      const tag = reader.uint32();
+      const field = schema[tag >>> 3];
+      if (tag < 8) throw new Error(`a field has no number at byte ${reader.pos}`);
+      if (!field) {
+        reader.skip(tag & 7, tag >>> 3);
+        continue;
+      }
+      const key = field[0];
+      if ((tag & 7) !== (WIRE_TYPES.get(field[1]) ?? WireType.LengthDelimited))
+        throw new Error(`${key} has the wrong type at byte ${reader.pos}`);
+      const value = this.value(field[1], depth);
+      if (field[2]) ((message[key] ??= []) as Json[]).push(value);
+      else message[key] = value;
+    }
+    if (reader.pos !== end) throw new Error(`a field overruns its message at byte ${end}`);
+    return message;
+  }
+
+  private value(type: Schema[number][1], depth: number): Json {
+    const { reader } = this;
+    if (typeof type !== 'string') return this.message(type, this.fieldEnd(), depth + 1);
+    switch (type) {
+      case 'string':
+        return this.text(this.fieldEnd());
+      case 'range':
+        return this.range(this.fieldEnd());
+      case 'id':
+        return toHex(reader.bytes());
+      case 'bytes':
+        return base64Encode(reader.bytes());
+      case 'int64':
+        return String(reader.int64());
+      case 'fixed64':
+        return String(reader.fixed64());
+      default:
+        return reader[type]();
+    }
+  }
+
+  private range(end: number): [start: number, end: number] {
+    const start = this.reader.pos;
+    this.reader.pos = end;
+    return [start, end];
+  }
+
+  private text(end: number): Text {
+    const { bytes, view, reader } = this;
+    const start = reader.pos;
+    reader.pos = end;
+    if (end - start > SHORT_BYTES) return new LazyUtf8(bytes, start, end);
+    let hash = 0;
+    for (let at = start; at + 4 <= end; at += 4) hash = (Math.imul(hash, 31) + view.getInt32(at, true)) | 0;
+    const text = shortString(bytes, view, start, end, hash);
+    return typeof text === 'string' ? text : new LazyUtf8(bytes, start, end).decoded();
+  }
+
+  /** Reads the length of a field. */
+  private fieldEnd(): number {
+    return this.within(this.reader.uint32() + this.reader.pos);
+  }
+
+  private within(end: number): number {
+    if (end > this.length) throw new RangeError('premature EOF');
+    return end;
+  }
 }

@@ -42,6 +42,12 @@ test('protobuf gives the same report as the JSON of the same spans', async () =>
   expect(await reportOf(protobuf)).toEqual(await reportOf(readFileSync('public/samples/vercel-ai-parallel.json')));
 });
 
+test("the Collector's protobuf file, with a length before each request, is read", async () => {
+  const length = Buffer.alloc(4);
+  length.writeUInt32BE(protobuf.length);
+  expect(await reportOf(Buffer.concat([length, protobuf, length, protobuf]))).toEqual(await reportOf(protobuf));
+});
+
 test('Jaeger JSON gives parents, status, events and the process that follows the spans', async () => {
   const tag = (key, value) => ({ key, type: typeof value === 'boolean' ? 'bool' : 'string', value });
   const common = { traceID: 'ABC1', startTime: 1_700_000_000_000_000, duration: 5000, processID: 'p1' };

@@ -54,7 +54,7 @@ export type BodyEncoding = 'protobuf-traces' | 'protobuf-logs' | 'json';
 
 /**
  * Reads a whole unpacked body, such as an OTLP request. A valid export with no records is no error,
- * and a missing id is left empty. Text keeps pointing into `body`, so it must not be written to afterwards.
+ * and a missing id is left empty.
  */
 export function readBody(name: string, body: Uint8Array, encoding: BodyEncoding, sink: SpanSink): void {
   const signal = encoding === 'protobuf-logs' ? 'logs' : 'traces';

@@ -29,6 +29,13 @@ export class LazyUtf8 extends LazyText {
   }
 }
 
+/** The inside of a JSON string that is itself inside a JSON string. */
+export class LazyInnerText extends LazyText {
+  override escaped(): string {
+    return unescapeJson(super.escaped());
+  }
+}
+
 export type Text = string | LazyText;
 
 /** The one accessor for trace text. It decodes on every call, so that nothing keeps a second copy. */

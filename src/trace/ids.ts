@@ -6,7 +6,12 @@ const HEX = /^(?:0x)?([\da-f]+)$/i;
 const BASE64_ID = /^(?:[\w+/-]{11}=|[\w+/-]{22}==)$/;
 
 const BYTE_AS_HEX = Array.from({ length: 256 }, (_, byte) => byte.toString(16).padStart(2, '0'));
-export const toHex = (bytes: Iterable<number>): string => Array.from(bytes, (byte) => BYTE_AS_HEX[byte]).join('');
+
+export function toHex(bytes: Iterable<number>): string {
+  let hex = '';
+  for (const byte of bytes) hex += BYTE_AS_HEX[byte];
+  return hex;
+}
 
 /**
  * An id in its one spelling: OTel ids become lower-case hex from hex, `0x` hex or base64, and any

@@ -8,6 +8,7 @@ export interface Notice {
     | 'unreadable-line'
     | 'unreadable-file'
     | 'missing-id'
+    | 'payloads-gone'
     | 'partial-trace'
     | 'unknown-unit';
   spanIds: string[];
