@@ -1,7 +1,7 @@
 import type { Evidence, HandoffKind } from '../trace/facts';
 import { nameKey } from '../trace/ids';
 import type { Run } from '../trace/run';
-import { byStart, NO_SPAN, type IndexIntoSpans } from '../trace/tree';
+import { NO_SPAN, type IndexIntoSpans } from '../trace/tree';
 import { NO_AGENT, type IndexIntoAgents } from './agents';
 import { HandoffCalls, type Request } from './handoff-calls';
 import { predecessors } from './sequence';
@@ -44,7 +44,11 @@ const fromRequest = ({ sender, kind, calls }: Request) =>
 /** The hand-offs of a run, in order of time. */
 export function findHandoffs(run: Run, turns: Turns): Handoff[] {
   const finder = new OriginFinder(run, turns);
-  const inTime = (a: { span: IndexIntoSpans }, b: { span: IndexIntoSpans }) => byStart(run.spans[a.span]!, run.spans[b.span]!);
+  // Rounded clocks can start a span before its parent, which must still come first.
+  const starts = new Float64Array(run.spans.length);
+  run.spans.forEach(({ start }, index) => (starts[index] = Math.max(start || 0, starts[run.parent[index]!] ?? 0)));
+  const inTime = (a: { span: IndexIntoSpans }, b: { span: IndexIntoSpans }) =>
+    starts[a.span]! - starts[b.span]! || a.span - b.span;
   const handoffs: Handoff[] = [];
   for (const receiver of turns.turns.toSorted(inTime)) {
     for (const origin of finder.originsOf(receiver))
@@ -52,7 +56,7 @@ export function findHandoffs(run: Run, turns: Turns): Handoff[] {
   }
   for (const request of finder.calls.unanswered())
     handoffs.push({ ...fromRequest(request), to: request.to, receiver: undefined, span: request.calls[0]! });
-  return handoffs.sort((a, b) => (a.span === b.span ? 0 : inTime(a, b)));
+  return handoffs.sort(inTime);
 }
 
 /** Finds who passed control to a turn. The first rule that applies decides, so each hand-off counts once. */
@@ -168,21 +172,22 @@ class OriginFinder {
     const { run, turns } = this;
     this.running = this.running.filter((other) => other.end > turn.start).slice(-MAX_CALLERS);
     const name = nameKey(turns.agents.names[turn.agent]!);
-    for (const caller of this.running) {
-      if (caller.agent === turn.agent) continue;
-      const call = caller.spans.find((index) => {
-        const { start, end } = run.spans[index]!;
-        return (
-          turns.kinds[index] === 'tool' &&
-          start <= turn.start &&
-          turn.start < end &&
-          nameKey(run.facts[index]!.tool ?? '').includes(name)
-        );
-      });
-      if (call !== undefined)
-        return [fromTurn(caller, 'delegate', 'inferred', 'the receiver ran during a tool call that bears its name', [call])];
-    }
-    return undefined;
+    const open = this.running
+      .filter((caller) => caller.agent !== turn.agent)
+      .flatMap((caller) =>
+        caller.spans.filter(
+          (index) => turns.kinds[index] === 'tool' && run.spans[index]!.start <= turn.start && turn.start < run.spans[index]!.end,
+        ),
+      );
+    const named = open.find((call) => nameKey(run.facts[call]!.tool ?? '').includes(name));
+    // Time alone tells only where no earlier turn can have started this one.
+    const hasOtherCause = this.follows
+      .get(turn)
+      ?.some((earlier) => !this.origins.get(earlier)?.some(({ kind }) => kind === 'delegate'));
+    const call = named ?? (hasOtherCause ? undefined : open.findLast((index) => turn.end <= run.spans[index]!.end));
+    if (call === undefined) return undefined;
+    const basis = `the receiver ran during a tool call ${call === named ? 'that bears its name' : 'of the sender’s'}`;
+    return [fromTurn(turns.turnOf[call]!, 'delegate', 'inferred', basis, [call])];
   }
 
   /** Whether `agent` set `turn` to work, directly or through others. Control going back to it is then a plain return. */

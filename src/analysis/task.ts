@@ -53,7 +53,9 @@ function findGoal(run: Run, { turns, kinds }: Turns, task: IndexIntoSpans): Task
   if (recorded) return { text: excerpt(recorded, GOAL_LENGTH), evidence: 'recorded', span: task };
   // With the root missing, the first input is some worker's brief and not the run's goal.
   if (isPlaceholder(run.spans[task]!) && childrenOf(run, task).length > 1) return undefined;
-  for (const span of [task, kinds.indexOf('workflow'), turns[0]?.span ?? NO_SPAN, kinds.indexOf('model')]) {
+  const opening =
+    task + 1 < run.after[task]! && kinds[task + 1] === 'step' && !run.facts[task + 1]!.plumbing ? task + 1 : NO_SPAN;
+  for (const span of [task, opening, kinds.indexOf('workflow'), turns[0]?.span ?? NO_SPAN, kinds.indexOf('model')]) {
     const text = span === NO_SPAN ? undefined : askedIn(run.content(span).input);
     if (text?.trim()) return { text: excerpt(text, GOAL_LENGTH), evidence: 'inferred', span };
   }
@@ -82,7 +84,7 @@ export function describeTask(run: Run, turns: Turns): Task {
   const named = isPlaceholder(span) ? run.spans[index + 1]! : span;
   return {
     span: index,
-    name: isPlaceholder(span) ? `${named.name} and others` : span.name,
+    name: isPlaceholder(span) ? `${named.name} and others` : (run.facts[index]!.runName ?? span.name),
     goal: findGoal(run, turns, index),
     status: statusOf(run, index),
     stopReason,

@@ -19,14 +19,26 @@ function firstWith(run: Run, side: 'input' | 'output', candidates: readonly Inde
 
 /** A turn's few first or last spans are enough to find its content, where any was recorded. */
 const SPANS_TRIED = 3;
+const CONTAINER_REACH = 16;
 
 export const modelCalls = (turn: Turn, { kinds }: Turns): IndexIntoSpans[] =>
   turn.spans.filter((index) => kinds[index] === 'model');
 const ownSpans = (turn: Turn, { kinds }: Turns) => turn.spans.filter((index) => kinds[index] === 'agent').slice(0, SPANS_TRIED);
 
+/** A container makes no model call of its own: it passes what it was given to the first agent that it runs. */
+function firstCallBelow(run: Run, { kinds }: Turns, { span }: Turn): IndexIntoSpans[] {
+  const at = kinds.slice(span, Math.min(run.after[span]!, span + CONTAINER_REACH)).indexOf('model');
+  return at < 0 ? [] : [span + at];
+}
+
 /** What a turn was given: its own input, else that of its first model call. */
 export const turnInput = (run: Run, turns: Turns, turn: Turn): Located | undefined =>
-  firstWith(run, 'input', [...ownSpans(turn, turns), ...modelCalls(turn, turns).slice(0, SPANS_TRIED), turn.span]);
+  firstWith(run, 'input', [
+    ...ownSpans(turn, turns),
+    ...modelCalls(turn, turns).slice(0, SPANS_TRIED),
+    turn.span,
+    ...firstCallBelow(run, turns, turn),
+  ]);
 
 /** What a turn produced: its own output, else that of its last model call. */
 export const turnOutput = (run: Run, turns: Turns, turn: Turn): Located | undefined =>

@@ -1,6 +1,7 @@
 import { agentFramework } from './agent-framework';
 import { agentOps } from './agentops';
 import { autoGen } from './autogen';
+import { beeAi } from './beeai';
 import { claude } from './claude';
 import type { Convention } from './convention';
 import { conversation } from './conversation';
@@ -11,6 +12,7 @@ import { googleAdk } from './google-adk';
 import { homeMade } from './home-made';
 import { langfuse } from './langfuse';
 import { langGraph } from './langgraph';
+import { flatLangGraph } from './langgraph-flat';
 import { langSmith } from './langsmith';
 import { logfire } from './logfire';
 import { mastra } from './mastra';
@@ -43,6 +45,7 @@ export const CONVENTIONS: readonly Convention[] = [
   crewAi,
   autoGen,
   agentFramework,
+  beeAi,
   // Instrumentations.
   openInference,
   openLlmetry,
@@ -58,6 +61,7 @@ export const CONVENTIONS: readonly Convention[] = [
   langfuse,
   // Rules that build on all of the above.
   langGraph,
+  flatLangGraph,
   homeMade,
   conversation,
   neighbours,

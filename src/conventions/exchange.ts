@@ -1,11 +1,11 @@
 // What went into and came out of a span, where an emitter records the library's own values whole.
 import { structured, wasCut } from '../json/embedded';
 import { plainText } from '../json/stringify';
-import { LazyText, textOf } from '../json/text';
+import { textOf } from '../json/text';
 import { asList, asObject, asText, isObject, isText, type Json, type JsonObject } from '../json/value';
 import type { Content, Message, Payload } from '../trace/content';
 import type { Facts } from '../trace/facts';
-import { addTexts } from './fields';
+import { addTexts, isLongerThan } from './fields';
 import { blocksText, reportsError } from './message-parts';
 import { readMessage, readPayload, textPayload, withInstructions } from './messages';
 import { finishReasonIn, finishReasonOf } from './stop-reasons';
@@ -13,7 +13,7 @@ import { readTools } from './tool-definitions';
 
 /** Emitters put whole requests or responses among the parameters. */
 const NOT_A_SETTING =
-  /^(?:_type|id|created_at|model(?:_?name)?|messages|contents|input|prompt|system(?:_?instruction)?|instructions|tools|functions|metadata|config|labels|http_?options)$/i;
+  /^(?:_type|id|created_at|model(?:_?name)?|messages|contents|input|prompt|system(?:_?instruction)?|instructions|tools|functions|metadata|config|labels|\w*headers|billing|usage|finish_?reason|http_?options)$/i;
 const SETTING_NAMES = new Map([
   ['max_output_tokens', 'max_tokens'],
   ['stop_sequences', 'stop'],
@@ -109,7 +109,7 @@ const MAX_FAILURE_BYTES = 4096;
 const MAY_BE_FAILURE = /"(?:error"|is_?[eE]rror":\s*true)/;
 
 function failureIn(result: Json | undefined): string | undefined {
-  if (result instanceof LazyText && result.end - result.start > MAX_FAILURE_BYTES) return undefined;
+  if (isLongerThan(result, MAX_FAILURE_BYTES)) return undefined;
   if (isText(result) && !MAY_BE_FAILURE.test(textOf(result))) return undefined;
   const value = structured(result);
   if (!isObject(value)) return undefined;

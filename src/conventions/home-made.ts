@@ -1,3 +1,4 @@
+import { plainText } from '../json/stringify';
 import { perLayout } from '../trace/attributes';
 import type { Convention } from './convention';
 
@@ -15,6 +16,13 @@ const agentKey = perLayout((keys) => {
 const NAMES_A_TARGET = /^(?!gen_ai\.)(?:.*[._])?(?:to|target)[._]agent(?:[._](?:name|id))?$/;
 const targetKey = perLayout((keys) => keys.find((key) => NAMES_A_TARGET.test(key)));
 
+const messageKey = perLayout((keys) =>
+  keys.find(
+    (key) =>
+      /(?:^|[._])(?:message|payload)(?:[._](?:content|text|body|preview))?$/.test(key) && !/error|exception|status/.test(key),
+  ),
+);
+
 /** Where no convention names the agent, a key that ends like an agent's name or id does. */
 export const homeMade: Convention = {
   name: 'Home-made attributes',
@@ -25,5 +33,8 @@ export const homeMade: Convention = {
     if (key && !/(?:arg|param|input)\w*\./.test(key)) facts.agent ??= attributes.text(key);
     const to = attributes.text(targetKey(attributes) ?? '');
     if (to) facts.handoffCall ??= { to, kind: 'transfer', byNameOnly: true };
+  },
+  content({ attributes }, content) {
+    if (targetKey(attributes)) content.handoffPayload ??= plainText(attributes.get(messageKey(attributes) ?? ''));
   },
 };

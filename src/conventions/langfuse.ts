@@ -1,10 +1,12 @@
 import { structured } from '../json/embedded';
 import { asList, asNumber, asObject, type Json } from '../json/value';
+import type { Content } from '../trace/content';
 import type { SpanKind } from '../trace/facts';
 import type { Convention } from './convention';
 import { addExchange, addParameters, describeOutcome } from './exchange';
 import { field } from './fields';
 import { blocksText } from './message-parts';
+import { readTools } from './tool-definitions';
 import { readUsage } from './usage-object';
 
 const KINDS = new Map<string, SpanKind>([
@@ -33,6 +35,18 @@ function toolResult(recorded: Json | undefined): Json | undefined {
   return Array.isArray(blocks) ? blocksText(blocks) : recorded;
 }
 
+/** The LangChain handler appends the tools on offer to a model's input, each as a message. */
+function withoutTools(recorded: Json | undefined, content: Content): Json | undefined {
+  const messages = asList(structured(recorded)).map(asObject);
+  const offered = messages.filter(({ role, content: tool, tool_call_id }) => {
+    const { function: named, input_schema } = asObject(tool);
+    return role === 'tool' && !tool_call_id && (named ?? input_schema);
+  });
+  if (offered.length === 0) return recorded;
+  content.tools ??= readTools(offered.map((message) => message.content!));
+  return messages.filter((message) => !offered.includes(message));
+}
+
 export const langfuse: Convention = {
   name: 'Langfuse',
   keys: /^langfuse\./,
@@ -53,6 +67,6 @@ export const langfuse: Convention = {
   content({ attributes }, content, facts) {
     addParameters(content, attributes.get('langfuse.observation.model.parameters'));
     if (facts.kind === 'tool') addExchange(content, facts, toolArguments(input(attributes)), toolResult(output(attributes)));
-    else addExchange(content, facts, input(attributes), output(attributes));
+    else addExchange(content, facts, withoutTools(input(attributes), content), output(attributes));
   },
 };

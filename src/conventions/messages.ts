@@ -83,7 +83,9 @@ function readConversation(value: Json | undefined, isCut: boolean): Message[] | 
 
 /** A graph's state: its messages, after whatever else it holds. */
 function readState(value: Json | undefined, isCut: boolean): Message[] | undefined {
-  const { messages, ...others } = asObject(value);
+  // A LangGraph `Command` holds its change of state under `update`.
+  const { update, goto } = asObject(value);
+  const { messages, ...others }: JsonObject = goto && isObject(update) ? { goto, ...update } : asObject(value);
   const conversation = messages ? readConversation(messages, isCut) : undefined;
   if (!conversation || Object.keys(others).length === 0) return conversation;
   return [{ role: 'state', parts: [{ type: 'text', text: plainText(others)! }] }, ...conversation];

@@ -40,6 +40,9 @@ export const mlflow: Convention = {
       facts.fallbackName ??= unnumbered;
     }
     facts.model ??= word(attributes.get('mlflow.llm.model'));
+    // Older releases name the model only among the call's parameters, or in its response.
+    if (facts.kind === 'model')
+      facts.model ??= word(attributes.get('model')) ?? asText(asObject(attributes.json('mlflow.spanOutputs')).model);
     facts.tokens ??= readUsage(attributes.get('mlflow.chat.tokenUsage'));
     facts.costUsd ??= asNumber(asObject(attributes.json('mlflow.llm.cost')).total_cost);
     describeOutcome(facts, attributes.get('mlflow.spanOutputs'));

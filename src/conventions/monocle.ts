@@ -58,6 +58,7 @@ export const monocle: Convention = {
     const { attributes } = span;
     const type = attributes.text('span.type') ?? '';
     facts.kind ??= KINDS.get(type) ?? 'step';
+    if (type === 'workflow') facts.runName ??= attributes.text('workflow.name');
     if (PLUMBING.has(type)) facts.plumbing ??= true;
     if (facts.kind === 'agent') facts.agent ??= attributes.text('entity.1.name');
     if (facts.kind === 'tool') facts.tool ??= attributes.text('entity.1.name');

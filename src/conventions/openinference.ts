@@ -74,7 +74,7 @@ export const openInference: Convention = {
   content({ attributes }, content, facts) {
     content.input ??= flattenedMessages(attributes, 'llm.input_messages.');
     // On an agent's span the messages are what it said along the way, and the value is its answer.
-    if (facts.kind === 'agent') content.output ??= readPayload(attributes.get('output.value'));
+    if (facts.kind === 'agent') addExchange(content, facts, undefined, attributes.get('output.value'));
     content.output ??=
       flattenedMessages(attributes, 'llm.output_messages.') ?? textPayload(unflatten(attributes, 'retrieval.documents.'));
     content.tools ??= readTools(unwrapEach(unwrapEach(unflatten(attributes, 'llm.tools.'), 'tool'), 'json_schema'));

@@ -18,6 +18,9 @@ const KINDS = new Map<string, SpanKind>([
   ['rerank', 'retrieval'],
 ]);
 
+/** The JavaScript instrumentation names a LangChain tool after its class. */
+export const TOOL_CLASS = /^Dynamic\w*Tool$/;
+
 // AGNTCY's Observe SDK is a fork with its own prefix.
 const spanKind = field('traceloop.span.kind', 'ioa_observe.span.kind', 'llm.request.type');
 const entityName = field('traceloop.entity.name', 'ioa_observe.entity.name');
@@ -43,8 +46,7 @@ export const openLlmetry: Convention = {
     const entity = asText(entityName(attributes));
     if (facts.kind === 'agent') facts.agent ??= attributes.text('gen_ai.agent.name') ?? entity ?? name.replace(/\.agent$/, '');
     if (facts.kind === 'tool') {
-      // The JavaScript instrumentation names a LangChain tool after its class.
-      const isClass = entity !== undefined && /^Dynamic\w*Tool$/.test(entity);
+      const isClass = entity !== undefined && TOOL_CLASS.test(entity);
       facts.tool ??=
         (isClass ? resultPart(entityOutput(attributes))?.name : undefined) ??
         attributes.text('gen_ai.tool.name') ??

@@ -104,6 +104,7 @@ export const otelGenAi: Convention = {
     describeAgent(span, facts, operation);
     facts.tokens ??= tokens(attributes);
     facts.costUsd ??= costOf(attributes);
+    facts.runName ??= attributes.text('gen_ai.workflow.name');
     facts.responseId ??= attributes.text('gen_ai.response.id');
     facts.stopReason ??= stopReason(attributes.get('gen_ai.response.finish_reasons'));
     if (facts.kind === 'tool') describeOutcome(facts, attributes.get('gen_ai.tool.call.result'));

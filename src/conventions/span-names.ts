@@ -14,6 +14,9 @@ const RULES: [RegExp, (facts: Facts, named: string | undefined) => void][] = [
   [/crewai\.workflow$/, (facts) => void (facts.kind = 'workflow')],
   // LangChain's wiring.
   [/(?:workflow |execute_task )?(?:Runnable[A-Z]|Channel(?:Write|Read)|Branch<|__start__|__end__|_write$)/, plumbing],
+  [/\w*(?:PromptTemplate|OutputParser|ToolsParser)(?:\.task)?$/, plumbing],
+  // LangSmith's integration for the Claude Agent SDK.
+  [/claude\.conversation$/, (facts) => void (facts.kind = 'agent')],
   // CrewAI's product analytics.
   [/(?:Crew Created|Task Created|Task Execution|Tool (?:Repeated )?Usage|Flow (?:Creation|Execution)$)/, plumbing],
   // One span per chunk of an ASGI request or reply.

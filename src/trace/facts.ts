@@ -95,6 +95,8 @@ export class Facts {
   borrow: (() => Pick<Content, 'input' | 'output'>) | undefined = undefined;
   /** Framework machinery that the reader can hide. */
   plumbing: boolean | undefined = undefined;
+  /** What the emitter calls the whole run, where the span's own name says less. */
+  runName: string | undefined = undefined;
   /** The span carries the task's goal or budget. */
   isTask: boolean | undefined = undefined;
 }
