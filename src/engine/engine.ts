@@ -3,6 +3,7 @@ import { failureOf, type Failure } from '../trace/input-error';
 import type { Overview } from './overview';
 import { Publisher } from './publisher';
 import { QUESTIONS, type Answer, type Arguments, type Question } from './questions/questions';
+import { RefreshedSession } from './refreshed-session';
 import type { OpenRun, ReadOptions } from './run-builder';
 import { Session, type Progress } from './session';
 
@@ -27,7 +28,7 @@ export class Engine {
     this.close(id);
     const abort = new AbortController();
     const { signal } = abort;
-    const session = new Session(options);
+    const session = target.type === 'backend' ? new RefreshedSession(options) : new Session(options);
     const publisher = new Publisher(session, signal, (overview) => report({ type: 'overview', overview }));
     this.sessions.set(id, { abort, publisher });
 

@@ -48,13 +48,17 @@ function statusError(name: string, { status, statusText, headers }: Response): I
   );
 }
 
+/** Why a request failed, where Node says so. A browser never does. */
+export const networkCode = (error: unknown) => ((error as Error).cause as { code?: string } | undefined)?.code;
+
 /** A browser reports a refused cross-origin read and a dead host alike. A request whose reply we may not read tells them apart. */
+export const isCorsRefusal = async (url: URL, signal: AbortSignal, error: unknown): Promise<boolean> =>
+  networkCode(error) === undefined && (await fetch(url, { method: 'HEAD', mode: 'no-cors', signal }).then(Boolean, () => false));
+
 async function networkError(url: URL, signal: AbortSignal, error: unknown): Promise<InputError> {
   const name = displayAddress(url);
-  const code = ((error as Error).cause as { code?: string } | undefined)?.code;
-  const answers =
-    code === undefined && (await fetch(url, { method: 'HEAD', mode: 'no-cors', signal }).then(Boolean, () => false));
-  return answers
+  const code = networkCode(error);
+  return (await isCorsRefusal(url, signal, error))
     ? new InputError(
         `${url.origin} refused a cross-origin request (CORS), so this page may not read ${name}.`,
         'Run hopscope with that address as its argument, download the file and drop it here, or have the server send Access-Control-Allow-Origin.',
@@ -68,16 +72,20 @@ async function networkError(url: URL, signal: AbortSignal, error: unknown): Prom
 /** Our own server passes on a failure that it met on the page's behalf. */
 export const FAILURE_TYPE = 'application/vnd.hopscope.failure+json';
 
+export async function passedFailure(response: Response): Promise<InputError | undefined> {
+  if (response.headers.get('content-type') !== FAILURE_TYPE) return undefined;
+  const { cause, nextStep } = (await response.json()) as Record<string, unknown>;
+  return new InputError(String(cause), String(nextStep));
+}
+
 /** Fetches an address. Throws an `InputError` for anything but a success. */
-export async function get(url: URL, signal: AbortSignal): Promise<Response> {
-  const response = await fetch(url, { signal }).catch(async (error: unknown) => {
+export async function get(url: URL, signal: AbortSignal, init?: RequestInit): Promise<Response> {
+  const response = await fetch(url, { ...init, signal }).catch(async (error: unknown) => {
     throw signal.aborted ? error : await networkError(url, signal, error);
   });
   if (response.ok) return response;
-  if (response.headers.get('content-type') === FAILURE_TYPE) {
-    const { cause, nextStep } = (await response.json()) as Record<string, unknown>;
-    throw new InputError(String(cause), String(nextStep));
-  }
+  const passed = await passedFailure(response);
+  if (passed) throw passed;
   void response.body?.cancel();
   throw statusError(displayAddress(url), response);
 }

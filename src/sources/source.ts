@@ -12,7 +12,7 @@ export interface Continuation {
 export interface Opened {
   body: ReadableStream<Uint8Array>;
   size?: number;
-  /** What the source knows to be wrong with these bytes, such as that they are only part of the trace. */
+  /** What the source knows to be wrong with these bytes, such as that they are only part of the trace. Complete once the body has ended. */
   notices?: Notice[];
   continuation?: Continuation;
 }
@@ -54,6 +54,14 @@ export interface RunPage {
   runs: ListedRun[];
   /** Pass it back to get the next page. */
   cursor?: string;
+}
+
+/** A source that keeps runs, and can be searched. */
+export interface RunSource {
+  list(query: RunQuery, signal: AbortSignal): Promise<RunPage>;
+  /** The values that a query's `service` can take. */
+  services(signal: AbortSignal): Promise<string[]>;
+  download(id: string): Download;
 }
 
 /** Where bytes come from. A source knows nothing of what is in them. */

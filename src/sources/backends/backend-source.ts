@@ -1,0 +1,68 @@
+import { InputError } from '../../trace/input-error';
+import type { Notice } from '../../trace/notice';
+import { excerpt } from '../../trace/wording';
+import type { Connection } from '../connection';
+import type { ListedRun, RunQuery, RunSource } from '../source';
+import { ADAPTERS } from './adapters';
+import { streamOf } from './byte-stream';
+import { Client } from './client';
+import { Refusal } from './failures';
+
+const PAGE_SIZE = 25;
+const DAY = 86_400e6;
+/** A filter that the backend lacks can empty a page. After this many, the reader decides whether to search on. */
+const MAX_EMPTY_PAGES = 4;
+
+function matches({ id, name, service, agents = [], status, errorCount }: ListedRun, query: RunQuery): boolean {
+  const hasErrors = status === 'error' || Boolean(errorCount);
+  if (query.status === 'error' ? !hasErrors : query.status === 'ok' && (hasErrors || status === 'running')) return false;
+  return [id, name, service, ...agents].join('\n').toLowerCase().includes(query.text?.trim().toLowerCase() ?? '');
+}
+
+/** A backend behind the interface that every source of runs has. */
+export function backendSource(connection: Connection): RunSource {
+  const adapter = ADAPTERS[connection.type];
+
+  async function withClient<Result>(signal: AbortSignal, use: (client: Client) => Promise<Result>): Promise<Result> {
+    // Its own signal, so that a failure also ends the requests that are still waiting.
+    const abort = new AbortController();
+    signal.throwIfAborted();
+    const client = new Client(connection, adapter, AbortSignal.any([signal, abort.signal]));
+    try {
+      return await use(client);
+    } catch (error) {
+      abort.abort();
+      // Adapters trust a reply's shape, which another service's JSON does not have.
+      throw error instanceof TypeError ? client.failures.notItsApi() : error;
+    }
+  }
+
+  const list: RunSource['list'] = (query, signal) =>
+    withClient(signal, async (client) => {
+      const { to = Date.now() * 1000, from = to - DAY, limit = PAGE_SIZE, service = connection.project } = query;
+      if (from > to) throw new InputError('The period ends before it starts.', 'Change its start or its end.');
+      for (let { cursor } = query, count = 1; ; count++) {
+        const page = await adapter.list(client, { ...query, from, to, limit, service, cursor });
+        const runs = page.runs.filter((run) => matches(run, query)).sort((a, b) => (b.start ?? 0) - (a.start ?? 0));
+        cursor = page.cursor || undefined;
+        if (runs.length > 0 || !cursor || count === MAX_EMPTY_PAGES) return { runs, cursor };
+      }
+    });
+
+  return {
+    list,
+    services: (signal) => withClient(signal, (client) => adapter.services(client)),
+    download: (id) => ({
+      name: `${adapter.title} trace ${excerpt(id, 120)}`,
+      open: (signal) =>
+        withClient(signal, async (client) => {
+          const notices: Notice[] = [];
+          const body = await streamOf(adapter.read(client, id, (notice) => notices.push(notice))).catch((error: unknown) => {
+            if (!(error instanceof Refusal) || ![404, 410].includes(error.status)) throw error;
+          });
+          if (!body) throw client.failures.unknownRun(id);
+          return { body, notices };
+        }),
+    }),
+  };
+}

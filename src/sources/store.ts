@@ -1,0 +1,22 @@
+import { STORE_RUNS_PATH, storedRunPath } from './connection';
+import { get } from './http';
+import type { RunPage, RunQuery, RunSource } from './source';
+import { ownDownload } from './url';
+
+/** The runs that the server at `base` has received. */
+export function storeSource(base: string): RunSource {
+  async function list(query: RunQuery, signal: AbortSignal) {
+    const url = new URL(STORE_RUNS_PATH, base);
+    for (const [key, value] of Object.entries(query)) if (value !== undefined) url.searchParams.set(key, String(value));
+    return (await (await get(url, signal)).json()) as RunPage & { services: string[] };
+  }
+  return {
+    list,
+    services: async (signal) => (await list({ limit: 1 }, signal)).services,
+    download: (id) => ownDownload(new URL(storedRunPath(id), base), `Run ${id}`),
+  };
+}
+
+export async function deleteStoredRun(base: string, id: string): Promise<void> {
+  await get(new URL(storedRunPath(id), base), new AbortController().signal, { method: 'DELETE' });
+}
