@@ -2,24 +2,21 @@ import { createReadStream } from 'node:fs';
 import { open, readdir, stat } from 'node:fs/promises';
 import { join } from 'node:path';
 import { Readable } from 'node:stream';
+import { isTraceId, type Connection } from '../sources/connection';
 import { parseAddress } from '../sources/http';
 import type { Download } from '../sources/source';
 import { urlDownload } from '../sources/url';
 import { InputError } from '../trace/input-error';
 import { grouped } from '../trace/wording';
+import type { SourceOptions } from './commands/source-options';
+import { fileError } from './file-error';
+import { settingsOf } from './settings';
 
 const CHUNK_BYTES = 1 << 20;
 const MAX_FILES = 10_000;
 const SKIPPED = /^(?:\.|node_modules$)/;
 
 const webStream = (stream: Readable) => Readable.toWeb(stream, { strategy: { highWaterMark: 4 } }) as ReadableStream<Uint8Array>;
-
-function fileError(path: string, error: unknown): never {
-  const { code, message } = error as NodeJS.ErrnoException;
-  if (code === 'ENOENT' || code === 'ENOTDIR') throw new InputError(`${path} does not exist.`, 'Check the path.');
-  if (code === 'EACCES' || code === 'EPERM') throw new InputError(`${path} may not be read.`, 'Check its permissions.');
-  throw new InputError(`${path} could not be read: ${message}.`, 'Check the path.');
-}
 
 function fileDownload(path: string, isRegular: boolean): Download {
   return {
@@ -52,15 +49,22 @@ async function filesIn(top: string): Promise<string[]> {
   return files.sort();
 }
 
-/** What the command line names: files, the files under folders, addresses, and `-` for standard input. */
-export async function resolveInputs(names: readonly string[]): Promise<Download[]> {
+/** What the command line names: files, the files under folders, addresses, backends' links, trace ids, and `-` for standard input. */
+export async function inputsNamed(names: readonly string[], sources: readonly Connection[]): Promise<Download[]> {
   const resolve = async (name: string): Promise<Download[]> => {
     if (name === '-') return [{ name: 'Standard input', open: async () => ({ body: webStream(process.stdin) }) }];
-    if (/^https?:\/\//i.test(name)) return [urlDownload(parseAddress(name))];
-    const stats = await stat(name).catch((error: unknown) => fileError(name, error));
+    if (/^https?:\/\//i.test(name)) {
+      const url = parseAddress(name);
+      return [(await (await import('./linked-input')).inputBehind(url, sources)) ?? urlDownload(url)];
+    }
+    const stats = await stat(name).catch((error: unknown) => (isTraceId(name) ? undefined : fileError(name, error)));
+    if (!stats) return [await (await import('./linked-input')).inputWithId(name, sources)];
     return stats.isDirectory()
       ? (await filesIn(name)).map((path) => fileDownload(path, true))
       : [fileDownload(name, stats.isFile())];
   };
   return (await Promise.all(names.map(resolve))).flat();
 }
+
+export const resolveInputs = async (names: readonly string[], options: SourceOptions = {}): Promise<Download[]> =>
+  inputsNamed(names, (await settingsOf(options)).sources);

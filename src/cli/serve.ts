@@ -1,17 +1,24 @@
+import { randomBytes } from 'node:crypto';
+import { isIPv6 } from 'node:net';
+import { hostname } from 'node:os';
 import { fileURLToPath } from 'node:url';
 import open from 'open';
 import { givenFilePath } from '../server/given-file';
-import { accessRule } from '../server/guard';
+import { accessRule, isLoopback } from '../server/guard';
 import { createApp, listen } from '../server/server';
 import { startServices } from '../server/services';
+import { freeId, type Connection } from '../sources/connection';
 import { ALL_FILES } from '../sources/served-files';
 import type { Download } from '../sources/source';
 import { InputError } from '../trace/input-error';
+import type { SourceOptions } from './commands/source-options';
 import type { StoreOptions } from './commands/store-options';
-import { resolveInputs } from './inputs';
+import { inputsNamed } from './inputs';
+import { settingsOf } from './settings';
 import { print, printError } from './terminal';
 
-export interface ServeOptions extends StoreOptions {
+export interface ServeOptions extends SourceOptions, StoreOptions {
+  host: string;
   port?: number;
   open: boolean;
 }
@@ -20,11 +27,43 @@ const DEFAULT_PORT = 4318;
 // Every chunk of the built command lies in dist/cli/, beside dist/app/.
 const APP_FOLDER = fileURLToPath(new URL(/* @vite-ignore */ '../app', import.meta.url));
 
-function firstPage(inputs: readonly Download[]): string {
-  if (inputs.length === 0) return '';
-  return inputs.length === 1
-    ? `?url=${encodeURIComponent(givenFilePath(0, inputs[0]!)).replaceAll('%2F', '/')}`
-    : `?files=${ALL_FILES}`;
+const EVERY_INTERFACE = ['0.0.0.0', '::'];
+
+function firstPage(inputs: readonly Download[]): Record<string, string | undefined> {
+  const [only] = inputs;
+  if (!only) return {};
+  if (inputs.length > 1) return { files: ALL_FILES };
+  return only.run ? { source: only.run.connection.id, id: only.run.id, span: only.run.spanId } : { url: givenFilePath(0, only) };
+}
+
+function pageAddress(host: string, port: number, query: Record<string, string | undefined>): string {
+  const name = EVERY_INTERFACE.includes(host) ? hostname() : isIPv6(host) ? `[${host}]` : host;
+  const pairs = Object.entries(query).flatMap(([key, value]) =>
+    value ? `${key}=${encodeURIComponent(value).replaceAll('%2F', '/')}` : [],
+  );
+  return `http://${name}:${port}/${pairs.length > 0 ? '?' : ''}${pairs.join('&')}`;
+}
+
+/** A backend that a link on the command line leads to becomes a source, once. */
+function withLinkedSources(configured: readonly Connection[], inputs: readonly Download[]): Connection[] {
+  const sources = [...configured];
+  for (const { run } of inputs) {
+    if (!run || sources.includes(run.connection)) continue;
+    const { type, url } = run.connection;
+    const known = sources.find((source) => source.type === type && source.url === url);
+    run.connection = known ?? { ...run.connection, id: freeId(type, sources) };
+    if (!known) sources.push(run.connection);
+  }
+  return sources;
+}
+
+function listenFailure({ host, port }: ServeOptions, { code }: NodeJS.ErrnoException): InputError {
+  if (code !== 'EADDRINUSE' && code !== 'EACCES')
+    return new InputError(`Hopscope cannot listen on ${host} (${code}).`, 'Give --host an address of this machine.');
+  return new InputError(
+    `Port ${port} ${code === 'EADDRINUSE' ? 'is in use' : `cannot be opened (${code})`}.`,
+    'Choose another with --port, or leave the option out.',
+  );
 }
 
 export async function serve(names: string[], options: ServeOptions): Promise<void> {
@@ -33,25 +72,29 @@ export async function serve(names: string[], options: ServeOptions): Promise<voi
       'Standard input can be read only once, so it cannot be served.',
       'Save it to a file, or use hopscope inspect -.',
     );
-  const inputs = await resolveInputs(names);
-  const host = '127.0.0.1';
+  const { host } = options;
+  const settings = await settingsOf(options);
+  const inputs = await inputsNamed(names, settings.sources);
+  const catalog = { sources: withLinkedSources(settings.sources, inputs), payloads: settings.payloads };
+  // A token that the user chose is not printed, since the output may be a log.
+  const ownToken = process.env.HOPSCOPE_TOKEN?.trim() || undefined;
+  const madeToken = ownToken || isLoopback(host) ? undefined : randomBytes(24).toString('base64url');
+  const token = ownToken ?? madeToken;
+
   const services = await startServices({ ...options, host, inputs });
-  const app = createApp({ appFolder: APP_FOLDER, inputs, routes: services.routes });
-  const { server, port } = await listen(app, host, options.port ?? DEFAULT_PORT).catch((error: NodeJS.ErrnoException) => {
-    if (options.port === undefined) return listen(app, host, 0);
-    throw new InputError(
-      `Port ${options.port} ${error.code === 'EADDRINUSE' ? 'is in use' : `cannot be opened (${error.code})`}.`,
-      'Choose another with --port, or leave the option out.',
-    );
-  });
-  const address = `http://127.0.0.1:${port}/${firstPage(inputs)}`;
-  print(`Hopscope is running at ${address}\nPress Ctrl+C to stop.`);
+  const app = createApp({ appFolder: APP_FOLDER, inputs, routes: services.routes, catalog, token });
+  const { server, port } = await listen(app, host, options.port ?? DEFAULT_PORT)
+    .catch((error: unknown) => (options.port === undefined ? listen(app, host, 0) : Promise.reject(error)))
+    .catch((error: NodeJS.ErrnoException) => Promise.reject(listenFailure(options, error)));
+  const address = pageAddress(host, port, { ...firstPage(inputs), token: madeToken });
   for (const signal of ['SIGINT', 'SIGTERM']) {
     process.once(signal, async () => {
       await services.close();
       process.exit();
     });
   }
-  await services.listening(server, { host, port }, accessRule());
+  const lines = (await services.listening(server, { host, port }, accessRule(token))) ?? [];
+  if (ownToken) lines.push('To sign in, add token=<the value of HOPSCOPE_TOKEN> to the query of the address.');
+  print([`Hopscope is running at ${address}`, ...lines, 'Press Ctrl+C to stop.'].join('\n'));
   if (options.open) await open(address).catch(() => printError('No browser could be started. Open the address yourself.'));
 }

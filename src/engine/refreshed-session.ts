@@ -25,14 +25,18 @@ export class RefreshedSession extends Session {
     this.latest = new Session(readOptions);
   }
 
-  override async read(downloads: AsyncIterable<Download> | Iterable<Download>, signal: AbortSignal, listener: SessionListener = {}): Promise<void> {
+  override async read(
+    downloads: AsyncIterable<Download> | Iterable<Download>,
+    signal: AbortSignal,
+    listener: SessionListener = {},
+  ): Promise<void> {
     for await (this.download of downloads) this.size = await this.readInto(this.latest, signal, listener);
     this.notices.push(...this.latest.notices);
     this.liveness.expectMore(this.idleMs());
   }
 
   override async follow(signal: AbortSignal, changed: () => void): Promise<void> {
-    for (let wait = MIN_WAIT_MS; this.idleMs() < LATE_SPANS_MS || this.isGrowing(); ) {
+    for (let wait = MIN_WAIT_MS; this.idleMs() < LATE_SPANS_MS || this.isGrowing();) {
       await pause(wait, signal);
       const began = performance.now();
       const hasChanged = await this.refresh(signal);

@@ -12,10 +12,13 @@ export interface GuardedRequest {
 export type IsAllowed = (request: GuardedRequest) => boolean;
 
 const LOOPBACK_HOST = /^(?:localhost|127\.0\.0\.1|\[::1\])(?::\d+)?$/i;
-const TOKEN_COOKIE = 'hopscope-token';
+
+export const isLoopback = (host: string): boolean => host === '::1' || LOOPBACK_HOST.test(host);
 
 const digest = (text: string) => createHash('sha256').update(text).digest();
 const hostOf = ({ headers }: GuardedRequest) => String(headers.host ?? headers[':authority'] ?? '');
+/** A browser shares cookies between the ports of a host, and each server has its own token. */
+const cookieName = (request: GuardedRequest) => `hopscope-token${/:\d+$/.exec(hostOf(request))?.[0].replace(':', '-') ?? ''}`;
 const tokenInAddress = (url = '') => new URLSearchParams(url.split('?')[1]).get('token');
 
 function isOwnOrigin(request: GuardedRequest): boolean {
@@ -23,10 +26,11 @@ function isOwnOrigin(request: GuardedRequest): boolean {
   return origin === undefined || origin.replace(/^https?:\/\//, '') === hostOf(request);
 }
 
-function holdsToken({ headers, url }: GuardedRequest, token: string): boolean {
+function holdsToken(request: GuardedRequest, token: string): boolean {
+  const { headers, url } = request;
   const offered = [
     /^Bearer (.+)$/i.exec(headers.authorization ?? '')?.[1],
-    parse(headers.cookie ?? '')[TOKEN_COOKIE],
+    parse(headers.cookie ?? '')[cookieName(request)],
     tokenInAddress(url),
   ];
   return offered.some((text) => text && timingSafeEqual(digest(text), digest(token)));
@@ -54,7 +58,7 @@ export function guard(token?: string): MiddlewareHandler {
     if (token === undefined || address.pathname !== '/' || !address.searchParams.has('token')) return next();
     // The token moves to a cookie, so that no link copied from the page holds it.
     address.searchParams.delete('token');
-    context.header('set-cookie', `${TOKEN_COOKIE}=${encodeURIComponent(token)}; Path=/; HttpOnly; SameSite=Lax`);
+    context.header('set-cookie', `${cookieName(request)}=${encodeURIComponent(token)}; Path=/; HttpOnly; SameSite=Lax`);
     return context.redirect(`./${address.search}`);
   };
 }

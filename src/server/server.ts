@@ -3,9 +3,11 @@ import type { Server } from 'node:http';
 import type { AddressInfo } from 'node:net';
 import { createAdaptorServer } from '@hono/node-server';
 import { Hono } from 'hono';
+import type { Catalog } from '../sources/catalog';
 import type { Download } from '../sources/source';
 import { givenFiles } from './given-files';
 import { guard } from './guard';
+import { proxy } from './proxy';
 import { staticApp } from './static-app';
 
 export interface ServerOptions {
@@ -13,10 +15,11 @@ export interface ServerOptions {
   inputs: readonly Download[];
   /** What the services beside the app answer. */
   routes: Hono;
+  catalog: Catalog;
   token?: string;
 }
 
-export function createApp({ appFolder, inputs, routes, token }: ServerOptions): Hono {
+export function createApp({ appFolder, inputs, routes, catalog, token }: ServerOptions): Hono {
   return new Hono()
     .use(guard(token))
     .use(async (context, next) => {
@@ -27,6 +30,7 @@ export function createApp({ appFolder, inputs, routes, token }: ServerOptions): 
       context.res.headers.set('content-security-policy', "frame-ancestors 'self'");
     })
     .route('/', routes)
+    .route('/', proxy(catalog))
     .route('/', givenFiles(inputs))
     .route('/', staticApp(appFolder));
 }

@@ -68,7 +68,12 @@ const source = z
   });
 
 const payloadStore = z
-  .strictObject({ url: holding(address, '{key}').optional(), folder: z.string().optional(), prefix: z.string().optional(), headers })
+  .strictObject({
+    url: holding(address, '{key}').optional(),
+    folder: z.string().optional(),
+    prefix: z.string().optional(),
+    headers,
+  })
   .refine(({ url, folder }) => !url !== !folder, 'needs either "url" or "folder"');
 
 const sourceName = z

@@ -1,20 +1,30 @@
 import { get } from './http';
-import type { RunPage, Source } from './source';
+import type { Download } from './source';
 import { ownDownload } from './url';
 
 export const FILES_PATH = 'api/files';
 /** The id that stands for all the files together. */
 export const ALL_FILES = 'all';
 
-/** The files and addresses that `hopscope` was started with. A run's id is its address relative to the app. */
-export function servedFiles(base: string): Required<Source> {
-  const list = async (_: unknown, signal: AbortSignal) =>
-    (await (await get(new URL(FILES_PATH, base), signal)).json()) as RunPage;
-  return {
-    list,
-    async *downloads(id, signal) {
-      for (const file of (await list({}, signal)).runs)
-        if (id === ALL_FILES || id === file.id) yield ownDownload(new URL(file.id, base), file.name);
-    },
-  };
+export interface ServedFile {
+  name: string;
+  /** Its address relative to the app or, with a `source`, its id there. */
+  id: string;
+  source?: string;
+}
+
+/** The files, addresses and runs that `hopscope` was started with. */
+export const servedFiles = async (base: string, signal: AbortSignal): Promise<ServedFile[]> =>
+  (await get(new URL(FILES_PATH, base), signal)).json() as Promise<ServedFile[]>;
+
+async function backendDownload(base: string, { source, id }: ServedFile, signal: AbortSignal): Promise<Download> {
+  const [{ servedCatalog }, { backendSource }] = await Promise.all([import('./catalog'), import('./backends/backend-source')]);
+  const { sources } = await servedCatalog(base, signal);
+  return backendSource(sources.find((connection) => connection.id === source)!).download(id);
+}
+
+export async function* servedDownloads(base: string, id: string, signal: AbortSignal): AsyncIterable<Download> {
+  for (const file of await servedFiles(base, signal))
+    if (id === ALL_FILES || id === file.id)
+      yield file.source ? backendDownload(base, file, signal) : ownDownload(new URL(file.id, base), file.name);
 }

@@ -1,5 +1,6 @@
 import type { Notice } from '../trace/notice';
 import type { Micros } from '../trace/time';
+import type { Connection } from './connection';
 
 /** How an input goes on after the bytes that were there when it was opened. */
 export interface Continuation {
@@ -23,6 +24,8 @@ export interface Download {
   name: string;
   /** Where it lies, if it is a regular file on this machine. */
   path?: string;
+  /** Which run it is, if it comes from a backend. */
+  run?: { connection: Connection; id: string; spanId?: string };
   open(signal: AbortSignal): Promise<Opened>;
 }
 
@@ -66,7 +69,6 @@ export interface RunSource {
 
 /** Where bytes come from. A source knows nothing of what is in them. */
 export interface Source {
-  list?(query: RunQuery, signal: AbortSignal): Promise<RunPage>;
   /** The parts of one run: a file, several files, or the pages of a reply. */
   downloads(id: string, signal: AbortSignal): AsyncIterable<Download>;
 }

@@ -1,5 +1,5 @@
 import type { Connection } from './connection';
-import { servedFiles } from './served-files';
+import { servedDownloads } from './served-files';
 import type { Download } from './source';
 import { urlSource } from './url';
 
@@ -14,8 +14,9 @@ export type Target =
 
 export async function* downloadsOf(target: Target, signal: AbortSignal): AsyncIterable<Download> {
   if (target.type === 'urls') for (const address of target.addresses) yield* urlSource(target.base).downloads(address, signal);
-  else if (target.type === 'served') yield* servedFiles(target.base).downloads(target.id, signal);
-  else if (target.type === 'backend') yield (await import('./backends/backend-source')).backendSource(target.connection).download(target.id);
+  else if (target.type === 'served') yield* servedDownloads(target.base, target.id, signal);
+  else if (target.type === 'backend')
+    yield (await import('./backends/backend-source')).backendSource(target.connection).download(target.id);
   else if (target.type === 'stream') yield { name: target.name, open: async () => ({ body: target.stream }) };
   else for (const { name, blob } of target.blobs) yield { name, open: async () => ({ body: blob.stream(), size: blob.size }) };
 }

@@ -51,7 +51,9 @@ export const basic = (user: string | undefined, password: string | undefined) =>
 export function splitLink(link: URL, route: RegExp): [base: string, ...groups: string[]] | undefined {
   const match = route.exec(link.pathname);
   if (!match) return undefined;
-  const groups = match.slice(1).map((group = '') => new URLSearchParams(`v=${group.replace(/[+&]/g, encodeURIComponent)}`).get('v')!);
+  const groups = match
+    .slice(1)
+    .map((group = '') => new URLSearchParams(`v=${group.replace(/[+&]/g, encodeURIComponent)}`).get('v')!);
   return [link.origin + link.pathname.slice(0, match.index), ...groups];
 }
 
@@ -62,4 +64,5 @@ export function splitRunId(id: string): { project?: string; traceId: string } {
 }
 
 /** A trace id in hex, without MLflow's prefix or a UUID's dashes. */
-export const hexId = (id: string): string | undefined => /^(?:tr)?([\da-f]{1,32})$/.exec(id.toLowerCase().replaceAll('-', ''))?.[1];
+export const hexId = (id: string): string | undefined =>
+  /^(?:tr)?([\da-f]{1,32})$/.exec(id.toLowerCase().replaceAll('-', ''))?.[1];

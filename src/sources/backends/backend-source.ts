@@ -16,7 +16,10 @@ const MAX_EMPTY_PAGES = 4;
 function matches({ id, name, service, agents = [], status, errorCount }: ListedRun, query: RunQuery): boolean {
   const hasErrors = status === 'error' || Boolean(errorCount);
   if (query.status === 'error' ? !hasErrors : query.status === 'ok' && (hasErrors || status === 'running')) return false;
-  return [id, name, service, ...agents].join('\n').toLowerCase().includes(query.text?.trim().toLowerCase() ?? '');
+  return [id, name, service, ...agents]
+    .join('\n')
+    .toLowerCase()
+    .includes(query.text?.trim().toLowerCase() ?? '');
 }
 
 /** A backend behind the interface that every source of runs has. */

@@ -13,6 +13,7 @@ const MAX_WAIT_MS = 10_000;
 const PASSING_STATUSES = [429, 502, 503, 504];
 /** A reply that says "nothing here" is shorter than this. */
 const HEAD_BYTES = 2048;
+const MIN_KEY_LENGTH = 4;
 
 type Parameter = string | number | boolean | undefined;
 
@@ -37,6 +38,15 @@ function parsed<Reply>(text: string): Reply | undefined {
   } catch {
     return undefined;
   }
+}
+
+/** A backend may quote the key that it refuses. */
+function withoutKeys(text: string, headers: Connection['headers'] = {}): string {
+  const keys = Object.values(headers).flatMap((value) => {
+    const key = value.split(' ').at(-1)!;
+    return /^Basic (?:[a-z\d+/]{4})*(?:[a-z\d+/]{2}[a-z\d+/=]=)?$/i.test(value) ? [key, ...atob(key).split(':')] : [key];
+  });
+  return keys.filter((key) => key.length >= MIN_KEY_LENGTH).reduce((rest, key) => rest.replaceAll(key, '[key]'), text);
 }
 
 /** Requests to one backend, directly or through the proxy, until `signal` aborts. */
@@ -66,7 +76,8 @@ export class Client {
       const isRefused = !proxy && 'location' in globalThis && (await isCorsRefusal(url, this.signal, error));
       throw isRefused ? this.failures.crossOrigin() : this.failures.unreachable(networkCode(error));
     });
-    if (response.type !== 'opaqueredirect' && (response.status < 300 || response.status >= 400)) return response;
+    if (response.ok) return response;
+    if (response.status >= 400) return new Response(withoutKeys(await response.text().catch(() => ''), headers), response);
     void response.body?.cancel();
     const to = response.headers.get('location');
     throw this.failures.redirected(to !== null && URL.canParse(to, url) ? new URL(to, url) : undefined);
@@ -124,7 +135,7 @@ export class Client {
     const reader = (await this.succeed(withQuery(path, query), body && JSON.stringify(body))).body?.getReader();
     if (!reader) return;
     try {
-      for (let next; !(next = await this.inTime(reader.read())).done; ) yield next.value;
+      for (let next; !(next = await this.inTime(reader.read())).done;) yield next.value;
     } catch (error) {
       this.signal.throwIfAborted();
       throw error instanceof InputError ? error : this.failures.brokeOff();
@@ -139,9 +150,7 @@ export class Client {
       const outcome = await this.inTime(this.send(path, body).catch((error: unknown) => error as Error));
       if (outcome instanceof Response && outcome.ok) return outcome;
       const isReply = outcome instanceof Response;
-      const failure = isReply
-        ? ((await passedFailure(outcome)) ?? this.failures.status(outcome, await this.inTime(outcome.text())))
-        : outcome;
+      const failure = isReply ? ((await passedFailure(outcome)) ?? this.failures.status(outcome, await outcome.text())) : outcome;
       const wait = (isReply ? retryAfterMs(outcome) : undefined) ?? FIRST_RETRY_MS * 3 ** attempt * (0.75 + Math.random() / 2);
       const mayPass = !isReply || PASSING_STATUSES.includes(outcome.status);
       if (!mayPass || attempt === RETRIES || wait > MAX_WAIT_MS) throw failure;

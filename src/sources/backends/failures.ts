@@ -52,7 +52,8 @@ export function failuresOf({ type, url, headers, proxy }: Connection, { title, k
       const isConfigured = headers !== undefined || proxy !== undefined;
       return ['needs a valid key', `${setKeys}, and ${isConfigured ? 'start hopscope again' : asSource}.`];
     }
-    if (status === 403) return ['refused access', 'Check that the key may read this project, and the tenant or workspace header.'];
+    if (status === 403)
+      return ['refused access', 'Check that the key may read this project, and the tenant or workspace header.'];
     if (status === 429) {
       const wait = retryAfterMs(response);
       return ['is limiting requests', wait ? `Try again in ${Math.ceil(wait / 1000)} s.` : 'Try again in a moment.'];
@@ -70,18 +71,29 @@ export function failuresOf({ type, url, headers, proxy }: Connection, { title, k
       return new Refusal(response.status, said, `${name} ${what} (${response.status}${said && `: ${said}`}).`, nextStep);
     },
     notItsApi: (body = '') =>
-      new Refusal(200, '', `${name} answered with ${isWebPage(body) ? 'a web page' : 'something else'}, not with its API.`, checkAddress),
+      new Refusal(
+        200,
+        '',
+        `${name} answered with ${isWebPage(body) ? 'a web page' : 'something else'}, not with its API.`,
+        checkAddress,
+      ),
     redirected: (to: URL | undefined) =>
       new InputError(
         `${name} redirects${to ? ` to ${to.origin}${to.pathname}` : ''}, and Hopscope follows no redirect.`,
         'Give the source its final address. If that is a login page, give the source a key in its "headers".',
       ),
     timedOut: (seconds: number) =>
-      new InputError(`${name} did not answer within ${seconds} s.`, 'Try again, choose a shorter period, or raise the source’s "timeoutSeconds".'),
+      new InputError(
+        `${name} did not answer within ${seconds} s.`,
+        'Try again, choose a shorter period, or raise the source’s "timeoutSeconds".',
+      ),
     unreachable: (code: string | undefined) =>
       proxy
         ? new InputError('The hopscope server could not be reached.', 'Start it again, then reload this page.')
-        : new InputError(`${name} could not be reached${code ? ` (${code})` : ''}.`, 'Check the address, your network, and that it is running.'),
+        : new InputError(
+            `${name} could not be reached${code ? ` (${code})` : ''}.`,
+            'Check the address, your network, and that it is running.',
+          ),
     crossOrigin: () =>
       new InputError(
         `${name} refused a cross-origin request (CORS), so this page may not read it.`,

@@ -50,7 +50,8 @@ function statusOf(text: string | undefined): ListedRun['status'] {
 function listed(connection: Connection, item: Json): ListedRun {
   const field = (name: Field) => fieldOf(connection, item, name);
   const [id, durationMs, agents] = [asText(field('id')), asNumber(field('durationMs')), field('agents')];
-  if (!id) throw new InputError(`A run listed by ${connection.url} has no id.`, 'Name the id’s field in the source’s "fields.id".');
+  if (!id)
+    throw new InputError(`A run listed by ${connection.url} has no id.`, 'Name the id’s field in the source’s "fields.id".');
   return {
     id,
     name: asText(field('name')) ?? id,
@@ -76,12 +77,16 @@ export const generic: Adapter = {
   async list(client, { from, to, service, status, text, limit, cursor }) {
     const { connection } = client;
     const template = connection.list;
-    if (!template) throw new InputError('This source cannot list its runs.', 'Open a run by its id, or give the source a "list" template.');
+    if (!template)
+      throw new InputError('This source cannot list its runs.', 'Open a run by its id, or give the source a "list" template.');
     const times = { from: isoOf(from), to: isoOf(to), fromMs: Math.floor(from / 1000), toMs: Math.ceil(to / 1000) };
     const reply = await client.json<Json>(filled(template, { ...times, service, status, text, limit, cursor }));
     const items = Array.isArray(reply) ? reply : fieldOf(connection, reply, 'runs');
     if (!Array.isArray(items))
-      throw new InputError(`The reply of ${connection.url} holds no list of runs.`, 'Name the list’s field in the source’s "fields.runs".');
+      throw new InputError(
+        `The reply of ${connection.url} holds no list of runs.`,
+        'Name the list’s field in the source’s "fields.runs".',
+      );
     return {
       runs: items.map((item) => listed(connection, item)).filter(({ start = from }) => start >= from && start <= to),
       cursor: template.includes('{cursor}') ? asText(fieldOf(connection, reply, 'cursor')) : undefined,

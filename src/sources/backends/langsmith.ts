@@ -40,7 +40,11 @@ const projects = (client: Client) =>
 type Roots = { roots: Run[]; cursor: RunPage['cursor'] | null };
 
 async function rootsV2(client: Client, project: string, { from, to, status, limit, cursor }: ListQuery): Promise<Roots> {
-  const filters = { min_start_time: isoOf(from), max_start_time: isoOf(to), trace_filter: status === 'error' ? 'eq(status, "error")' : undefined };
+  const filters = {
+    min_start_time: isoOf(from),
+    max_start_time: isoOf(to),
+    trace_filter: status === 'error' ? 'eq(status, "error")' : undefined,
+  };
   const { items = [], next_cursor } = await client.json<{ items?: { root_run: Run }[]; next_cursor?: string | null }>(
     '/api/v2/traces/query',
     { body: { project_id: project, selects: selects(LISTED), ...filters, page_size: Math.min(limit, MAX_PAGE), cursor } },
@@ -52,7 +56,15 @@ async function rootsV1(client: Client, project: string, { from, to, status, limi
   const before = `lte(start_time, "${isoOf(to)}")`;
   const filters = { start_time: isoOf(from), filter: status === 'error' ? `and(${before}, eq(status, "error"))` : before };
   const { runs, cursors } = await client.json<RunsV1>('/api/v1/runs/query', {
-    body: { session: [project], is_root: true, select: LISTED, ...filters, order: 'desc', limit: Math.min(limit, MAX_PAGE), cursor },
+    body: {
+      session: [project],
+      is_root: true,
+      select: LISTED,
+      ...filters,
+      order: 'desc',
+      limit: Math.min(limit, MAX_PAGE),
+      cursor,
+    },
   });
   return { roots: runs, cursor: cursors?.next };
 }
@@ -88,7 +100,8 @@ export const langsmith: Adapter = {
   async list(client, query) {
     const project = chosenProject(client, await projects(client), query.service);
     if (!project) return { runs: [] };
-    const { roots, cursor } = (await rootsV2(client, project.id, query).catch(ifAbsent)) ?? (await rootsV1(client, project.id, query));
+    const { roots, cursor } =
+      (await rootsV2(client, project.id, query).catch(ifAbsent)) ?? (await rootsV1(client, project.id, query));
     const runs = roots.map((root) => ({
       id: `${project.id}/${root.id}`,
       name: root.name,
@@ -100,7 +113,10 @@ export const langsmith: Adapter = {
   /** The id may be that of any run in the trace. */
   async *read(client, runId, note) {
     const { project: named, traceId } = splitRunId(runId);
-    const id = /^(.{8})(.{4})(.{4})(.{4})(.{12})$/.exec(hexId(traceId) ?? '')?.slice(1).join('-');
+    const id = /^(.{8})(.{4})(.{4})(.{4})(.{12})$/
+      .exec(hexId(traceId) ?? '')
+      ?.slice(1)
+      .join('-');
     if (!id) return;
     for (const project_id of named ? [named] : searchOrder(client, await projects(client))) {
       const run = await client.json<Run>(`/api/v2/runs/${id}`, { query: { project_id, selects: 'TRACE_ID' } }).catch(ifAbsent);

@@ -25,7 +25,10 @@ export async function spansIn(client: Client, chunks: AsyncIterable<Uint8Array> 
   const body = await streamOf(chunks);
   if (!body) return spans;
   const { readSpans } = await import('../../formats/read-spans');
-  await readSpans(`The reply of ${client.connection.url}`, body, client.signal, { span: (span) => spans.push(span), notice() {} });
+  await readSpans(`The reply of ${client.connection.url}`, body, client.signal, {
+    span: (span) => spans.push(span),
+    notice() {},
+  });
   return spans;
 }
 

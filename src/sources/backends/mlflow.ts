@@ -52,7 +52,8 @@ export const mlflow: Adapter = {
     names: 'MLFLOW_TRACKING_TOKEN, or MLFLOW_TRACKING_USERNAME and MLFLOW_TRACKING_PASSWORD,',
     headers: (environment) => ({
       authorization:
-        basic(environment.MLFLOW_TRACKING_USERNAME, environment.MLFLOW_TRACKING_PASSWORD) ?? bearer(environment.MLFLOW_TRACKING_TOKEN),
+        basic(environment.MLFLOW_TRACKING_USERNAME, environment.MLFLOW_TRACKING_PASSWORD) ??
+        bearer(environment.MLFLOW_TRACKING_TOKEN),
     }),
     home: (environment) => environment.MLFLOW_TRACKING_URI,
   },
@@ -86,8 +87,7 @@ export const mlflow: Adapter = {
       yield* client.stream<{ trace?: { spans?: unknown[] } }>(TRACE, { query }, ({ trace }) => !trace?.spans?.length);
     } catch (error) {
       // The spans are kept as an artifact, or the server is older than this route.
-      const isElsewhere =
-        error instanceof Refusal && (/not stored in tracking store/i.test(error.said) || error.status === 404);
+      const isElsewhere = error instanceof Refusal && (/not stored in tracking store/i.test(error.said) || error.status === 404);
       if (!isElsewhere) throw error;
       yield* client.stream<{ spans?: unknown[] }>(ARTIFACT, { query: { request_id: id } }, ({ spans }) => !spans?.length);
     }

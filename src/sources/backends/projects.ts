@@ -6,7 +6,12 @@ export interface Project {
 }
 
 /** The project with that name or id, or the first one if none is asked for. */
-export function chosenProject(client: Client, projects: Project[], wanted: string | undefined, kind = 'project'): Project | undefined {
+export function chosenProject(
+  client: Client,
+  projects: Project[],
+  wanted: string | undefined,
+  kind = 'project',
+): Project | undefined {
   if (wanted === undefined) return projects[0];
   const project = projects.find(({ name }) => name === wanted) ?? projects.find(({ id }) => id === wanted);
   if (!project) throw client.failures.unknownGroup(kind, wanted);

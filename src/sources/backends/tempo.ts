@@ -83,12 +83,15 @@ export const tempo: Adapter = {
     ((await client.json<{ tagValues?: string[] }>('/api/search/tag/service.name/values')).tagValues ?? []).sort(),
   list(client, query) {
     const hasErrors = query.status === 'error';
-    const conditions = [query.service && `{resource.service.name=${JSON.stringify(query.service)}}`, hasErrors && '{status=error}'];
+    const conditions = [
+      query.service && `{resource.service.name=${JSON.stringify(query.service)}}`,
+      hasErrors && '{status=error}',
+    ];
     const traceQl = conditions.filter(Boolean).join(' && ') || '{}';
     return widening(query, async (limit) => {
       const search = (q: string) =>
         client.json<{ traces?: Found[] }>('/api/search', {
-          query: { q, limit, spss: 1, start: Math.floor(query.from / 1e6), end: Math.ceil(query.to / 1e6) },
+          query: { q, limit, spss: 1, start: Math.ceil(query.from / 1e6), end: Math.ceil(query.to / 1e6) },
         });
       const { traces = [] } = await search(`${traceQl} with (most_recent=true)`).catch((error: unknown) => {
         // The hint came with 2.8.

@@ -1,5 +1,6 @@
 import type { ReactNode } from 'react';
 import { ViewLink } from '../kit/ViewLink';
+import { useView } from '../state/hooks';
 
 interface Props {
   /** Where the reader is, after the product's name. */
@@ -9,6 +10,7 @@ interface Props {
 }
 
 export function TopBar({ trail, centre, actions }: Props) {
+  const source = useView('source');
   return (
     <header className="flex min-h-11 shrink-0 flex-wrap items-center gap-x-4 gap-y-1 border-b px-4 py-1.5">
       <nav aria-label="Location" className="flex min-w-0 flex-1 items-center gap-2.5 whitespace-nowrap">
@@ -18,7 +20,12 @@ export function TopBar({ trail, centre, actions }: Props) {
         {trail}
       </nav>
       {centre}
-      <div className="flex items-center justify-end gap-2 sm:flex-1">{actions}</div>
+      <div className="flex items-center justify-end gap-2 sm:flex-1">
+        <ViewLink to={source ? { source } : { page: 'runs' }} className="control">
+          Runs
+        </ViewLink>
+        {actions}
+      </div>
     </header>
   );
 }

@@ -8,12 +8,14 @@ import { DropTarget } from './DropTarget';
 import { SessionPage } from './SessionPage';
 
 const HomePage = deferred(() => import('../home/HomePage'));
+const RunsPage = deferred(() => import('../runs/RunsPage'));
 
 function Page() {
   const sessionId = useViewValue(sessionIdOf);
+  const showsRuns = useViewValue((view) => view.get('page') === 'runs' || view.has('source'));
   return (
-    <Guarded key={sessionId} name="page">
-      {sessionId ? <SessionPage sessionId={sessionId} /> : <HomePage />}
+    <Guarded key={sessionId || String(showsRuns)} name="page">
+      {sessionId ? <SessionPage sessionId={sessionId} /> : showsRuns ? <RunsPage /> : <HomePage />}
     </Guarded>
   );
 }

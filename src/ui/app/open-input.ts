@@ -1,3 +1,4 @@
+import { isTraceId } from '../../sources/connection';
 import type { Target } from '../../sources/target';
 import type { Host } from '../state/host';
 
@@ -16,10 +17,16 @@ export function openFiles(host: Host, files: Iterable<File>): void {
 const ADDRESS = /^(?:[a-z]+:\/\/|\.?\/)\S+$/i;
 const BARE_ADDRESS = /^(?:localhost|[\w-]+(?:\.[\w-]+)+)(?::\d+)?\/\S*$/;
 
-/** Opens what the reader typed or pasted: an address, or a trace's own text. */
+async function openAddress(host: Host, url: string): Promise<void> {
+  const { linkView } = await import('../state/source-target');
+  host.view.go((await linkView(host, url)) ?? { url });
+}
+
+/** Opens what the reader typed or pasted: an address, a backend's link, a trace id, or a trace's own text. */
 export function openText(host: Host, pasted: string): void {
   const text = pasted.trim();
-  if (ADDRESS.test(text)) host.view.go({ url: text });
-  else if (BARE_ADDRESS.test(text)) host.view.go({ url: `${/^(?:localhost|127\.)/.test(text) ? 'http' : 'https'}://${text}` });
+  if (isTraceId(text)) host.view.go({ id: text });
+  else if (ADDRESS.test(text)) void openAddress(host, text);
+  else if (BARE_ADDRESS.test(text)) void openAddress(host, `${/^(?:localhost|127\.)/.test(text) ? 'http' : 'https'}://${text}`);
   else if (text) openTarget(host, { type: 'blobs', blobs: [{ name: 'The pasted text', blob: new Blob([text]) }] });
 }

@@ -1,6 +1,7 @@
 import { TopBar } from '../app/TopBar';
 import { Badge } from '../kit/Badge';
 import { ViewLink } from '../kit/ViewLink';
+import { LatestRuns } from './LatestRuns';
 import { OpenForm } from './OpenForm';
 import { SAMPLES } from './samples';
 import { ServedFiles } from './ServedFiles';
@@ -19,6 +20,7 @@ export default function HomePage() {
           </div>
           <OpenForm />
           <ServedFiles />
+          <LatestRuns />
           <section className="space-y-3">
             <div className="flex flex-wrap items-baseline justify-between gap-x-4">
               <h2 className="eyebrow">Samples</h2>

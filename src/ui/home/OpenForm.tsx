@@ -33,7 +33,7 @@ export function OpenForm() {
       >
         <input
           aria-label="Trace address or text"
-          placeholder="Paste a trace’s address, or the trace itself"
+          placeholder="Paste an address, a backend’s link, a trace id, or the trace itself"
           className="h-10 min-w-0 flex-1 rounded-lg border border-line-strong px-3 text-[14px] placeholder:text-muted"
           spellCheck={false}
           value={text}
@@ -47,7 +47,7 @@ export function OpenForm() {
       >
         <FileUp aria-hidden className="mb-1 size-5 text-muted" />
         <span className="font-medium">Choose files, or drop them anywhere</span>
-        <span className="text-muted">OTLP or Jaeger. They are read in this browser and sent nowhere.</span>
+        <span className="text-muted">OTLP, or a backend’s export. They are read in this browser and sent nowhere.</span>
       </button>
       <input
         ref={picker}

@@ -10,11 +10,11 @@ export function ServedFiles() {
   const { base, hasServer } = useHost();
   const { data } = useQuery({
     queryKey: ['served files'],
-    queryFn: ({ signal }) => servedFiles(base).list({}, signal),
+    queryFn: ({ signal }) => servedFiles(base, signal),
     enabled: hasServer,
   });
-  if (!data?.runs.length) return null;
-  const all = data.runs.length > 1 && (
+  if (!data?.length) return null;
+  const all = data.length > 1 && (
     <ViewLink to={{ files: ALL_FILES }} className="link">
       Open all together
     </ViewLink>
@@ -22,9 +22,13 @@ export function ServedFiles() {
   return (
     <Section title="From the command line" aside={all}>
       <div>
-        <Paged items={data.runs} size={8}>
-          {({ id, name }) => (
-            <ViewLink key={id} to={{ url: id }} className="link block truncate py-0.5 font-mono text-xs">
+        <Paged items={data} size={8}>
+          {({ id, name, source }) => (
+            <ViewLink
+              key={id}
+              to={source ? { source, id } : { url: id }}
+              className="link block truncate py-0.5 font-mono text-xs"
+            >
               {name}
             </ViewLink>
           )}

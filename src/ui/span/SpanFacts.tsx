@@ -2,9 +2,13 @@ import type { SpanDetail } from '../../engine/questions/span';
 import type { Tokens } from '../../trace/facts';
 import { grouped } from '../../trace/wording';
 import { CopyButton } from '../kit/CopyButton';
+import { deferred } from '../kit/deferred';
 import { Fields, Section, type Field } from '../kit/Fields';
 import { Highlight } from '../kit/Highlight';
 import { LongText } from '../kit/LongText';
+import { keptPayloads } from '../payload/kept-payloads';
+
+const KeptPayloads = deferred(() => import('../payload/KeptPayloads'));
 
 function tokenText({ input, output, cacheRead, cacheWrite, reasoning }: Tokens): string {
   const within = (parts: (string | 0 | undefined)[]) => (parts.some(Boolean) ? ` (${parts.filter(Boolean).join(', ')})` : '');
@@ -46,8 +50,10 @@ export function SpanFacts({ detail }: { detail: SpanDetail }) {
     'Tool call id': detail.toolCallId,
     ...detail.references,
   };
+  const kept = keptPayloads(detail.references);
   return (
     <>
+      {kept.length > 0 && <KeptPayloads key={detail.spanId} payloads={kept} fallback={<></>} />}
       {call.some(([, value]) => value !== undefined) && (
         <Section title={model ? 'Model and usage' : 'Outcome'}>
           <Fields fields={call} />

@@ -1,25 +1,32 @@
-import type { RunRef } from '../../engine/engine';
+import type { RunRef, SessionEvent } from '../../engine/engine';
 import type { Overview, RunSummary } from '../../engine/overview';
 import type { Answer, Arguments, Question } from '../../engine/questions/questions';
 import type { ReadOptions } from '../../engine/run-builder';
+import { runTarget, STORE_ID, storeConnection } from '../../sources/connection';
 import type { Target } from '../../sources/target';
-import type { Failure } from '../../trace/input-error';
+import { failureOf, type Failure } from '../../trace/input-error';
 import type { Host } from './host';
 import { patched, type ViewPatch } from './view-store';
 
 export type SessionState = { overview: Overview; failure?: undefined } | { failure: Failure; overview?: undefined };
 
-const INPUT_KEYS = ['url', 'files', 'local', 'agentKey', 'conversation'] as const;
+const OPENING_KEYS = ['url', 'files', 'local', 'id'];
+const INPUT_KEYS = ['url', 'files', 'local', 'source', 'id', 'agentKey', 'conversation'] as const;
 
 /** The part of a view that says what is open, and how it is read. */
 export const inputOf = (view: URLSearchParams): ViewPatch =>
   Object.fromEntries(INPUT_KEYS.map((key) => [key, view.getAll(key).filter(Boolean)]));
 
 /** Names the open input. Empty when nothing is open. */
-export const sessionIdOf = (view: URLSearchParams): string => patched(new URLSearchParams(), inputOf(view)).toString();
+export const sessionIdOf = (view: URLSearchParams): string =>
+  OPENING_KEYS.some((key) => view.get(key)) ? patched(new URLSearchParams(), inputOf(view)).toString() : '';
 
-function targetOf({ base, locals }: Host, sessionId: string): Target | undefined {
+async function targetOf(host: Host, sessionId: string, signal: AbortSignal): Promise<Target | undefined> {
+  const { base, locals, hasServer } = host;
   const input = new URLSearchParams(sessionId);
+  const [source, id] = [input.get('source'), input.get('id')];
+  if (id && source === STORE_ID && hasServer) return runTarget(storeConnection(base), id);
+  if (id) return (await import('./source-target')).sourceTarget(host, source, id, signal);
   if (input.has('url')) return { type: 'urls', addresses: input.getAll('url'), base };
   return input.has('files') ? { type: 'served', id: input.get('files')!, base } : locals.get(input.get('local')!);
 }
@@ -47,6 +54,25 @@ export function questionQuery<Name extends Question>({ engine }: Host, ref: RunR
   };
 }
 
+async function openSession(host: Host, sessionId: string, signal: AbortSignal, report: (event: SessionEvent) => void) {
+  const target = await targetOf(host, sessionId, signal);
+  if (!target) return report({ type: 'failure', failure: FORGOTTEN });
+  const open = (opened: Target, listener: typeof report) =>
+    signal.aborted || void host.engine.open(sessionId, opened, readOptionsOf(sessionId), listener);
+  const address = target.type === 'urls' && target.addresses.length === 1 ? target.addresses[0]! : '';
+  open(target, async (event) => {
+    if (event.type !== 'failure' || !/^https?:/i.test(address)) return report(event);
+    // An address that gives no trace may be a link from a backend's own UI. Only now is the code for that loaded.
+    try {
+      const linked = await (await import('./source-target')).linkTarget(host, address, signal);
+      if (linked) open(linked, report);
+      else report(event);
+    } catch (error) {
+      report({ type: 'failure', failure: failureOf(error) });
+    }
+  });
+}
+
 export const progressKey = (sessionId: string) => ['progress', sessionId];
 
 /** Opens an input in the engine. It resolves with the first overview; later ones, of a growing run, replace it. */
@@ -55,12 +81,10 @@ export function sessionQuery(host: Host, sessionId: string) {
   const queryKey = ['session', sessionId];
   const queryFn = ({ signal }: { signal: AbortSignal }) =>
     new Promise<SessionState>((resolve) => {
-      const target = targetOf(host, sessionId);
-      if (!target) return resolve({ failure: FORGOTTEN });
       signal.addEventListener('abort', () => engine.close(sessionId));
       queries.removeQueries({ queryKey: ['run', sessionId] });
       let published = Promise.resolve();
-      void engine.open(sessionId, target, readOptionsOf(sessionId), (event) => {
+      const report = (event: SessionEvent) => {
         if (event.type === 'progress') return void queries.setQueryData(progressKey(sessionId), event.progress);
         published = published.then(async () => {
           // The columns come with the overview, so that the page is drawn once and whole.
@@ -70,7 +94,8 @@ export function sessionQuery(host: Host, sessionId: string) {
           if (queries.getQueryData(queryKey)) queries.setQueryData(queryKey, state);
           else resolve(state);
         });
-      });
+      };
+      openSession(host, sessionId, signal, report).catch((error: unknown) => resolve({ failure: failureOf(error) }));
     });
   return { queryKey, queryFn };
 }

@@ -1,0 +1,45 @@
+import { Hono } from 'hono';
+import { bodyLimit } from 'hono/body-limit';
+import { ADAPTERS } from '../sources/backends/adapters';
+import { Client } from '../sources/backends/client';
+import { CATALOG_PATH, type Catalog } from '../sources/catalog';
+import type { Connection } from '../sources/connection';
+import { InputError } from '../trace/input-error';
+import { failureReply, passOn } from './failure-reply';
+import { payloadPath, payloadRoutes } from './payload-stores';
+import { isRead } from './read-calls';
+
+const MAX_QUERY_BYTES = 1e6;
+
+const proxyPath = ({ id }: Connection) => `${CATALOG_PATH}/${id}`;
+const refusal = (cause: string, status: number) =>
+  failureReply(new InputError(cause, 'Check the link, and the sources that hopscope was started with.'), status);
+
+/** What the page may know: no headers, and nothing of where payloads lie. */
+const withoutKeys = ({ sources, payloads }: Catalog): Catalog => ({
+  sources: sources.map((source) => ({ ...source, headers: undefined, proxy: proxyPath(source) })),
+  payloads: payloads.map(({ prefix }, index) => ({ prefix, url: payloadPath(index) })),
+});
+
+/**
+ * Reads from the configured backends on the page's behalf, since most refuse a browser. A request picks a source by
+ * its id and one of its adapter's calls; it can name no host, and none of its headers is passed on.
+ */
+export function proxy(catalog: Catalog): Hono {
+  return new Hono()
+    .get(`/${CATALOG_PATH}`, (context) => context.json(withoutKeys(catalog), 200, { 'cache-control': 'no-store' }))
+    .route('/', payloadRoutes(catalog.payloads))
+    .all(`/${CATALOG_PATH}/:source/*`, bodyLimit({ maxSize: MAX_QUERY_BYTES }), async ({ req: request }) => {
+      const connection = catalog.sources.find(({ id }) => id === request.param('source'));
+      if (!connection) return refusal('This server has no such source.', 404);
+      const adapter = ADAPTERS[connection.type];
+      const { pathname, search } = new URL(request.url);
+      const path = pathname.slice(proxyPath(connection).length + 1) + search;
+      // An image or a link on another site sends no Origin, and could use up a rate limit.
+      const isForeign = /-site$/.test(request.header('sec-fetch-site') ?? '');
+      if (isForeign || !isRead(adapter.reads(connection), request.method, path))
+        return refusal('The proxy passes on only the read calls that Hopscope’s own page makes.', 403);
+      const body = request.method === 'POST' ? await request.text() : undefined;
+      return new Client(connection, adapter, request.raw.signal).send(path, body).then(passOn, failureReply);
+    });
+}

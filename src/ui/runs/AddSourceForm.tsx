@@ -1,0 +1,92 @@
+import { useMutation } from '@tanstack/react-query';
+import { useState } from 'react';
+import { ADAPTERS, BACKEND_TYPES, type BackendType } from '../../sources/backends/adapters';
+import { freeId, type Connection } from '../../sources/connection';
+import { FailureNote } from '../app/FailureNote';
+import { Code } from '../kit/Empty';
+import { saveSources, type PageCatalog } from '../state/catalog-query';
+import { useHost } from '../state/hooks';
+import { TestButton, TestResult } from './ConnectionTest';
+import { useConnectionTest } from './use-connection-test';
+
+export function AddSourceForm({ catalog, added }: { catalog: PageCatalog; added?: () => void }) {
+  const host = useHost();
+  const [type, setType] = useState<BackendType>('jaeger');
+  const [typedUrl, setUrl] = useState('');
+  const [name, setName] = useState('');
+  const url = typedUrl.trim() || ADAPTERS[type].usualUrl;
+  const id = freeId(name.trim() || type, catalog.sources);
+
+  async function connect(): Promise<Connection> {
+    const { checkConfig, quickSource } = await import('../../sources/config');
+    return { ...checkConfig({ sources: { [id]: quickSource(type, url) } }, 'This source').sources[id]!, id };
+  }
+  const test = useConnectionTest(connect);
+  const add = useMutation({
+    networkMode: 'always',
+    async mutationFn() {
+      await saveSources(host, [...catalog.saved, await connect()]);
+      host.view.go({ source: id });
+      added?.();
+    },
+  });
+
+  return (
+    <form
+      aria-label="Add a source"
+      className="space-y-3"
+      onChange={() => [test, add].forEach((outcome) => outcome.reset())}
+      onSubmit={(event) => {
+        event.preventDefault();
+        test.reset();
+        add.mutate();
+      }}
+    >
+      <div className="grid gap-2 *:grid *:gap-1 *:text-xs *:text-muted sm:grid-cols-[8rem_minmax(0,1fr)_8rem]">
+        <label>
+          Type
+          <select className="control" value={type} onChange={({ target }) => setType(target.value as BackendType)}>
+            {BACKEND_TYPES.map((value) => (
+              <option key={value} value={value}>
+                {value === 'generic' ? 'Other service' : ADAPTERS[value].title}
+              </option>
+            ))}
+          </select>
+        </label>
+        <label>
+          Address
+          <input
+            className="control min-w-0"
+            spellCheck={false}
+            placeholder={ADAPTERS[type].usualUrl}
+            value={typedUrl}
+            onChange={({ target }) => setUrl(target.value)}
+          />
+        </label>
+        <label>
+          Name
+          <input
+            className="control min-w-0"
+            spellCheck={false}
+            placeholder={id}
+            value={name}
+            onChange={({ target }) => setName(target.value)}
+          />
+        </label>
+      </div>
+      <p className="text-muted wrap-anywhere">
+        A source added here is kept in this browser and read from it, so it must allow cross-origin requests and need no key. For
+        any other, start{' '}
+        <Code>
+          hopscope --source {type}={url}
+        </Code>
+      </p>
+      <TestResult test={test} />
+      {add.error && <FailureNote error={add.error} />}
+      <div className="flex justify-end gap-2">
+        <TestButton test={test} />
+        <button className="h-7 rounded-md bg-ink px-3 font-medium text-page hover:opacity-85">Add source</button>
+      </div>
+    </form>
+  );
+}

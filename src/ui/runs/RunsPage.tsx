@@ -1,0 +1,99 @@
+import { useQuery } from '@tanstack/react-query';
+import { Settings2 } from 'lucide-react';
+import { useState } from 'react';
+import type { AnyConnection } from '../../sources/connection';
+import { FailureNote } from '../app/FailureNote';
+import { TopBar, TrailSlash } from '../app/TopBar';
+import { Empty } from '../kit/Empty';
+import { useTitle } from '../kit/use-title';
+import { ViewLink } from '../kit/ViewLink';
+import { catalogQuery, type PageCatalog } from '../state/catalog-query';
+import { useHost, useView } from '../state/hooks';
+import { AddSourceForm } from './AddSourceForm';
+import { SourceRuns } from './SourceRuns';
+import { SourcesDialog } from './SourcesDialog';
+
+/** For a source that has no list. */
+function OpenById({ source }: { source: string }) {
+  const { view } = useHost();
+  return (
+    <Empty title="This source has no list of runs">
+      <form className="flex gap-2" action={(form) => view.go({ source, id: (form.get('id') as string).trim() })}>
+        <input name="id" required aria-label="Run id" placeholder="Run id" className="control min-w-0 flex-1" />
+        <button className="control">Open</button>
+      </form>
+    </Empty>
+  );
+}
+
+const Runs = ({ connection }: { connection: AnyConnection }) =>
+  connection.type === 'generic' && !connection.list ? (
+    <OpenById source={connection.id} />
+  ) : (
+    <SourceRuns connection={connection} />
+  );
+
+function Sources({ catalog }: { catalog: PageCatalog }) {
+  const asked = useView('source');
+  const [showsDialog, setShowsDialog] = useState(false);
+  const connection = asked ? catalog.all.find(({ id }) => id === asked) : catalog.all[0];
+  if (catalog.all.length === 0) {
+    return (
+      <div className="mx-auto max-w-2xl space-y-4 pt-8">
+        <h1 className="text-lg font-semibold">Where do you keep your traces?</h1>
+        <AddSourceForm catalog={catalog} />
+      </div>
+    );
+  }
+  return (
+    <>
+      <div className="mb-4 flex flex-wrap items-center gap-x-5 gap-y-2 px-3">
+        <h1 className="text-lg font-semibold">Runs</h1>
+        <nav aria-label="Sources" className="flex flex-1 flex-wrap gap-1">
+          {catalog.all.map(({ id, type, url }) => (
+            <ViewLink
+              key={id}
+              to={{ source: id }}
+              title={type === 'store' ? 'The runs that this server has received' : url}
+              aria-current={id === connection?.id ? 'page' : undefined}
+              className="rounded-md px-2.5 py-1 text-muted hover:bg-hover aria-[current]:bg-accent-soft aria-[current]:text-accent"
+            >
+              {type === 'store' ? 'Received here' : id}
+            </ViewLink>
+          ))}
+        </nav>
+        <button className="control" onClick={() => setShowsDialog(true)}>
+          <Settings2 aria-hidden className="size-3.5" /> Sources
+        </button>
+      </div>
+      {connection ? (
+        <Runs key={connection.id} connection={connection} />
+      ) : (
+        <Empty title={`No source is named “${asked}”`}>Choose another, or add it under Sources.</Empty>
+      )}
+      {showsDialog && <SourcesDialog catalog={catalog} close={() => setShowsDialog(false)} />}
+    </>
+  );
+}
+
+/** The runs that the store and the backends hold. */
+export default function RunsPage() {
+  const { data: catalog, error, refetch } = useQuery(catalogQuery(useHost()));
+  useTitle('Runs');
+  return (
+    <>
+      <TopBar
+        trail={
+          <>
+            <TrailSlash /> <span className="text-muted">runs</span>
+          </>
+        }
+      />
+      <main className="flex-1 overflow-y-auto [scrollbar-gutter:stable]">
+        <div className="mx-auto max-w-6xl px-4 py-6">
+          {catalog ? <Sources catalog={catalog} /> : error && <FailureNote error={error} retry={refetch} />}
+        </div>
+      </main>
+    </>
+  );
+}

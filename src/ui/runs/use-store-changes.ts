@@ -1,0 +1,33 @@
+import { useEffect } from 'react';
+import { changesOf } from '../../sources/changes';
+import { STORE_ID, STORE_RUNS_PATH } from '../../sources/connection';
+import { pause } from '../../sources/pause';
+import { useHost } from '../state/hooks';
+
+const REST_MS = 300;
+
+/** Every query about a source starts with this key. */
+export const sourceKey = (id: string) => ['source', id];
+
+/** Keeps the store's lists up to date. Each stays on show until the next is there. */
+export function useStoreChanges(isShown: boolean): void {
+  const { base, queries } = useHost();
+  useEffect(() => {
+    if (!isShown) return;
+    const abort = new AbortController();
+    const change = changesOf(new URL(STORE_RUNS_PATH, base));
+    const filter = { queryKey: sourceKey(STORE_ID) };
+    const refresh = () => queries.invalidateQueries(filter, { cancelRefetch: false });
+    async function follow() {
+      for (;;) {
+        await change(abort.signal);
+        // A request that is under way may be older than the change, and may be the reader's own for more runs.
+        if (queries.isFetching(filter)) await refresh();
+        await refresh();
+        await pause(REST_MS, abort.signal);
+      }
+    }
+    follow().catch(() => {});
+    return () => abort.abort();
+  }, [base, queries, isShown]);
+}
