@@ -36,7 +36,7 @@ export function proxy(catalog: Catalog): Hono {
       const { pathname, search } = new URL(request.url);
       const path = pathname.slice(proxyPath(connection).length + 1) + search;
       // An image or a link on another site sends no Origin, and could use up a rate limit.
-      const isForeign = /-site$/.test(request.header('sec-fetch-site') ?? '');
+      const isForeign = request.header('sec-fetch-site')?.endsWith('-site');
       if (isForeign || !isRead(adapter.reads(connection), request.method, path))
         return refusal('The proxy passes on only the read calls that Hopscope’s own page makes.', 403);
       const body = request.method === 'POST' ? await request.text() : undefined;

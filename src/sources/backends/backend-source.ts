@@ -26,13 +26,13 @@ function matches({ id, name, service, agents = [], status, errorCount }: ListedR
 export function backendSource(connection: Connection): RunSource {
   const adapter = ADAPTERS[connection.type];
 
-  async function withClient<Result>(signal: AbortSignal, use: (client: Client) => Promise<Result>): Promise<Result> {
+  async function withClient<Result>(signal: AbortSignal, ask: (client: Client) => Promise<Result>): Promise<Result> {
     // Its own signal, so that a failure also ends the requests that are still waiting.
     const abort = new AbortController();
     signal.throwIfAborted();
     const client = new Client(connection, adapter, AbortSignal.any([signal, abort.signal]));
     try {
-      return await use(client);
+      return await ask(client);
     } catch (error) {
       abort.abort();
       // Adapters trust a reply's shape, which another service's JSON does not have.

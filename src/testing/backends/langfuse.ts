@@ -1,0 +1,50 @@
+import { http, HttpResponse } from 'msw';
+import { BACKEND, iso, pageOf, queryOf, runWithId, search } from './runs';
+
+const observation = (span, isWhole = true) => ({
+  id: span.id,
+  traceId: span.traceId,
+  parentObservationId: span.parent ?? null,
+  type: 'AGENT',
+  name: span.name,
+  startTime: iso(span.start),
+  endTime: iso(span.end),
+  level: span.hasFailed ? 'ERROR' : 'DEFAULT',
+  metadata: isWhole ? { attributes: span.attributes } : undefined,
+});
+
+export const langfuseV2 = [
+  http.get(`${BACKEND}/api/public/v2/observations`, ({ request }) => {
+    const { traceId, fromStartTime, toStartTime, level, fields = '', cursor } = queryOf(request);
+    const spans = traceId
+      ? (runWithId(traceId)?.spans ?? [])
+      : search({ from: fromStartTime, to: toStartTime, onlyFailed: level }).map((run) => run.spans[0]);
+    const [page, next] = pageOf(spans, cursor);
+    return HttpResponse.json({
+      data: page.map((span) => observation(span, fields.includes('metadata'))),
+      meta: { cursor: next },
+    });
+  }),
+];
+
+const traceOf = (run) => ({ id: run.traceId, name: run.name, timestamp: iso(run.start), latency: 0.9, tags: [] });
+
+export const langfuseV1 = [
+  http.get(`${BACKEND}/api/public/traces`, ({ request }) => {
+    const { fromTimestamp, toTimestamp, filter = '', page = 1 } = queryOf(request);
+    const found = search({ from: fromTimestamp, to: toTimestamp, onlyFailed: filter.includes('any of') }).filter(
+      (run) => !(run.hasFailed && filter.includes('none of')),
+    );
+    const data = pageOf(found, (page - 1) * 2)[0].map((run) => ({
+      ...traceOf(run),
+      observations: run.spans.map(({ id }) => id),
+    }));
+    return HttpResponse.json({ data, meta: { page: Number(page), totalPages: Math.ceil(found.length / 2) } });
+  }),
+  http.get(`${BACKEND}/api/public/traces/:id`, ({ params }) => {
+    const run = runWithId(params.id);
+    return run
+      ? HttpResponse.json({ ...traceOf(run), observations: run.spans.map((span) => observation(span)), scores: [] })
+      : HttpResponse.json({ message: 'Trace not found', error: 'LangfuseNotFoundError' }, { status: 404 });
+  }),
+];
