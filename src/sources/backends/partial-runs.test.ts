@@ -31,7 +31,9 @@ test.each([
 });
 
 test('a cursor that repeats ends the reading', async () => {
-  const data = [{ id: 'a', traceId: RUN.traceId, type: 'SPAN', name: 'a', startTime: '2027-01-02T08:00:00Z' }];
+  const data = [
+    { id: 'a', traceId: RUN.traceId, parentObservationId: null, type: 'SPAN', name: 'a', startTime: '2027-01-02T08:00:00Z' },
+  ];
   answerAll(() => HttpResponse.json({ data, meta: { cursor: 'same' } }));
   expect((await open('langfuse')).notices[0].message).toMatch(/same page twice/);
 });

@@ -4,7 +4,7 @@ import type { Span } from '../../trace/span';
 import { fromNanos } from '../../trace/time';
 import { plural } from '../../trace/wording';
 import type { ListedRun } from '../source';
-import { hexId, type Adapter } from './adapter';
+import { hexId, type Adapter, type ListQuery } from './adapter';
 import type { Client } from './client';
 import { ifAbsent, Refusal } from './failures';
 import { spansIn } from './listing';
@@ -21,8 +21,9 @@ interface Found {
 
 /** Tempo's default `max_attribute_bytes`. It leaves no mark on what it cuts. */
 const CUT_AT_BYTES = 2048;
+const MAX_FAILED = 10_000;
 
-function listed(found: Found, hasErrors: boolean): ListedRun {
+function listed(found: Found): ListedRun {
   const id = found.traceID.padStart(32, '0');
   const total = (key: 'spanCount' | 'errorCount') =>
     found.serviceStats && Object.values(found.serviceStats).reduce((sum, stats) => sum + (stats[key] ?? 0), 0);
@@ -34,9 +35,22 @@ function listed(found: Found, hasErrors: boolean): ListedRun {
     duration: (found.durationMs ?? 0) * 1000,
     spanCount: total('spanCount'),
     errorCount: total('errorCount'),
-    // Older servers count nothing, but the search itself asked for errors.
-    status: hasErrors && !found.serviceStats ? 'error' : undefined,
   };
+}
+
+async function search(client: Client, { service, status, from, to }: ListQuery, limit: number): Promise<Found[]> {
+  const conditions = [service && `{resource.service.name=${JSON.stringify(service)}}`, status === 'error' && '{status=error}'];
+  const traceQl = conditions.filter(Boolean).join(' && ') || '{}';
+  const ask = (q: string) =>
+    client.json<{ traces?: Found[] }>('/api/search', {
+      query: { q, limit, spss: 1, start: Math.ceil(from / 1e6), end: Math.ceil(to / 1e6) },
+    });
+  const { traces = [] } = await ask(`${traceQl} with (most_recent=true)`).catch((error: unknown) => {
+    // The hint came with 2.8.
+    if (error instanceof Refusal && error.status === 400) return ask(traceQl);
+    throw error;
+  });
+  return traces;
 }
 
 function isCut(text: string): boolean {
@@ -81,26 +95,15 @@ export const tempo: Adapter = {
   },
   services: async (client) =>
     ((await client.json<{ tagValues?: string[] }>('/api/search/tag/service.name/values')).tagValues ?? []).sort(),
-  list(client, query) {
-    const hasErrors = query.status === 'error';
-    const conditions = [
-      query.service && `{resource.service.name=${JSON.stringify(query.service)}}`,
-      hasErrors && '{status=error}',
-    ];
-    const traceQl = conditions.filter(Boolean).join(' && ') || '{}';
-    return widening(query, async (limit) => {
-      const search = (q: string) =>
-        client.json<{ traces?: Found[] }>('/api/search', {
-          query: { q, limit, spss: 1, start: Math.ceil(query.from / 1e6), end: Math.ceil(query.to / 1e6) },
-        });
-      const { traces = [] } = await search(`${traceQl} with (most_recent=true)`).catch((error: unknown) => {
-        // The hint came with 2.8.
-        if (error instanceof Refusal && error.status === 400) return search(traceQl);
-        throw error;
-      });
-      return traces.map((found) => listed(found, hasErrors));
-    });
-  },
+  list: (client, query) =>
+    widening(query, async (limit) => {
+      const found = await search(client, query, limit);
+      if (!query.status || found.every(({ serviceStats }) => serviceStats)) return found.map(listed);
+      // Older servers count no errors, so only a search tells which traces have some.
+      const failed = query.status === 'error' ? found : await search(client, { ...query, status: 'error' }, MAX_FAILED);
+      const ids = new Set(failed.map(({ traceID }) => traceID));
+      return found.map((each) => ({ ...listed(each), status: ids.has(each.traceID) ? 'error' : undefined }));
+    }),
   async *read(client, runId, note) {
     const id = hexId(runId);
     if (!id) return;

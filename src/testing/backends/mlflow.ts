@@ -23,7 +23,7 @@ const spanOf = (span, attributes) => ({
   name: span.name,
   start_time_unix_nano: nanos(span.start),
   end_time_unix_nano: nanos(span.end),
-  attributes: attributes(Object.entries(span.attributes)),
+  attributes: attributes(Object.entries({ ...span.attributes, 'mlflow.traceRequestId': `tr-${span.traceId}` })),
   status: span.hasFailed ? { code: 'STATUS_CODE_ERROR' } : {},
 });
 
