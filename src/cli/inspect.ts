@@ -2,11 +2,12 @@ import { readFile } from 'node:fs/promises';
 import { buildReport, DETECTION_TYPES } from '../engine/report';
 import { Session } from '../engine/session';
 import { InputError } from '../trace/input-error';
+import type { SourceOptions } from './commands/source-options';
 import { resolveInputs } from './inputs';
 import { summaryText } from './summary';
 import { print, printError } from './terminal';
 
-export interface InspectOptions {
+export interface InspectOptions extends SourceOptions {
   json?: boolean;
   failOn?: string;
   prices?: string;
@@ -38,7 +39,7 @@ export async function inspect(names: string[], options: InspectOptions): Promise
   const failOn = options.failOn === undefined ? undefined : failingTypes(options.failOn);
   const prices = options.prices === undefined ? undefined : await readPrices(options.prices);
   const session = new Session({ agentKey: options.agentAttribute, conversation: options.conversation });
-  await session.read(await resolveInputs(names), new AbortController().signal);
+  await session.read(await resolveInputs(names, options), new AbortController().signal);
   const report = await buildReport(session, prices);
   const detected = report.runs.flatMap(({ detections }) => detections.map(({ type }) => type));
   const failing = new Set(detected.filter((type) => failOn?.has('any') || failOn?.has(type)));

@@ -1,11 +1,12 @@
 import type { Command } from 'commander';
 import type { InspectOptions } from '../inspect';
+import { sourceOptions } from './source-options';
 
 export function inspectCommand(program: Command): void {
-  program
+  const command = program
     .command('inspect')
     .description('print what the app would show')
-    .argument('<inputs...>', 'trace files, folders, addresses, or - for standard input')
+    .argument('<inputs...>', 'trace files, folders, addresses, backends’ links, trace ids, or - for standard input')
     .option('--json', 'print the full report as JSON')
     .option(
       '--fail-on <types>',
@@ -16,4 +17,5 @@ export function inspectCommand(program: Command): void {
     .option('--agent-attribute <key>', 'the span or resource attribute that names agents')
     .option('--conversation <id>', 'join the traces of this conversation into one run')
     .action(async (inputs: string[], options: InspectOptions) => (await import('../inspect')).inspect(inputs, options));
+  sourceOptions(command);
 }

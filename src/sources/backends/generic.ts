@@ -1,7 +1,6 @@
 import { literalPattern } from '../../json/text-search';
 import { asNumber, asObject, asText, type Json } from '../../json/value';
 import { InputError } from '../../trace/input-error';
-import type { Micros } from '../../trace/time';
 import type { Connection } from '../connection';
 import type { ListedRun } from '../source';
 import type { Adapter } from './adapter';
@@ -34,13 +33,6 @@ export function idInLink({ link: template }: Connection, link: URL): string | un
 const fieldOf = ({ fields }: Connection, value: Json | undefined, field: Field) =>
   (fields?.[field] ?? field).split('.').reduce((inner, key) => asObject(inner)[key], value);
 
-/** An ISO time, or a number since the epoch, whose size tells its unit. */
-function timeOf(value: Json | undefined): Micros | undefined {
-  const number = asNumber(value);
-  if (number === undefined) return microsOf(asText(value));
-  return number * (number < 1e11 ? 1e6 : number < 1e14 ? 1e3 : number < 1e17 ? 1 : 1e-3);
-}
-
 function statusOf(text: string | undefined): ListedRun['status'] {
   if (/error|fail/i.test(text ?? '')) return 'error';
   if (/running|progress|pending/i.test(text ?? '')) return 'running';
@@ -56,7 +48,7 @@ function listed(connection: Connection, item: Json): ListedRun {
     id,
     name: asText(field('name')) ?? id,
     service: asText(field('service')),
-    start: timeOf(field('start')),
+    start: microsOf(field('start')),
     duration: durationMs && durationMs * 1000,
     spanCount: asNumber(field('spanCount')),
     errorCount: asNumber(field('errorCount')),

@@ -23,6 +23,7 @@ const OWN_SERVICE = /^jaeger(?:-query|-all-in-one)?$/;
 const MAX_SERVICES = 20;
 
 const saysNothingFound = (error: unknown) => error instanceof Refusal && /traces? (?:not )?found/i.test(error.said);
+const hasNoResult = ({ result }: { result?: { resourceSpans?: unknown[] } }) => !result?.resourceSpans?.length;
 const hasNoData = ({ data }: { data?: unknown[] | null }) => !data?.length;
 
 async function services(client: Client): Promise<string[]> {
@@ -58,7 +59,7 @@ async function search(client: Client, { from, to, status }: ListQuery, service: 
   const ways = [
     async () => ((await client.json<{ summaries?: Summary[] }>('/api/v3/trace-summaries', v3)).summaries ?? []).map(fromSummary),
     () => runsIn(client, client.stream('/api/traces', internal, hasNoData)),
-    () => runsIn(client, client.stream('/api/v3/traces', v3)),
+    () => runsIn(client, client.stream('/api/v3/traces', v3, hasNoResult)),
   ];
   for (;;) {
     try {
@@ -100,7 +101,7 @@ export const jaeger: Adapter = {
       if (!isAbsent(error) || saysNothingFound(error)) throw error;
     }
     try {
-      yield* client.stream(`/api/v3/traces/${id.padStart(32, '0')}`, { query: { raw_traces: true } });
+      yield* client.stream(`/api/v3/traces/${id.padStart(32, '0')}`, { query: { raw_traces: true } }, hasNoResult);
     } catch (error) {
       // Older servers say so with status 500.
       if (!saysNothingFound(error)) throw error;

@@ -1,16 +1,13 @@
-import type { Span } from '../../trace/span';
-import type { Micros } from '../../trace/time';
+import type { Json } from '../../json/value';
+import { SpanLog, type TraceLog } from '../../trace/span-log';
+import { fromAnyTime, type Micros } from '../../trace/time';
 import type { ListedRun } from '../source';
 import { streamOf } from './byte-stream';
 import type { Client } from './client';
 
 export const isoOf = (time: Micros): string => new Date(time / 1000).toISOString();
 
-/** A time without a zone is UTC. */
-export function microsOf(iso: string | null | undefined): Micros | undefined {
-  const ms = Date.parse(iso && /T[\d:.]+$/.test(iso) ? `${iso}Z` : (iso ?? ''));
-  return Number.isNaN(ms) ? undefined : ms * 1000;
-}
+export const microsOf = (time: Json | undefined): Micros | undefined => fromAnyTime(time)?.micros;
 
 /** What a root span's times and outcome say about its run. */
 export function fromRoot(from: string | undefined, to: string | null | undefined, hasFailed: boolean): Partial<ListedRun> {
@@ -20,19 +17,16 @@ export function fromRoot(from: string | undefined, to: string | null | undefined
 }
 
 /** Reads a reply with the format readers. */
-export async function spansIn(client: Client, chunks: AsyncIterable<Uint8Array> | Uint8Array[]): Promise<Span[]> {
-  const spans: Span[] = [];
+export async function tracesIn(client: Client, chunks: AsyncIterable<Uint8Array> | Uint8Array[]): Promise<TraceLog[]> {
   const body = await streamOf(chunks);
-  if (!body) return spans;
+  if (!body) return [];
   const { readSpans } = await import('../../formats/read-spans');
-  await readSpans(`The reply of ${client.connection.url}`, body, client.signal, {
-    span: (span) => spans.push(span),
-    notice() {},
-  });
-  return spans;
+  const [log, name] = [new SpanLog(), `The reply of ${client.connection.url}`];
+  await readSpans(name, body, client.signal, { span: (span) => log.append(span, name), notice() {} });
+  return [...log.traces.values()];
 }
 
-function summary(id: string, spans: Span[]): ListedRun {
+function summary({ traceId: id, spans }: TraceLog): ListedRun {
   const timed = spans.toSorted((a, b) => (a.start || Infinity) - (b.start || Infinity));
   const root = timed.find(({ parentId }) => parentId === undefined);
   const { name, origin } = root ?? timed[0]!;
@@ -45,7 +39,7 @@ function summary(id: string, spans: Span[]): ListedRun {
     service: origin.resource.text('service.name'),
     start,
     duration: start && end ? end - start : undefined,
-    spanCount: new Set(spans.map(({ spanId }) => spanId)).size,
+    spanCount: spans.length,
     agents: agents.size > 0 ? [...agents] : undefined,
     errorCount: spans.filter(({ status }) => status === 'error').length,
     status: root && (root.status === 'error' ? 'error' : 'ok'),
@@ -53,11 +47,5 @@ function summary(id: string, spans: Span[]): ListedRun {
 }
 
 /** Sums up a search reply that holds whole traces. */
-export async function runsIn(client: Client, chunks: AsyncIterable<Uint8Array>): Promise<ListedRun[]> {
-  const traces = new Map<string, Span[]>();
-  for (const span of await spansIn(client, chunks)) {
-    if (!traces.has(span.traceId)) traces.set(span.traceId, []);
-    traces.get(span.traceId)!.push(span);
-  }
-  return Array.from(traces, ([id, spans]) => summary(id, spans));
-}
+export const runsIn = async (client: Client, chunks: AsyncIterable<Uint8Array>): Promise<ListedRun[]> =>
+  (await tracesIn(client, chunks)).map(summary);

@@ -7,7 +7,7 @@ import type { ListedRun } from '../source';
 import { hexId, type Adapter, type ListQuery } from './adapter';
 import type { Client } from './client';
 import { ifAbsent, Refusal } from './failures';
-import { spansIn } from './listing';
+import { tracesIn } from './listing';
 import { widening } from './paging';
 
 interface Found {
@@ -113,7 +113,7 @@ export const tempo: Adapter = {
       yield chunk;
     }
     // Tempo limits a trace to a few megabytes, so a second pass costs little.
-    const notice = cutNotice(await spansIn(client, chunks));
+    const notice = cutNotice((await tracesIn(client, chunks)).flatMap(({ spans }) => spans));
     if (notice) note(notice);
   },
 };
