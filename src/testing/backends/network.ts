@@ -20,5 +20,5 @@ export function mockNetwork() {
 export async function reportedRun(download, signal = NEVER) {
   const session = new Session();
   await session.read([download], signal);
-  return buildReport(session).runs[0];
+  return (await buildReport(session)).runs[0];
 }
