@@ -101,6 +101,16 @@ test.each([
   await expect(reportOf(input)).rejects.toThrow(cause);
 });
 
+test('a large gzip file is read whole, unless its last bytes state a size over the limit', async () => {
+  const packed = gzipSync(Buffer.concat([Buffer.from(lines[0]), Buffer.alloc(65e6, ' '), Buffer.from(lines[1] + lines[2])]), {
+    level: 1,
+  });
+  expect(await reportOf(packed)).toEqual(await reportOf(clean));
+  const bomb = gzipSync(Buffer.alloc(80e6, ' '), { level: 1 });
+  bomb.writeUInt32LE(1.1e9, bomb.length - 4);
+  await expect(reportOf(bomb, { chunkSize: 65_536 })).rejects.toThrow(/larger than 1 GB/);
+}, 60_000);
+
 test('among several files, an unreadable one becomes a notice', async () => {
   const run = await runOf([clean, '# Notes']);
   expect(run.spanCount).toBe(3);

@@ -5,11 +5,14 @@ import { plural } from '../trace/wording';
 import type { ByteReader, SpanSink } from './format';
 import { JsonReader } from './json-reader';
 import { looksLikeProtobuf, protobufReader } from './otlp-protobuf';
-import { emptyInput, NoRecords, strayLogs, WHAT_IS_READ } from './unreadable';
+import { declaredTooLarge, emptyInput, MAX_INPUT_BYTES, NoRecords, strayLogs, WHAT_IS_READ } from './unreadable';
 import { unwrap } from './unwrap';
 
 /** An input that is silent for this long is being written as we read it. */
 const PAUSE_MS = 300;
+
+/** Unpacking is several times faster than reading. Past this size it goes first, so that a file over the limit is refused soon. */
+const UNPACK_FIRST_BYTES = 64e6;
 
 export interface ReadListener extends SpanSink {
   /** The input has paused, and all its complete records have been delivered. */
@@ -30,18 +33,26 @@ export async function readSpans(
   try {
     const sink = new IdRepair(name, listener);
     const reader = readerFor(name, input.head, sink);
+    const held: Uint8Array[] = [];
+    const release = () => {
+      for (held.reverse(); held.length > 0;) reader.write(held.pop()!);
+    };
     let bytes = 0;
     for (let chunk: Uint8Array | undefined = input.head; chunk;) {
       listener.progress?.((bytes += chunk.length));
-      reader.write(chunk);
+      if (!input.gzip || bytes <= UNPACK_FIRST_BYTES) reader.write(chunk);
+      else if (input.gzip.declaredSize > MAX_INPUT_BYTES) throw declaredTooLarge(name);
+      else held.push(chunk);
       const next = input.next();
       if (listener.paused && (await isSlow(next))) {
+        release();
         reader.flush();
         listener.paused();
       }
       chunk = await next;
       signal.throwIfAborted();
     }
+    release();
     reader.end();
     sink.end();
   } finally {

@@ -22,6 +22,14 @@ const REPLY_KEYS = new Set(['meta', 'metrics', 'next_cursor', 'cursors', 'total'
 const WEB_PAGE = /^\s*<(?:!doctype html|html|head|body|!--|meta|script|title|form)/i;
 const LOGIN = /log.?in|sign.?in|password|sso|oauth|authenticat/i;
 
+export const MAX_INPUT_BYTES = 1e9;
+
+export const declaredTooLarge = (name: string) =>
+  new InputError(
+    `${name} ends by saying that it is larger than 1 GB unpacked, which is the limit.`,
+    'Export a single run or a shorter period. If it should be smaller, it is cut off: download it again.',
+  );
+
 /** The input is a valid export that holds nothing to show. */
 export class NoRecords extends InputError {}
 

@@ -19,6 +19,9 @@ const WRAPPERS: { magic: [number, number]; name: string; unwrap(chunks: Chunks):
   { magic: [0xfe, 0xff], name: 'UTF-16', unwrap: fromUtf16('utf-16be') },
 ];
 const MAX_LAYERS = 3;
+/** Packed bytes are fetched this far ahead, which reaches the end of any file that unpacks to far more than it is. */
+const READ_AHEAD_BYTES = 64e6;
+const SIZE_BYTES = 4;
 
 export interface Unwrapped {
   /** The first bytes of the content. */
@@ -26,6 +29,8 @@ export interface Unwrapped {
   /** The bytes after `head`; `undefined` at the end. */
   next(): Promise<Uint8Array | undefined>;
   cancel(): void;
+  /** Only where the input was gzipped: the size that its last bytes state, once they have arrived. */
+  gzip?: { declaredSize: number };
 }
 
 /** Takes off gzip and the like, which are told by their first bytes. */
@@ -54,14 +59,25 @@ export async function unwrap(name: string, chunks: Chunks, layers: string[] = []
   const wrapper = WRAPPERS.find(({ magic }) => head[0] === magic[0] && head[1] === magic[1]);
   if (!wrapper || layers.length === MAX_LAYERS) return { head, next, cancel };
 
-  const whole: Chunks = new ReadableStream({
-    start: (controller) => controller.enqueue(head),
-    async pull(controller) {
-      const chunk = await next();
-      if (chunk) controller.enqueue(chunk);
-      else controller.close();
+  const gzip = { declaredSize: 0 };
+  let tail = head.subarray(-SIZE_BYTES);
+  const whole: Chunks = new ReadableStream(
+    {
+      start: (controller) => controller.enqueue(head),
+      async pull(controller) {
+        const chunk = await next();
+        if (chunk) {
+          tail = concat([tail, chunk.subarray(-SIZE_BYTES)]).subarray(-SIZE_BYTES);
+          controller.enqueue(chunk);
+        } else {
+          gzip.declaredSize = tail.reduceRight((size, byte) => size * 256 + byte, 0);
+          controller.close();
+        }
+      },
+      cancel,
     },
-    cancel,
-  });
-  return unwrap(name, wrapper.unwrap(whole), [...layers, wrapper.name]);
+    { highWaterMark: READ_AHEAD_BYTES, size: (chunk) => chunk.length },
+  );
+  const inner = await unwrap(name, wrapper.unwrap(whole), [...layers, wrapper.name]);
+  return wrapper.name === 'gzip' ? { gzip, ...inner } : inner;
 }
