@@ -1,13 +1,17 @@
 import { defineConfig } from 'vite';
 
-// The command is bundled with its libraries, so that it starts fast and an install brings none of them.
+// The command is bundled with its libraries, so that it starts fast and an install brings few of them.
 export default defineConfig({
   publicDir: false,
-  ssr: { noExternal: true },
+  // libsql is native code, so it cannot be bundled.
+  ssr: { noExternal: true, external: ['libsql'] },
   build: {
-    ssr: 'src/cli/main.ts',
+    ssr: true,
     outDir: 'dist/cli',
     target: 'node20',
-    rolldownOptions: { output: { chunkFileNames: '[name]-[hash].js' } },
+    rolldownOptions: {
+      input: ['src/cli/main.ts', 'src/server/store/store-thread.ts'],
+      output: { chunkFileNames: '[name]-[hash].js' },
+    },
   },
 });

@@ -20,20 +20,24 @@ export async function hopscope(args, { input = '', env = {} } = {}) {
 /** Starts the built server on a free port, with a data folder of its own. */
 export async function startServer(args = [], env = {}) {
   const data = scratchFolder();
-  const child = spawn(process.execPath, [COMMAND, '--port', '0', '--no-open', '--data', data, ...args], {
+  const child = spawn(process.execPath, [COMMAND, '--port', '0', '--grpc-port', '0', '--no-open', '--data', data, ...args], {
     env: { ...process.env, ...env },
     stdio: ['ignore', 'pipe', 'inherit'],
   });
   const exited = once(child, 'exit');
-  const [printed] = await Promise.race([
-    once(child.stdout, 'data'),
-    exited.then(([code]) => Promise.reject(new Error(`hopscope exited with ${code}`))),
-  ]);
-  const [address] = /http:\/\/\S+/.exec(String(printed));
+  let output = '';
+  child.stdout.on('data', (chunk) => (output += chunk));
+  /** Resolves once what the server has printed matches. */
+  async function printed(pattern) {
+    const failed = () => exited.then(([code]) => Promise.reject(new Error(`hopscope exited with ${code}`)));
+    while (!pattern.test(output)) await Promise.race([once(child.stdout, 'data'), failed()]);
+    return pattern.exec(output);
+  }
+  const [address] = await printed(/http:\/\/\S+(?=\s)/);
   async function stop() {
     child.kill();
     await exited;
     rmSync(data, { recursive: true, force: true });
   }
-  return { address, origin: new URL(address).origin, child, stop };
+  return { address, origin: new URL(address).origin, child, printed, stop };
 }

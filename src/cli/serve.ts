@@ -93,7 +93,7 @@ export async function serve(names: string[], options: ServeOptions): Promise<voi
       process.exit();
     });
   }
-  const lines: string[] = (await services.listening(server, { host, port }, accessRule(token))) ?? [];
+  const lines = await services.listening(server, { host, port }, accessRule(token));
   if (ownToken) lines.push('To sign in, add token=<the value of HOPSCOPE_TOKEN> to the query of the address.');
   print([`Hopscope is running at ${address}`, ...lines, 'Press Ctrl+C to stop.'].join('\n'));
   if (options.open) await open(address).catch(() => printError('No browser could be started. Open the address yourself.'));

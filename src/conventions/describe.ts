@@ -1,6 +1,7 @@
 import { perLayout } from '../trace/attributes';
 import type { Content } from '../trace/content';
 import { Facts } from '../trace/facts';
+import { payloadsGone, withoutMarkers } from '../trace/payloads';
 import type { DescribedTree } from '../trace/run';
 import type { IndexIntoSpans, SpanTree } from '../trace/tree';
 import { nameAgentsBy } from './chosen-agent';
@@ -13,7 +14,8 @@ const conventionsFor = perLayout((keys) =>
 );
 
 /** Describes each span, then lets each convention relate its spans to their neighbours. */
-export function describeTree(tree: SpanTree, agentKey?: string): DescribedTree {
+export function describeTree(recorded: SpanTree, agentKey?: string): DescribedTree {
+  const tree = { ...recorded, spans: recorded.spans.map((span) => (payloadsGone(span) ? withoutMarkers(span) : span)) };
   const toRelate = new Map(CONVENTIONS.filter(({ relate }) => relate).map((convention) => [convention, [] as IndexIntoSpans[]]));
   const facts = tree.spans.map((span, index) => {
     const found = new Facts();
@@ -28,7 +30,7 @@ export function describeTree(tree: SpanTree, agentKey?: string): DescribedTree {
   function content(index: IndexIntoSpans): Content {
     let found = recent.get(index);
     if (found) return found;
-    found = { settings: {}, references: {} };
+    found = { settings: {}, references: {}, gone: payloadsGone(recorded.spans[index]!) };
     const span = tree.spans[index]!;
     for (const convention of conventionsFor(span.attributes)) convention.content?.(span, found, facts[index]!);
     if (recent.size === CONTENTS_KEPT) recent.delete(recent.keys().next().value!);
@@ -41,5 +43,5 @@ export function describeTree(tree: SpanTree, agentKey?: string): DescribedTree {
   if (agentKey !== undefined) nameAgentsBy(agentKey, described);
   // Content may depend on facts that `relate` has just changed.
   recent.clear();
-  return described;
+  return { ...described, spans: recorded.spans };
 }

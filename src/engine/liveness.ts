@@ -1,3 +1,4 @@
+import type { Run } from '../trace/run';
 import type { OpenRun } from './run-builder';
 
 /** A run whose root has ended is complete after this much silence, */
@@ -12,6 +13,13 @@ interface Watched {
   extent: string;
   changedAt: number;
 }
+
+// Children end, and so arrive, before their parents. While a run grows that is no fault of the data.
+const growing = (run: Run): Run => ({
+  ...run,
+  isGrowing: true,
+  notices: run.notices.filter(({ type }) => type !== 'missing-parent'),
+});
 
 /** Decides which runs of a live input are still growing. A late span reopens a complete one. */
 export class Liveness {
@@ -53,7 +61,7 @@ export class Liveness {
 
       const isSame = before?.built === built && before.shown.analysis.run.isGrowing === isGrowing;
       const revision = Math.max(built.revision, (before?.shown.revision ?? 0) + 1);
-      const analysis = isGrowing ? { ...built.analysis, run: { ...run, isGrowing } } : built.analysis;
+      const analysis = isGrowing ? { ...built.analysis, run: growing(run) } : built.analysis;
       const watched = { built, shown: isSame ? before.shown : { ...built, analysis, revision }, extent, changedAt };
       for (const traceId of run.traceIds) this.watched.set(traceId, watched);
       return watched.shown;

@@ -1,4 +1,5 @@
 import { readSpans } from '../formats/read-spans';
+import { onlyLogs } from '../formats/unreadable';
 import type { Continuation, Download, Opened } from '../sources/source';
 import { InputError } from '../trace/input-error';
 import type { Notice } from '../trace/notice';
@@ -51,8 +52,9 @@ export class Session {
   ): Promise<void> {
     const failures: InputError[] = [];
     let count = 0;
+    let name = '';
     for await (const download of downloads) {
-      count++;
+      name = ++count === 1 ? download.name : 'The set of files';
       try {
         const opened = await download.open(signal);
         if (opened.continuation) this.continuations.push(opened.continuation);
@@ -69,6 +71,7 @@ export class Session {
         ? first
         : new InputError(`None of the ${plural(count, 'file')} could be read. ${first.failure.cause}`, first.failure.nextStep);
     }
+    if (this.log.hasOnlyFragments) throw onlyLogs(name);
     for (const { failure } of failures) this.note({ type: 'unreadable-file', spanIds: [], message: failure.cause });
     this.liveness.expectMore(
       this.continuations.length > 0 ? Math.min(...this.continuations.map(({ idleMs }) => idleMs)) : undefined,
@@ -110,7 +113,6 @@ export class Session {
       void body.cancel();
       throw tooLarge(name);
     }
-    for (const notice of notices ?? []) this.note(notice);
     const before = this.bytes;
     await readSpans(name, body, signal, {
       span: (span) => this.log.append(span, name),
@@ -121,6 +123,8 @@ export class Session {
         progress?.({ name, bytes, size: size !== undefined && bytes <= size ? size : undefined, spans: this.log.recordCount });
       },
     });
+    // A source may add to these while it streams.
+    for (const notice of notices ?? []) this.note(notice);
   }
 
   /** The runs as they stand, in order of start. A run that has not changed is the same object as before. */

@@ -1,21 +1,109 @@
 import type { Server } from 'node:http';
+import { resolve } from 'node:path';
+import envPaths from 'env-paths';
 import { Hono } from 'hono';
+import { WebSocketServer, type WebSocket } from 'ws';
+import { CHANGES_PATH } from '../sources/changes';
 import type { Download } from '../sources/source';
+import { failureOf, InputError } from '../trace/input-error';
+import { ChangeFeed } from './change-feed';
+import { followedFiles } from './followed-files';
 import type { IsAllowed } from './guard';
+import { httpReceiver } from './receiver/http';
+import { Intake } from './receiver/intake';
+import { MAX_REQUEST_BYTES } from './receiver/refusal';
+import { STREAM_PATH, streamReceiver } from './receiver/stream';
+import { runPath, RUNS_PATH, storeRoutes } from './store/routes';
+import { StoreClient } from './store/store-client';
 
 export interface ServiceOptions {
   host: string;
   inputs: readonly Download[];
   data?: string;
+  grpcPort?: number;
+  redact?: string[];
+  keepPayloads?: number;
+  sampleHealthy?: number;
 }
 
-/** What runs beside the app for as long as the server does. */
+/** What runs beside the app for as long as the server does: the receiver, the store, and the news of changes. */
 export interface Services {
   routes: Hono;
-  listening(server: Server, address: { host: string; port: number }, isAllowed: IsAllowed): void | Promise<void>;
-  close(): void | Promise<void>;
+  /** Resolves to lines that tell the user where to send spans. */
+  listening(server: Server, address: { host: string; port: number }, isAllowed: IsAllowed): Promise<string[]>;
+  close(): Promise<void>;
 }
 
-export async function startServices(_options: ServiceOptions): Promise<Services> {
-  return { routes: new Hono(), listening() {}, close() {} };
+const [OTLP_HTTP_PORT, OTLP_GRPC_PORT] = [4318, 4317];
+const MAX_SWEEP_MS = 60_000;
+
+function acceptSockets(server: Server, isAllowed: IsAllowed, handlers: Map<string, (socket: WebSocket) => void>): void {
+  const sockets = new WebSocketServer({ noServer: true, maxPayload: MAX_REQUEST_BYTES });
+  server.on('upgrade', (request, connection, head) => {
+    const handle = handlers.get(request.url?.split('?')[0] ?? '');
+    connection.on('error', () => {});
+    if (!isAllowed(request) || !handle)
+      return void connection.end(`HTTP/1.1 ${handle ? '403 Forbidden' : '404 Not Found'}\r\nConnection: close\r\n\r\n`);
+    // ws itself closes a socket that breaks the protocol or the size limit, with the code that says which.
+    sockets.handleUpgrade(request, connection, head, (socket) => handle(socket.on('error', () => {})));
+  });
+}
+
+function whereToSend(name: string, host: string, port: number, usualPort: number): string {
+  return port === usualPort
+    ? `${name} is received on port ${port}; exporters need no settings.`
+    : `${name} is received on port ${port}: set OTEL_EXPORTER_OTLP_ENDPOINT=http://${host.includes(':') ? `[${host}]` : host}:${port}`;
+}
+
+export async function startServices(options: ServiceOptions): Promise<Services> {
+  const { keepPayloads: payloadLifeMs, sampleHealthy, redact } = options;
+  const folder = resolve(options.data ?? envPaths('hopscope', { suffix: '' }).data);
+  const feed = new ChangeFeed();
+  const store = new StoreClient({ folder, redact, payloadLifeMs, sampleHealthy }, (traceIds) =>
+    feed.announce([RUNS_PATH, ...traceIds.map(runPath)]),
+  );
+  const intake = new Intake(store);
+  const files = followedFiles(options.inputs, feed);
+  const closers = [files.close];
+
+  if (payloadLifeMs !== undefined || sampleHealthy !== undefined) {
+    const sweep = async () =>
+      store.exists && store.use((open) => open.sweep()).catch((error: unknown) => process.emitWarning(failureOf(error).cause));
+    await sweep();
+    setInterval(sweep, Math.max(1000, Math.min(MAX_SWEEP_MS, payloadLifeMs ?? Infinity))).unref();
+  }
+
+  return {
+    routes: new Hono().route('/', httpReceiver(intake)).route('/', storeRoutes(store)).route('/', files.routes),
+    async listening(server, { host, port }, isAllowed) {
+      const handlers = new Map([
+        [CHANGES_PATH, (socket: WebSocket) => feed.add(socket)],
+        [STREAM_PATH, (socket: WebSocket) => streamReceiver(intake, socket)],
+      ]);
+      acceptSockets(server, isAllowed, handlers);
+      const { grpcReceiver } = await import('./receiver/grpc');
+      const ports = options.grpcPort === undefined ? [OTLP_GRPC_PORT, 0] : [options.grpcPort];
+      // No web page can make a gRPC call, so only the token matters, where there is one.
+      const grpc = await grpcReceiver(intake, {
+        host,
+        ports,
+        isAllowed: (authorization) => isAllowed({ headers: { host: 'localhost', authorization } }),
+      }).catch(() => {
+        throw new InputError(
+          `Port ${ports[0]} cannot be opened for gRPC.`,
+          'Choose another with --grpc-port, or leave the option out.',
+        );
+      });
+      closers.push(grpc.close);
+      return [
+        whereToSend('OTLP/HTTP', host, port, OTLP_HTTP_PORT),
+        whereToSend('OTLP/gRPC', host, grpc.port, OTLP_GRPC_PORT),
+        `Received runs are stored in ${folder}.`,
+      ];
+    },
+    async close() {
+      for (const close of closers) close();
+      await store.close();
+    },
+  };
 }

@@ -1,4 +1,5 @@
 import type { Notice } from './notice';
+import { payloadsGone } from './payloads';
 import { isPlaceholder } from './span';
 import { NO_SPAN, type SpanTree } from './tree';
 import { duration, plural } from './wording';
@@ -12,6 +13,8 @@ export function treeNotices({ spans, parent, cycleBreaks }: SpanTree): Notice[] 
   const early: string[] = [];
   const backwards: string[] = [];
   const incomplete: string[] = [];
+  const stripped: string[] = [];
+  let whyStripped: string | undefined;
   let worstSkew = 0;
   let dropped = 0;
   spans.forEach((span, index) => {
@@ -24,6 +27,9 @@ export function treeNotices({ spans, parent, cycleBreaks }: SpanTree): Notice[] 
     if (span.start - span.end > SKEW_TOLERANCE_MICROS) backwards.push(span.spanId);
     if (span.dropped > 0) incomplete.push(span.spanId);
     dropped += span.dropped;
+    const gone = payloadsGone(span);
+    if (gone) stripped.push(span.spanId);
+    whyStripped ??= gone;
   });
 
   const notices: Notice[] = [
@@ -51,6 +57,11 @@ export function treeNotices({ spans, parent, cycleBreaks }: SpanTree): Notice[] 
       type: 'dropped-attributes',
       spanIds: incomplete,
       message: `The emitter dropped ${plural(dropped, 'attribute, event or link', 'attributes, events or links')} from ${plural(incomplete.length, 'span')}. Raise its span limits, such as OTEL_SPAN_ATTRIBUTE_COUNT_LIMIT, to keep them.`,
+    },
+    {
+      type: 'payloads-gone',
+      spanIds: stripped,
+      message: `The payloads of ${plural(stripped.length, 'span')} ${whyStripped === 'expired' ? 'have expired from the store' : 'were left out of this export'}. Agents, times and tokens remain, but whatever rests on content cannot be shown or checked.`,
     },
   ];
   return notices.filter((notice) => notice.spanIds.length > 0);

@@ -1,9 +1,48 @@
-import type { Command } from 'commander';
+import { InvalidArgumentError, type Command } from 'commander';
+import { portNumber } from './port';
 
 export interface StoreOptions {
   data?: string;
+  grpcPort?: number;
+  redact?: string[];
+  /** In milliseconds. */
+  keepPayloads?: number;
+  sampleHealthy?: number;
+}
+
+const UNIT_MS: Record<string, number> = { s: 1000, m: 60_000, h: 3_600_000, d: 86_400_000 };
+
+function period(text: string): number {
+  const [, count, unit] = /^(\d+(?:\.\d+)?)([smhd])$/.exec(text) ?? [];
+  if (!unit) throw new InvalidArgumentError('Give a number and a unit, such as 30m, 12h or 7d.');
+  return Number(count) * UNIT_MS[unit]!;
+}
+
+function share(text: string): number {
+  if (!/^(?:0|1|0?\.\d+|1\.0+)$/.test(text)) throw new InvalidArgumentError('Give a number from 0 to 1, such as 0.1.');
+  return Number(text);
+}
+
+function pattern(text: string, earlier: string[] = []): string[] {
+  let matchesNothing;
+  try {
+    matchesNothing = new RegExp(text).test('');
+  } catch (error) {
+    throw new InvalidArgumentError(`${(error as Error).message}.`);
+  }
+  if (matchesNothing) throw new InvalidArgumentError('The pattern matches empty text, so it would match everywhere.');
+  return [...earlier, text];
 }
 
 export function storeOptions(program: Command): void {
-  program.option('--data <folder>', 'reserved for stored runs; nothing is written to it');
+  program
+    .option('--data <folder>', 'where received runs are stored (default: your user data folder)')
+    .option('--grpc-port <number>', 'the port for OTLP/gRPC (default: 4317, or a free one)', portNumber)
+    .option('--redact <pattern>', 'also redact text that matches this regular expression; may be repeated', pattern)
+    .option('--keep-payloads <period>', 'remove payloads this long after a run’s last span, such as 7d (default: never)', period)
+    .option(
+      '--sample-healthy <share>',
+      'keep only this share of new healthy runs, such as 0.1, and every failed or flagged one',
+      share,
+    );
 }

@@ -1,0 +1,43 @@
+// What the benchmarks share: generated traces, the built server, and timing.
+import { execFileSync, spawn } from 'node:child_process';
+import { once } from 'node:events';
+import { closeSync, mkdtempSync, openSync, rmSync } from 'node:fs';
+import { tmpdir } from 'node:os';
+import { join } from 'node:path';
+import { fileURLToPath } from 'node:url';
+
+export const COMMAND = fileURLToPath(new URL('../dist/cli/main.js', import.meta.url));
+
+export const scratch = mkdtempSync(join(tmpdir(), 'hopscope-bench-'));
+process.on('exit', () => rmSync(scratch, { recursive: true, force: true }));
+
+/** Writes a trace with make-trace.mjs, and returns its path. */
+export function makeTrace(options) {
+  const flags = Object.entries(options).map(([name, value]) => `--${name}=${value}`);
+  const path = join(scratch, `${flags.join('').replace(/\W+/g, '-')}.json`);
+  const file = openSync(path, 'w');
+  execFileSync(process.execPath, [fileURLToPath(new URL('make-trace.mjs', import.meta.url)), ...flags], {
+    stdio: ['ignore', file, 'inherit'],
+  });
+  closeSync(file);
+  return path;
+}
+
+/** Starts the built server with an empty store. */
+export async function startApp(args = []) {
+  const data = mkdtempSync(join(scratch, 'data-'));
+  const child = spawn(process.execPath, [COMMAND, ...args, '--port', '0', '--grpc-port', '0', '--no-open', '--data', data], {
+    stdio: ['ignore', 'pipe', 'inherit'],
+  });
+  process.on('exit', () => child.kill());
+  const [address] = /http:\/\/\S+/.exec(String(await once(child.stdout, 'data')));
+  return { address, origin: new URL(address).origin, stop: () => (child.kill(), once(child, 'exit')) };
+}
+
+export async function timed(work) {
+  const began = performance.now();
+  await work();
+  return performance.now() - began;
+}
+
+export const median = (values) => values.toSorted((a, b) => a - b)[values.length >> 1];

@@ -1,0 +1,66 @@
+import { spawn } from 'node:child_process';
+import { once } from 'node:events';
+import { appendFileSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { agent, chat, idOf, records, request, traceIdOf } from '../src/testing/otlp-builder.mjs';
+import { scratchFolder, startServer } from './command';
+import { expect, test } from './fixtures';
+
+const send = (origin, body) =>
+  fetch(`${origin}/v1/traces`, { method: 'POST', body, headers: { 'content-type': 'application/json' } });
+const line = (spans) => `${JSON.stringify(request(spans))}\n`;
+
+test('the example’s run appears in the list, and its graph and panels grow on the page', async ({ page, ui }) => {
+  const server = await startServer();
+  await page.goto(server.origin);
+  const example = spawn(process.execPath, ['examples/refund-desk/run.mjs'], {
+    env: { ...process.env, OTEL_EXPORTER_OTLP_ENDPOINT: server.origin },
+  });
+  const exited = once(example, 'exit');
+  await page.getByRole('link', { name: /Order 1042/ }).click();
+  for (const worker of ['policy', 'faq', 'orders', 'fraud']) await expect(ui.edge('orchestrator', worker)).toBeAttached();
+  await ui.side.getByRole('tab', { name: /^Conflicts/ }).click();
+  await expect(ui.side).toContainText('The policy allows 60 days');
+  await ui.side.getByRole('tab', { name: /^Exclusions/ }).click();
+  await expect(ui.side).toContainText('It rests on edition 5');
+  expect(await exited).toEqual([0, null]);
+  await expect(page.getByRole('region', { name: 'Run' })).toContainText('completed');
+  await server.stop();
+});
+
+test('a file named on the command line is followed, through a half-written line and a rewrite', async ({ page, ui }) => {
+  const folder = scratchFolder();
+  const path = join(folder, 'growing trace.jsonl');
+  const spans = records(
+    agent(
+      'root',
+      'lead',
+      [0, 99],
+      [1, 2, 3].map((at) => chat(`m${at}`, [at, at + 1])),
+    ),
+  );
+  const lines = spans.map((span) => line([span]));
+  writeFileSync(path, lines[0]);
+  const server = await startServer([path]);
+  await page.goto(server.address);
+  await expect(ui.grid).toHaveAttribute('data-span-count', '1');
+  appendFileSync(path, lines[1] + lines[2].slice(0, 60));
+  await expect(ui.grid).toHaveAttribute('data-span-count', '2');
+  appendFileSync(path, lines[2].slice(60));
+  await expect(ui.grid).toHaveAttribute('data-span-count', '3');
+  writeFileSync(path, JSON.stringify(request(spans), null, 2));
+  await expect(ui.grid).toHaveAttribute('data-span-count', '4');
+  await expect(page.getByRole('region', { name: 'Notices' })).toHaveCount(0);
+  await server.stop();
+  rmSync(folder, { recursive: true });
+});
+
+test('an expired payload says so on the page', async ({ page }) => {
+  const server = await startServer(['--keep-payloads', '0s']);
+  const id = traceIdOf('refund-desk');
+  await send(server.origin, readFileSync('public/samples/refund-desk.json'));
+  await expect.poll(async () => (await fetch(`${server.origin}/v1/traces/${id}`)).text()).not.toContain('88231');
+  await page.goto(`${server.origin}/?source=local&id=${id}&span=${idOf('billing')}`);
+  await expect(page.getByRole('region', { name: 'Notices' })).toContainText('expired');
+  await server.stop();
+});

@@ -1,0 +1,3 @@
+import { join } from 'node:path';
+
+export const storePath = (folder: string): string => join(folder, 'hopscope.db');
