@@ -56,7 +56,10 @@ function findGoal(run: Run, { turns, kinds }: Turns, task: IndexIntoSpans): Task
   const opening =
     task + 1 < run.after[task]! && kinds[task + 1] === 'step' && !run.facts[task + 1]!.plumbing ? task + 1 : NO_SPAN;
   for (const span of [task, opening, kinds.indexOf('workflow'), turns[0]?.span ?? NO_SPAN, kinds.indexOf('model')]) {
-    const text = span === NO_SPAN ? undefined : askedIn(run.content(span).input);
+    if (span === NO_SPAN) continue;
+    const text = askedIn(run.content(span).input);
+    // A placeholder for removed text is one word, and says nothing of the goal.
+    if (run.content(span).redacted?.includes('input') && !text?.includes(' ')) continue;
     if (text?.trim()) return { text: excerpt(text, GOAL_LENGTH), evidence: 'inferred', span };
   }
   return undefined;

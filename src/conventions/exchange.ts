@@ -1,15 +1,16 @@
 // What went into and came out of a span, where an emitter records the library's own values whole.
 import { structured, wasCut } from '../json/embedded';
 import { plainText } from '../json/stringify';
-import { textOf } from '../json/text';
+
 import { asList, asObject, asText, isObject, isText, type Json, type JsonObject } from '../json/value';
 import type { Content, Message, Payload } from '../trace/content';
 import type { Facts } from '../trace/facts';
-import { addTexts, isLongerThan } from './fields';
+import { addTexts } from './fields';
 import { blocksText, reportsError } from './message-parts';
-import { readMessage, readPayload, textPayload, withInstructions } from './messages';
+import { readMessage, readPayload, resultPayload, textPayload, withInstructions } from './messages';
 import { finishReasonIn, finishReasonOf } from './stop-reasons';
 import { readTools } from './tool-definitions';
+import { isLongerThan, searchAround } from './undecoded';
 
 /** Emitters put whole requests or responses among the parameters. */
 const NOT_A_SETTING =
@@ -96,7 +97,7 @@ export function addExchange(content: Content, { kind }: Facts, input: Json | und
   } else if (kind === 'tool') {
     const part = content.output ? undefined : resultPart(output);
     content.input ??= textPayload(unwrapCall(input));
-    content.output ??= textPayload(part?.result ?? output);
+    content.output ??= resultPayload(part?.result ?? output);
     content.toolCallId ??= part?.id;
   } else {
     content.input ??= readPayload(unwrapCall(input));
@@ -106,11 +107,11 @@ export function addExchange(content: Content, { kind }: Facts, input: Json | und
 
 /** A report of failure is short, so a longer result need not be decoded before the first paint. */
 const MAX_FAILURE_BYTES = 4096;
-const MAY_BE_FAILURE = /"(?:error"|is_?[eE]rror":\s*true)/;
+const mentionsFailure = searchAround('rror', /"(?:error"|is_?[eE]rror":\s*true)/);
 
 function failureIn(result: Json | undefined): string | undefined {
   if (isLongerThan(result, MAX_FAILURE_BYTES)) return undefined;
-  if (isText(result) && !MAY_BE_FAILURE.test(textOf(result))) return undefined;
+  if (isText(result) && !mentionsFailure(result)) return undefined;
   const value = structured(result);
   if (!isObject(value)) return undefined;
   if (reportsError(value)) return asText(asObject(value.error).message) ?? plainText(value.error) ?? blocksText(value.content);

@@ -1,5 +1,5 @@
 import { plainText } from '../json/stringify';
-import { LazyText } from '../json/text';
+
 import { asNumber, setField, type Json, type JsonObject } from '../json/value';
 import { perLayout, type Attributes } from '../trace/attributes';
 import type { Tokens } from '../trace/facts';
@@ -73,7 +73,3 @@ export function addTexts(target: Record<string, string>, values: Iterable<readon
     if (text && !Object.hasOwn(target, key)) setField(target, key, text);
   }
 }
-
-/** Tells without decoding it. */
-export const isLongerThan = (value: Json | undefined, bytes: number): boolean =>
-  value instanceof LazyText && value.end - value.start > bytes;

@@ -3,8 +3,8 @@ import { asObject, isObject, type JsonObject } from '../json/value';
 import type { SpanEvent } from '../trace/span';
 import type { Convention } from './convention';
 import { unflatten } from './fields';
-import { blocksText } from './message-parts';
-import { readPayload, textPayload } from './messages';
+
+import { readPayload, resultPayload, textPayload } from './messages';
 import { stopReason } from './stop-reasons';
 
 const MESSAGE_EVENT = /^gen_ai\.(system|user|assistant|tool)\.message$/;
@@ -34,7 +34,7 @@ export const genAiEvents: Convention = {
     const [inputs, choices] = [events.flatMap(inputMessage), events.filter(isChoice)];
     if (facts.kind === 'tool') {
       content.input ??= textPayload(inputs[0]?.content);
-      content.output ??= textPayload(blocksText(choices[0]?.attributes.json('message')));
+      content.output ??= resultPayload(choices[0]?.attributes.get('message'));
       return;
     }
     if (inputs.length > 0) content.input ??= readPayload(inputs);

@@ -5,7 +5,7 @@ import type { SpanKind } from '../trace/facts';
 import type { Convention } from './convention';
 import { addExchange, addParameters, describeOutcome } from './exchange';
 import { field } from './fields';
-import { blocksText } from './message-parts';
+
 import { readTools } from './tool-definitions';
 import { readUsage } from './usage-object';
 
@@ -31,8 +31,7 @@ function toolArguments(recorded: Json | undefined): Json | undefined {
 
 function toolResult(recorded: Json | undefined): Json | undefined {
   const { id, message } = asObject(structured(recorded));
-  const blocks = id ? structured(message) : undefined;
-  return Array.isArray(blocks) ? blocksText(blocks) : recorded;
+  return id && Array.isArray(structured(message)) ? message : recorded;
 }
 
 /** The LangChain handler appends the tools on offer to a model's input, each as a message. */

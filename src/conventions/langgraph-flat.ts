@@ -3,9 +3,10 @@ import type { DescribedTree } from '../trace/run';
 import type { Span } from '../trace/span';
 import { childrenOf, type IndexIntoSpans } from '../trace/tree';
 import type { Convention } from './convention';
-import { isLongerThan } from './fields';
+
 import { readPayload } from './messages';
 import { TOOL_CLASS } from './openllmetry';
+import { isLongerThan } from './undecoded';
 
 /** A model node returns one message. A longer output is a whole state, and is not decoded before the first paint. */
 const MAX_REPLY_BYTES = 32_768;

@@ -1,5 +1,5 @@
 import { plainText } from '../json/stringify';
-import { asNumber, asObject, asText, isText, type Json } from '../json/value';
+import { asObject, asText, isText, type Json } from '../json/value';
 import { textOf } from '../json/text';
 import { perLayout, type Attributes } from '../trace/attributes';
 
@@ -24,21 +24,18 @@ function entry(name: string): (attributes: Attributes) => Json | undefined {
   };
 }
 
-const [node, step, triggers, namespace, modelProvider, thread] = [
-  entry('langgraph_node'),
-  entry('langgraph_step'),
-  entry('langgraph_triggers'),
-  entry('langgraph_checkpoint_ns'),
-  entry('ls_provider'),
-  entry('thread_id'),
-];
+function textEntry(name: string): (attributes: Attributes) => string | undefined {
+  const read = entry(name);
+  return (attributes) => asText(read(attributes));
+}
 
-export const nodeName = (attributes: Attributes): string | undefined => asText(node(attributes));
-export const stepNumber = (attributes: Attributes): number => asNumber(step(attributes)) ?? 0;
+export const nodeName = textEntry('langgraph_node');
+export const stepOf = textEntry('langgraph_step');
 /** Equal for a node's span and everything that the node's own code runs. */
-export const taskId = (attributes: Attributes): string | undefined => asText(namespace(attributes));
-export const provider = (attributes: Attributes): string | undefined => asText(modelProvider(attributes));
-export const threadId = (attributes: Attributes): string | undefined => asText(thread(attributes));
+export const taskId = textEntry('langgraph_checkpoint_ns');
+export const provider = textEntry('ls_provider');
+export const threadId = textEntry('thread_id');
+const triggers = entry('langgraph_triggers');
 
 /** The nodes that a node's triggers name as its cause: `a`, `branch:a:router:b` or `join:a+b:c`. */
 export function triggerSources(attributes: Attributes): string[] {

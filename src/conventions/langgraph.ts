@@ -2,7 +2,7 @@ import { UNNAMED_AGENT } from '../trace/facts';
 import type { DescribedTree } from '../trace/run';
 import { childrenOf, NO_SPAN, type IndexIntoSpans } from '../trace/tree';
 import type { Convention } from './convention';
-import { METADATA_KEYS, nodeName, provider, stepNumber, taskId, threadId, triggerSources } from './langgraph-metadata';
+import { METADATA_KEYS, nodeName, provider, stepOf, taskId, threadId, triggerSources } from './langgraph-metadata';
 
 const PLUMBING = /^(?:[pP]rompt|should_continue|tools_condition)(?:\.task)?$/;
 /** Nodes that the prebuilt agents add around their model node. */
@@ -77,9 +77,9 @@ function allRuns(tree: DescribedTree, graph: IndexIntoSpans, agents: Visit[]): V
 
 /** Each step of a graph runs after the one before it; the nodes of one step run side by side. */
 function linkSteps({ spans, facts }: DescribedTree, turns: Visit[]): void {
-  const steps = new Map<number, Visit[]>();
+  const steps = new Map<string | undefined, Visit[]>();
   for (const turn of turns) {
-    const step = stepNumber(spans[turn.span]!.attributes);
+    const step = stepOf(spans[turn.span]!.attributes);
     if (!steps.has(step)) steps.set(step, []);
     steps.get(step)!.push(turn);
   }

@@ -25,7 +25,7 @@ export const mcp: Convention = {
       const outer = facts[up];
       if (outer?.kind !== 'tool' || !outer.tool?.endsWith(inner.tool!)) continue;
       inner.kind = 'step';
-      outer.error ??= inner.error;
+      if (inner.error) outer.error ??= inner.error;
     }
   },
 };

@@ -4,7 +4,7 @@ import { textOf } from '../json/text';
 import { asList, asObject, asText, isObject, isText, type Json, type JsonObject } from '../json/value';
 import { partText, type Message, type Part, type Payload } from '../trace/content';
 import { fromLangChain } from './langchain-messages';
-import { isPart, readPart, toolCall, toolResult } from './message-parts';
+import { blocksText, isPart, readPart, toolCall, toolResult } from './message-parts';
 import { finishReasonOf } from './stop-reasons';
 
 const ROLES = new Map([
@@ -19,10 +19,10 @@ const ROLES = new Map([
 
 const USUAL_ROLES = ['assistant', 'user', 'system', 'tool'];
 
-const isBlock = (value: Json) => isObject(value) && (isPart(value) || Object.keys(value).join() === 'text');
+const isBlock = (value: Json) => isObject(value) && (isPart(value) || /^(?:text|json)$/.test(Object.keys(value).join()));
 
 /** Strands and OpenLLMetry write a message's blocks as JSON text. Any other text is what was said, even if it is JSON. */
-export function blocksIn(body: Json | undefined): Json | undefined {
+function blocksIn(body: Json | undefined): Json | undefined {
   const text = isText(body) ? textOf(body) : undefined;
   const blocks = text?.startsWith('[{') ? parseEmbedded(text) : undefined;
   return asList(blocks).some(isBlock) ? blocks : (text ?? body);
@@ -102,6 +102,9 @@ export function textPayload(recorded: Json | undefined): Payload | undefined {
   const text = unquoted(plainText(recorded));
   return text ? { text } : undefined;
 }
+
+/** A tool's result, out of its blocks if it came in some. */
+export const resultPayload = (recorded: Json | undefined): Payload | undefined => textPayload(blocksText(blocksIn(recorded)));
 
 /** A conversation where the value is one, else the value as text. */
 export function readPayload(recorded: Json | undefined): Payload | undefined {

@@ -7,7 +7,7 @@ import { childrenOf } from '../trace/tree';
 import type { Convention } from './convention';
 import { describeOutcome } from './exchange';
 import { addTexts, field, tokenFields } from './fields';
-import { readPayload, textPayload, withInstructions } from './messages';
+import { readPayload, resultPayload, textPayload, withInstructions } from './messages';
 import { stopReason } from './stop-reasons';
 import { readTools } from './tool-definitions';
 
@@ -134,7 +134,7 @@ export const otelGenAi: Convention = {
     const [input, output] = [onSpanOrEvent(span, 'gen_ai.input.messages'), onSpanOrEvent(span, 'gen_ai.output.messages')];
     if (facts.kind === 'tool') {
       content.input ??= textPayload(toolArguments(attributes)) ?? toolMessage(input);
-      content.output ??= textPayload(toolResult(attributes)) ?? toolMessage(output);
+      content.output ??= resultPayload(toolResult(attributes)) ?? toolMessage(output);
     } else {
       content.input ??= textPayload(attributes.get('gen_ai.retrieval.query.text')) ?? readPayload(input);
       if (content.input) content.input = withInstructions(content.input, onSpanOrEvent(span, 'gen_ai.system_instructions'));

@@ -1,7 +1,8 @@
 import { structured } from '../json/embedded';
-import { plainText } from '../json/stringify';
+
 import { asObject, asText, type Json, type JsonObject } from '../json/value';
 import { nameKey } from '../trace/ids';
+import { searchAround } from './undecoded';
 
 const PROVIDER_WORDS: Record<string, string[]> = {
   completed: ['stop', 'end_turn', 'stop_sequence', 'complete', 'success'],
@@ -14,13 +15,18 @@ const PROVIDER_WORDS: Record<string, string[]> = {
   human_override: [],
   error: [],
 };
-const REASONS = new Map(
-  Object.entries(PROVIDER_WORDS).flatMap(([reason, words]) => [reason, ...words].map((word) => [nameKey(word), reason])),
+const SPELLINGS = Object.entries(PROVIDER_WORDS).flatMap(([reason, words]) =>
+  [reason, ...words].map((word) => [word, reason] as const),
 );
+/** Nearly every model call has one of these, so they are looked up before anything is parsed. */
+const AS_WRITTEN = new Map<Json | undefined, string>(SPELLINGS);
+const REASONS = new Map(SPELLINGS.map(([word, reason]) => [nameKey(word), reason]));
 const ORDINARY = ['completed', 'tool_call'];
 
 /** A provider's finish reason in the run record's words. Of several, an abnormal one speaks for the span. */
 export function stopReason(recorded: Json | undefined): string | undefined {
+  const only = Array.isArray(recorded) && recorded.length === 1 ? recorded[0] : recorded;
+  if (AS_WRITTEN.has(only)) return AS_WRITTEN.get(only);
   const value = structured(recorded);
   if (value === undefined) return undefined;
   const written = (Array.isArray(value) ? value.map(asText) : [asText(value)]).filter((word) => word !== undefined);
@@ -43,8 +49,10 @@ export const finishReasonOf = (value: JsonObject): string | undefined =>
   );
 
 // A quote inside the model's own words is escaped, so only the response's structure can match.
-const FINISH_FIELD = /"(?:(?:finish|stop)(?:_r|R)eason|incomplete_details":\s*\{\s*"reason)":\s*"([\w-]+)"/;
+const findFinishField = searchAround(
+  'eason',
+  /"(?:(?:finish|stop)(?:_r|R)eason|incomplete_details":\s*\{\s*"reason)":\s*"([\w-]+)"/,
+);
 
 /** The finish reason inside a model's recorded response, found without parsing it. */
-export const finishReasonIn = (response: Json | undefined): string | undefined =>
-  stopReason(FINISH_FIELD.exec(plainText(response) ?? '')?.[1]);
+export const finishReasonIn = (response: Json | undefined): string | undefined => stopReason(findFinishField(response)?.[1]);

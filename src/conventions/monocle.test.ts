@@ -1,0 +1,31 @@
+import { expect, test } from 'vitest';
+import { describedSpan, failed, said, troubleIn } from '../testing/framework-spans';
+import { analysisOf, edgesOf, runOf } from '../testing/open-trace';
+import { otlp, pairs, span } from '../testing/otlp-builder.mjs';
+
+const event = (name, attributes) => ({ name, attributes: pairs(attributes) });
+const typed = (type, attributes = {}) => ({ 'monocle_apptrace.version': '1', 'span.type': type, ...attributes });
+
+test('a model call’s messages and tokens are in events', async () => {
+  const events = [
+    event('data.input', { input: ['{"system":"Be brief"}', '{"HumanMessage":"Hi"}'] }),
+    event('metadata', { prompt_tokens: 9, completion_tokens: 2 }),
+  ];
+  expect(await describedSpan('create', typed('inference'), { events })).toMatchObject({
+    input: { messages: [said('system', 'Be brief'), said('user', 'Hi')] },
+    tokens: { input: 9, output: 2 },
+  });
+});
+
+test('a transfer is one hand-off, and the exception that carries it is no error', async () => {
+  const transfer = span('d', 'tool', [1, 2], typed('agentic.delegation', { 'entity.1.to_agent': 'hotel' }));
+  const raised = { ...failed('Error occurred'), events: [event('data.output', { response: 'ParentCommand' })] };
+  const trace = otlp(
+    span('w', 'workflow', [0, 9], typed('workflow'), [
+      span('a', 'invoke', [0, 3], typed('agentic.invocation', { 'entity.1.name': 'lead' }), [transfer], raised),
+      span('b', 'invoke', [4, 8], typed('agentic.invocation', { 'entity.1.name': 'hotel' })),
+    ]),
+  );
+  expect(edgesOf(await runOf(trace))).toEqual(['lead>hotel']);
+  expect(troubleIn(await analysisOf(trace))).toEqual([]);
+});
