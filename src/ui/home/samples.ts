@@ -37,4 +37,28 @@ export const SAMPLES: Sample[] = [
     about: 'A reply hits its token limit and is passed on as if whole.',
     madeWith: 'Vercel AI SDK',
   },
+  {
+    file: 'langgraph-langfuse-send-fanout.json',
+    title: 'Choosing a database',
+    about: 'A planner sends three tasks to one worker, and a fourth node joins them.',
+    madeWith: 'LangGraph, Langfuse',
+  },
+  {
+    file: 'strands-graph-parallel.json',
+    title: 'A loan application',
+    about: 'Three checks run side by side, and an underwriter waits for all of them.',
+    madeWith: 'Strands Agents',
+  },
+  {
+    file: 'adk-transfer-pingpong.json',
+    title: 'A ticket nobody owns',
+    about: 'Two agents transfer a ticket back and forth until the limit stops them.',
+    madeWith: 'Google ADK',
+  },
+  {
+    file: 'vercel-ai-legacy-tool-retry.json',
+    title: 'A stock check that fails',
+    about: 'A sub-agent repeats a failing tool call three times, then gives up.',
+    madeWith: 'Vercel AI SDK',
+  },
 ];
