@@ -19,10 +19,13 @@ test.each([
   expect((await spansOf({ span_id: 's', start_time })).s.start).toBe(NOON + 250_000);
 });
 
-test('a duration with no unit is not guessed', async () => {
-  const { notices } = await runOf(asLines({ span_id: 's', start_time: at, duration: 12 }));
-  expect(notices).toMatchObject([{ type: 'unknown-unit', spanIds: ['s'] }]);
-});
+test.each([{ start_time: at, duration: 12 }, { start_time: '01/05/2026 12:00' }])(
+  'the meaning of %j is not guessed',
+  async (times) => {
+    const { notices } = await runOf(asLines({ span_id: 's', ...times }));
+    expect(notices).toMatchObject([{ type: 'unreadable-time' }]);
+  },
+);
 
 test("Python's integer ids become hex, whether written as numbers or as text", async () => {
   const record =

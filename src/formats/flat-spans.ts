@@ -92,7 +92,9 @@ export function readPlainFields(record: JsonObject, attributes: AttributeSet, ke
 
 /** Gives a home-made `type` or `kind` its meaning. A store's own coarse column, which comes with a resource, gets none. */
 function addOperation(fields: FlatFields, attributes: AttributeSet): void {
-  const type = asText(fields.get('type') ?? fields.get('kind'))?.toLowerCase();
+  const type = asText(fields.get('type') ?? fields.get('kind'))
+    ?.trim()
+    .toLowerCase();
   const operation = fields.get('resource') ? undefined : OPERATIONS.get(type ?? '');
   attributes.add('gen_ai.operation.name', operation);
   if (operation === 'invoke_agent' && !attributes.keys().some((key) => /agent[._](?:name|id)$/.test(key)))
@@ -115,13 +117,13 @@ function spanAttributes(record: JsonObject, fields: FlatFields): Attributes {
   return attributes.build();
 }
 
-function readEvents(fields: FlatFields): SpanEvent[] {
+function readEvents(fields: FlatFields, context: RecordContext): SpanEvent[] {
   const [times, attributes] = [listOf(fields.get('eventTimes')), listOf(fields.get('eventAttributes'))];
   return [
     ...listOf(fields.get('events'))
       .map(fieldsOf)
       .map((event) =>
-        createEvent(asText(event.get('name')) ?? '', timeOf(event, 'start'), readAttributes(event.get('attributes'))),
+        createEvent(asText(event.get('name')) ?? '', timeOf(event, 'start', context), readAttributes(event.get('attributes'))),
       ),
     ...listOf(fields.get('eventNames')).map((name, at) =>
       createEvent(asText(name) ?? '', fromAnyTime(times[at]), readAttributes(attributes[at])),
@@ -188,35 +190,30 @@ function readKind(fields: FlatFields) {
 export function flatSpan(record: JsonObject, context: RecordContext): Span {
   const fields = new FlatFields(record);
   const { traceId, spanId } = idsOf(fields);
-  const start = timeOf(fields, 'start');
-  const span = createSpan(traceId, spanId, asText(fields.get('name')) ?? '', start, endOf(fields, start));
+  const start = timeOf(fields, 'start', context);
+  const span = createSpan(traceId, spanId, asText(fields.get('name')) ?? '', start, endOf(fields, start, context));
   const parent = fields.get('parent');
   const count = (field: FieldName) => asNumber(fields.get(field)) ?? 0;
   span.parentId = idOf(fields.get('parentId')) ?? (isObject(parent) ? contextId(fieldsOf(parent), 'spanId') : idOf(parent));
   span.otelKind = readKind(fields);
   span.attributes = spanAttributes(record, fields);
   span.name ||= span.attributes.text('agent_id') ?? asText(fields.get('type')) ?? '';
-  span.events = readEvents(fields);
+  span.events = readEvents(fields, context);
   span.links = readLinks(fields, traceId);
   span.origin = readOrigin(fields);
   span.traceState = asText(fields.get('traceState'));
   span.dropped = count('droppedAttributes') + count('droppedEvents') + count('droppedLinks');
   readStatus(span, record, fields);
-  if (start && Number.isNaN(span.end) && asNumber(fields.get('duration')) !== undefined)
-    context.notice(
-      'unknown-unit',
-      'A duration has no unit, so its span is shown without an end. Name the field duration_ms, duration_ns or duration_s, or record end_time.',
-      spanId,
-    );
   return span;
 }
 
 /** A log record as an SDK's console exporter or ClickHouse's logs table has it. */
-function flatLog(record: JsonObject, fields: FlatFields): Span {
+function flatLog(record: JsonObject, context: RecordContext): Span {
+  const fields = new FlatFields(record);
   const { traceId, spanId } = idsOf(fields);
   const event = logEvent({
     name: asText(record.event_name ?? record.eventName ?? record.EventName),
-    time: timeOf(fields, 'start'),
+    time: timeOf(fields, 'start', context),
     attributes: readAttributes(fields.get('attributes')),
     body: record.body ?? record.Body,
     severity: asText(fields.get('severity')),
@@ -251,5 +248,5 @@ export const flatSpans: JsonFormat = {
   name: 'Phoenix, OpenTelemetry SDK dumps, ClickHouse rows, flat span lists',
   envelopeKeys: [...LIST_KEYS, ...GENERIC_KEYS],
   recognises: (record, context) => isLog(record) || isSpan(record, context.keyIn(0)),
-  read: (record, context) => context.emit(isLog(record) ? flatLog(record, new FlatFields(record)) : flatSpan(record, context)),
+  read: (record, context) => context.emit(isLog(record) ? flatLog(record, context) : flatSpan(record, context)),
 };

@@ -17,7 +17,7 @@ export interface RecordContext {
    */
   emit(span: Span): void;
   /** Reports a fault of the data. Those with equal messages become one notice. */
-  notice(type: Notice['type'], message: string, spanId?: string): void;
+  notice(type: Notice['type'], message: string): void;
   /** Adds what the input says of a whole trace to that trace's first root span. */
   noteTrace(traceId: string, attributes: Attributes): void;
   /** The record's bytes, for a span that is emitted later. */

@@ -95,3 +95,11 @@ test.each([
 ])('%s is not taken for a trace', async (text) => {
   await expect(reportOf(text)).rejects.toThrow(/holds no spans|not a trace/);
 });
+
+test.each(['Langfuse API v2', 'LangSmith v1', 'OpenAI Agents', 'Retrace body', 'Phoenix API'])(
+  'in %s, an ambiguous date gets a notice',
+  async (name) => {
+    const text = JSON.stringify(DIALECTS[name].wrap(DIALECTS[name].records(STEPS))).replaceAll('2027-01-02T', '01/02/2027 ');
+    expect((await runOf(text)).notices).toMatchObject([{ type: 'unreadable-time' }]);
+  },
+);

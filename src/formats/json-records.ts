@@ -119,9 +119,8 @@ export class JsonRecords implements JsonVisitor, RecordContext {
     this.notes.add(traceId, attributes);
   }
 
-  notice(type: Notice['type'], message: string, spanId?: string): void {
-    if (!this.notices.has(message)) this.notices.set(message, { type, spanIds: [], message });
-    if (spanId) this.notices.get(message)!.spanIds.push(spanId);
+  notice(type: Notice['type'], message: string): void {
+    this.notices.set(message, { type, spanIds: [], message });
   }
 
   raw(): RawRecord {

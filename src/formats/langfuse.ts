@@ -4,10 +4,10 @@ import { LazyText } from '../json/text';
 import { asNumber, asObject, asText, isObject, type Json, type JsonObject } from '../json/value';
 import { normalId } from '../trace/ids';
 import { createSpan, NO_ORIGIN, type Origin } from '../trace/span';
-import { fromAnyTime } from '../trace/time';
 import { AttributeSet, filled } from './attribute-set';
 import type { JsonFormat } from './format';
 import { anyValue } from './otlp-values';
+import { spanTime } from './span-time';
 
 const TYPES = new Set('SPAN GENERATION EVENT AGENT TOOL CHAIN RETRIEVER EVALUATOR EMBEDDING GUARDRAIL'.split(' '));
 const OWN_FIELDS = ['parentObservationId', 'parent_observation_id', 'projectId', 'project_id', 'level'];
@@ -67,8 +67,8 @@ export const langfuse: JsonFormat = {
     (record.startTime ?? record.start_time) !== undefined &&
     (context.keyIn(0) === 'observations' || OWN_FIELDS.some((key) => key in record)),
   read(record, context) {
-    const start = fromAnyTime(record.startTime ?? record.start_time);
-    const end = fromAnyTime(record.endTime ?? record.end_time) ?? (record.type === 'EVENT' ? start : undefined);
+    const start = spanTime(context, record.startTime ?? record.start_time);
+    const end = spanTime(context, record.endTime ?? record.end_time) ?? (record.type === 'EVENT' ? start : undefined);
     const span = createSpan(
       normalId(record.traceId ?? record.trace_id) ?? '',
       normalId(record.id) ?? '',

@@ -5,6 +5,7 @@ import { createEvent, createSpan } from '../trace/span';
 import { fromAnyTime } from '../trace/time';
 import { AttributeSet, attributesOf, filled } from './attribute-set';
 import type { JsonFormat } from './format';
+import { spanTime } from './span-time';
 import { usageAttributes } from './token-usage';
 
 const SAMPLING = ['temperature', 'top_p', 'top_k', 'max_tokens', 'seed', 'frequency_penalty', 'presence_penalty'];
@@ -74,8 +75,8 @@ export const langsmith: JsonFormat = {
       normalId(run.trace_id ?? ids[0] ?? ancestors[0]) ?? '',
       normalId(run.id ?? run.run_id) ?? '',
       asText(run.name) ?? '',
-      fromAnyTime(run.start_time),
-      fromAnyTime(run.end_time),
+      spanTime(context, run.start_time),
+      spanTime(context, run.end_time),
     );
     span.parentId = normalId(run.parent_run_id ?? ids.at(-2) ?? ancestors.at(-1));
     span.attributes = readAttributes(run).build();

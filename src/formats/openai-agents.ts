@@ -1,10 +1,10 @@
 import { plainText } from '../json/stringify';
 import { asList, asObject, asText, isObject, type Json, type JsonObject } from '../json/value';
 import { createSpan, type Span } from '../trace/span';
-import { fromAnyTime } from '../trace/time';
 import { byStart } from '../trace/tree';
 import { AttributeSet, attributesOf, filled, joined } from './attribute-set';
 import { perInput, type JsonFormat } from './format';
+import { spanTime } from './span-time';
 import { usageAttributes } from './token-usage';
 
 const OPERATION = 'gen_ai.operation.name';
@@ -123,8 +123,8 @@ export const openAiAgents: JsonFormat = {
       asText(record.trace_id) ?? '',
       asText(record.id ?? record.span_id) ?? '',
       name ?? type,
-      fromAnyTime(record.started_at),
-      fromAnyTime(record.ended_at),
+      spanTime(context, record.started_at),
+      spanTime(context, record.ended_at),
     );
     span.parentId = asText(record.parent_id);
     span.attributes = attributesOf(attributes);

@@ -3,7 +3,7 @@ import { expect, test } from 'vitest';
 import { reportOf } from '../testing/open-trace';
 import { idOf, pairs, request, traceIdOf } from '../testing/otlp-builder.mjs';
 import { DIALECTS, STEPS } from '../testing/dialects';
-import { documentJson, originJson, recordJson, writeOtlpJson } from './otlp-writer';
+import { writeOtlpJson } from './otlp-writer';
 import { readBody } from './read-spans';
 
 function recordsIn(input) {
@@ -30,7 +30,7 @@ test.each(
   const expected = await reportOf(input);
   const records = recordsIn(input);
   expect(await reportOf(writeOtlpJson(records))).toEqual(expected);
-  const lines = records.map((span) => documentJson(originJson(span.origin), [recordJson(span)], span.isFragment));
+  const lines = records.map((span) => writeOtlpJson([span]));
   expect(await reportOf(lines.join('\n'))).toEqual(expected);
 });
 

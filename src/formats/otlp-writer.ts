@@ -77,41 +77,28 @@ const spanRecord = (span: Span) =>
 const logRecords = (fragment: Span) =>
   fragment.events.map((event) => `{${idFields(fragment)},${eventFields('eventName', event)}}`).join();
 
-/** A span, or a fragment's log records with commas between them. */
-export const recordJson = (span: Span): string => (span.isFragment ? logRecords(span) : spanRecord(span));
-
-/** A resource and a scope, on a line each. Equal origins give equal text. */
-export const originJson = ({ resource, scope }: Origin): string =>
-  `{"attributes":${pairs(resource.entries())}}\n{"name":${quoted(scope)}}`;
+const recordJson = (span: Span) => (span.isFragment ? logRecords(span) : spanRecord(span));
 
 const SPAN_KEYS = { resources: 'resourceSpans', scopes: 'scopeSpans', records: 'spans' };
 const LOG_KEYS = { resources: 'resourceLogs', scopes: 'scopeLogs', records: 'logRecords' };
-const GROUP_END = ']}]}';
 
-function groupStart(origin: string, keys: typeof SPAN_KEYS): string {
-  const [resource, scope] = origin.split('\n');
-  return `{"resource":${resource},"${keys.scopes}":[{"scope":${scope},"${keys.records}":[`;
-}
+const groupStart = ({ resource, scope }: Origin, keys: typeof SPAN_KEYS) =>
+  `{"resource":{"attributes":${pairs(resource.entries())}},"${keys.scopes}":[{"scope":{"name":${quoted(scope)}},"${keys.records}":[`;
 
-/** One line of OTLP/JSON from what `originJson` and `recordJson` gave. */
-export function documentJson(origin: string, records: readonly string[], isFragment: boolean): string {
-  const keys = isFragment ? LOG_KEYS : SPAN_KEYS;
-  return `{"${keys.resources}":[${groupStart(origin, keys)}${records.join()}${GROUP_END}]}`;
-}
-
+/** Spans whose origins are equal share a group. */
 function* resourceGroups(spans: readonly Span[], keys: typeof SPAN_KEYS): Generator<string> {
-  const texts = new Map<Origin, string>();
+  const starts = new Map<Origin, string>();
   const groups = new Map<string, Span[]>();
   for (const span of spans) {
-    if (!texts.has(span.origin)) texts.set(span.origin, originJson(span.origin));
-    const origin = texts.get(span.origin)!;
-    if (!groups.get(origin)?.push(span)) groups.set(origin, [span]);
+    if (!starts.has(span.origin)) starts.set(span.origin, groupStart(span.origin, keys));
+    const start = starts.get(span.origin)!;
+    if (!groups.get(start)?.push(span)) groups.set(start, [span]);
   }
   yield `"${keys.resources}":[`;
-  for (const [position, [origin, members]] of [...groups].entries()) {
-    yield (position > 0 ? ',' : '') + groupStart(origin, keys);
+  for (const [position, [start, members]] of [...groups].entries()) {
+    yield (position > 0 ? ',' : '') + start;
     for (const [index, span] of members.entries()) yield (index > 0 ? ',' : '') + recordJson(span);
-    yield GROUP_END;
+    yield ']}]}';
   }
   yield ']';
 }

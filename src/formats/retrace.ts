@@ -2,11 +2,12 @@ import { plainText } from '../json/stringify';
 import { asNumber, asObject, asText, isObject, type JsonObject } from '../json/value';
 import { normalId } from '../trace/ids';
 import { createSpan, type Span } from '../trace/span';
-import { after, fromAnyTime, UNITS } from '../trace/time';
+import { after, UNITS } from '../trace/time';
 import { AttributeSet, attributesOf } from './attribute-set';
 import { readPlainFields } from './flat-spans';
-import { perInput, type JsonFormat } from './format';
+import { perInput, type JsonFormat, type RecordContext } from './format';
 import { notePartial } from './partial-trace';
+import { spanTime } from './span-time';
 
 const TYPES = new Set(['llm_call', 'tool_call', 'tool_result', 'action', 'reasoning', 'fork_point', 'error']);
 const OPERATIONS = new Map([
@@ -18,7 +19,7 @@ const PAYLOAD_KEYS = new Map([
   ['tool_call', ['gen_ai.tool.call.arguments', 'gen_ai.tool.call.result']],
 ]);
 
-function readSpan(record: JsonObject): Span {
+function readSpan(record: JsonObject, context: RecordContext): Span {
   const {
     id,
     trace_id,
@@ -36,9 +37,9 @@ function readSpan(record: JsonObject): Span {
     ...rest
   } = record;
   const type = asText(span_type) ?? '';
-  const start = fromAnyTime(started_at);
+  const start = spanTime(context, started_at);
   const millis = asNumber(duration_ms);
-  const end = fromAnyTime(ended_at) ?? (start && millis !== undefined ? after(start, millis * UNITS.ms) : undefined);
+  const end = spanTime(context, ended_at) ?? (start && millis !== undefined ? after(start, millis * UNITS.ms) : undefined);
   const span = createSpan(normalId(trace_id) ?? '', normalId(id) ?? '', asText(name) ?? '', start, end);
   const [inputKey, outputKey] = PAYLOAD_KEYS.get(type) ?? ['input.value', 'output.value'];
   const { sampling, tool_schemas, tool_call_id, finish_reason, ...notes } = asObject(metadata);
@@ -77,7 +78,7 @@ export const retrace: JsonFormat = {
     const started = startRecords(context);
     if (record.span_type) {
       started.set(asText(record.id), record);
-      const span = readSpan(record);
+      const span = readSpan(record, context);
       const trace = span.traceId ? undefined : context.holder(0);
       if (!trace) return context.emit(span);
       span.raw = context.raw();
@@ -85,7 +86,7 @@ export const retrace: JsonFormat = {
     }
     const ending = asObject(record.data);
     const raw = context.raw();
-    const emit = () => context.emit({ ...readSpan({ ...started.get(asText(ending.id)), ...ending }), raw });
+    const emit = () => context.emit({ ...readSpan({ ...started.get(asText(ending.id)), ...ending }, context), raw });
     if (started.has(asText(ending.id))) emit();
     else context.atInputEnd(emit);
   },

@@ -10,7 +10,7 @@ export interface Notice {
     | 'missing-id'
     | 'payloads-gone'
     | 'partial-trace'
-    | 'unknown-unit';
+    | 'unreadable-time';
   spanIds: string[];
   message: string;
 }

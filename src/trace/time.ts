@@ -31,7 +31,7 @@ export function fromMicros(value: Json | undefined): Instant | undefined {
 }
 
 const DATE_TIME =
-  /^(\d{4})-(\d\d)-(\d\d)[T ](\d\d):(\d\d)(?::(\d\d)(?:[.,](\d+))?)? ?(?:Z|UTC|([+-])(\d\d):?(\d\d)?(?: \w+)?)?$/i;
+  /^(\d{4})[-/](\d\d)[-/](\d\d)[T ](\d\d):(\d\d)(?::(\d\d)(?:[.,](\d+))?)? ?(?:Z|UTC|([+-])(\d\d):?(\d\d)?(?: \w+)?)?$/i;
 
 /** ISO 8601 and its database spellings. A time with no zone is UTC, so that every machine reads it alike. */
 function fromDateTime(text: string): Instant | undefined {
