@@ -1,0 +1,33 @@
+import { judgedReport } from '../engine/replay/judged-report';
+import type { Report } from '../engine/report';
+import type { Session } from '../engine/session';
+import { complete } from '../server/model/client';
+import { NO_ENDPOINT } from '../server/model/endpoint';
+import { InputError } from '../trace/input-error';
+import { compact, plural } from '../trace/wording';
+import { endpointOf, type ModelOptions } from './commands/model-options';
+import type { SourceOptions } from './commands/source-options';
+import { settingsOf } from './settings';
+import { printError } from './terminal';
+
+const EXIT_UNFINISHED = 2;
+
+/** The report with each run judged. If the endpoint fails, what was finished stays in it and the command exits with 2. */
+export async function judged(session: Session, report: Report, options: ModelOptions & SourceOptions): Promise<Report> {
+  const endpoint = endpointOf(options, await settingsOf(options));
+  if (!endpoint) throw NO_ENDPOINT;
+  const { model, url } = endpoint;
+  if (!model) throw new InputError('No model is named for the judge.', 'Pass --model, or set model.name in the config file.');
+  const announce = ({ requests, tokens }: { requests: number; tokens: number }) =>
+    printError(`Sending ${plural(requests, 'request')}, about ${compact(tokens)} tokens, to ${model} at ${url}.`);
+  const runs = [];
+  for (const [position, { analysis }] of session.runs().entries()) {
+    const run = await judgedReport(analysis, report.runs[position]!, model, (request) => complete(endpoint, request), announce);
+    runs.push(run);
+    const { failure, requests, answered } = run.judge;
+    if (!failure) continue;
+    printError(`${requests - answered} of ${plural(requests, 'request')} got no answer. ${failure.cause}\n${failure.nextStep}`);
+    process.exitCode = EXIT_UNFINISHED;
+  }
+  return { ...report, runs };
+}

@@ -1,0 +1,126 @@
+import type { Analysis } from '../../analysis/analyse';
+import { diagnose } from '../../analysis/diagnose';
+import { append, timelineOf } from '../../analysis/timeline';
+import { turnInput } from '../../analysis/turn-content';
+import { resultOf } from '../../analysis/turn-text';
+import type { Turn } from '../../analysis/turns';
+import { evalCaseLines, type EvalCase } from '../../export/eval-cases';
+import { callsInTurn } from '../../replay/model-calls';
+import { outputOf, outputText } from '../../replay/output';
+import { recordedCall } from '../../replay/recorded-call';
+import { payloadText } from '../../trace/content';
+import { findByKey, spanKey } from '../../trace/run';
+import { spanHandle } from '../questions/span-label';
+import { spanAt } from './span-at';
+
+/** What a reviewer adds to a case. */
+export interface Remarks {
+  correctedOutput?: string;
+  note?: string;
+}
+
+/** A model-judged detection, which only the page knows of: a span's key and the type. */
+export type JudgedFlag = [key: string, type: string];
+
+export interface EvalRequest {
+  /** The key of a span in the turn. Without it, every flagged turn is exported. */
+  within?: string;
+  judged: JudgedFlag[];
+  /** By the key of the turn's span. */
+  remarks: Record<string, Remarks>;
+  /** The address of the run's page. */
+  address: string;
+}
+
+async function flagsByTurn(analysis: Analysis, judged: readonly JudgedFlag[]): Promise<Map<Turn, string[]>> {
+  const { detections } = await diagnose(analysis);
+  const flagged = [
+    ...detections.flatMap(({ spans, type }) => spans.map((span) => [span, type] as const)),
+    ...judged.map(([key, type]) => [findByKey(analysis.run, key), type] as const),
+  ];
+  const flags = new Map<Turn, string[]>();
+  for (const [span, type] of flagged) {
+    const turn = analysis.turns.turnOf[span];
+    if (turn && !flags.get(turn)?.includes(type)) append(flags, turn, type);
+  }
+  return flags;
+}
+
+function inputOf(analysis: Analysis, turn: Turn): Pick<EvalCase, 'input' | 'inputGaps' | 'model' | 'parameters' | 'tools'> {
+  const { run, turns } = analysis;
+  const [first] = callsInTurn(analysis, turn.span);
+  const call = recordedCall(analysis, first ?? turn.span);
+  const hasPrompt = first !== undefined && call.request.messages.length > 0;
+  const { request, gaps, blocked } = hasPrompt ? call : recordedCall(analysis, turnInput(run, turns, turn)?.span ?? turn.span);
+  const { model, parameters, tools = [] } = call.request;
+  const hasInput = request.messages.length > 0;
+  return {
+    input: hasInput ? request.messages : null,
+    inputGaps: [
+      ...(hasInput && !hasPrompt ? ['No prompt is recorded, so this is the turn’s own input.'] : gaps),
+      ...(blocked ? [blocked] : []),
+    ],
+    model: model || null,
+    parameters,
+    tools,
+  };
+}
+
+function outputOfTurn(analysis: Analysis, turn: Turn): string | null {
+  const result = resultOf(analysis, turn);
+  const output = result && analysis.turns.kinds[result.span] === 'model' && outputOf(analysis.run.content(result.span).output);
+  return (output ? outputText(output) : result?.text) ?? null;
+}
+
+function caseOf(analysis: Analysis, turn: Turn, flags: string[], { remarks, address }: EvalRequest): EvalCase {
+  const { run, turns } = analysis;
+  const key = spanKey(run, turn.span);
+  const { correctedOutput, note } = remarks[key] ?? {};
+  const link = new URL(address);
+  link.searchParams.set('span', key);
+  const tools = turn.spans.filter((span) => turns.kinds[span] === 'tool').sort(timelineOf(analysis).byStart);
+  return {
+    traceId: run.spans[turn.span]!.traceId,
+    spanId: run.spans[turn.span]!.spanId,
+    agent: turns.agents.names[turn.agent]!,
+    ...inputOf(analysis, turn),
+    toolCalls: tools.map((span) => {
+      const { input, output } = run.content(span);
+      const { tool, error } = run.facts[span]!;
+      return {
+        name: tool ?? run.spans[span]!.name,
+        arguments: payloadText(input),
+        result: output ? payloadText(output) : null,
+        error: error ? (error.message ?? error.code ?? 'error') : null,
+      };
+    }),
+    output: outputOfTurn(analysis, turn),
+    correctedOutput: correctedOutput || null,
+    note: note || null,
+    flags,
+    link: link.href,
+  };
+}
+
+/** The turn that a span belongs to, as its case would hold it. */
+export function evalForm(analysis: Analysis, key: string) {
+  const turn = analysis.turns.turnOf[spanAt(analysis, key)]!;
+  const { input, inputGaps, model } = inputOf(analysis, turn);
+  return {
+    turn: spanHandle(analysis, turn.span),
+    messages: input?.length ?? 0,
+    inputGaps,
+    model,
+    output: outputOfTurn(analysis, turn),
+  };
+}
+
+export const flaggedTurnCount = async (analysis: Analysis, judged: JudgedFlag[]): Promise<number> =>
+  (await flagsByTurn(analysis, judged)).size;
+
+export async function evalCases(analysis: Analysis, request: EvalRequest) {
+  const flags = await flagsByTurn(analysis, request.judged);
+  const chosen = request.within === undefined ? undefined : analysis.turns.turnOf[spanAt(analysis, request.within)];
+  const turns = timelineOf(analysis).turns.filter((turn) => (chosen ? turn === chosen : flags.has(turn)));
+  return { count: turns.length, ...evalCaseLines(turns.map((turn) => caseOf(analysis, turn, flags.get(turn) ?? [], request))) };
+}

@@ -1,0 +1,69 @@
+import type { Analysis } from '../analysis/analyse';
+import { payloadText, type Content } from '../trace/content';
+import type { IndexIntoSpans } from '../trace/tree';
+import { plural } from '../trace/wording';
+import type { ChatRequest, Output } from './chat';
+import { chatMessages, isSendable } from './chat-messages';
+import { offeredTools } from './offered-tools';
+import { outputOf } from './output';
+import { recordedParameters } from './parameters';
+
+/** A model call as the record has it, in the form in which it can be sent again. */
+export interface RecordedCall {
+  span: IndexIntoSpans;
+  /** The model is empty where it is not recorded. */
+  request: ChatRequest;
+  output: Output | undefined;
+  /** Where the request is known, or may be expected, to differ from the one that was really made. */
+  gaps: string[];
+  /** Why it cannot be sent again. */
+  blocked?: string;
+}
+
+const REDACTION_MARK = /\[REDACTED\]|__REDACTED__|<redacted>|\[MASKED\]/i;
+const NAMES_SIDE = { input: /^true$|input|prompt|instruction/i, output: /^true$|output|completion|result/i };
+
+/** A span may be marked for a header or an address, which leaves its messages whole. */
+export const isRedacted = (content: Content, side: 'input' | 'output'): boolean =>
+  content.redacted?.some((field) => NAMES_SIDE[side].test(field)) || REDACTION_MARK.test(payloadText(content[side]));
+
+function obstacle(content: Content): string | undefined {
+  const { input, references } = content;
+  if (!input && content.gone)
+    return `Its input ${content.gone === 'expired' ? 'has expired from the store' : 'was left out of this export'}.`;
+  if (isRedacted(content, 'input')) return 'Its input was redacted, so the exact prompt is not in the record.';
+  if (!input && (references['Input reference'] || references['Input hash']))
+    return 'Its input is not in the trace: only a hash or a reference is recorded.';
+  if (!input) return 'Its input is not recorded. Switch on content capture in the instrumentation, and run the agents again.';
+  if (input.cut) return 'Its recorded input is cut off, probably by an attribute length limit.';
+  if (input.messages?.some(({ parts }) => !parts.every(isSendable)))
+    return 'Its input holds a file that is not recorded, or that is no image.';
+  return undefined;
+}
+
+export function recordedCall(analysis: Analysis, span: IndexIntoSpans): RecordedCall {
+  const { run } = analysis;
+  const content = run.content(span);
+  const { input } = content;
+  const { messages, gaps } = chatMessages(
+    input?.messages ?? (input ? [{ role: 'user', parts: [{ type: 'text', text: input.text }] }] : []),
+  );
+  const { tools, isInferred } = offeredTools(analysis, span);
+  const { dropped } = run.spans[span]!;
+  if (input?.text !== undefined) gaps.push('The input is recorded as one text, which is sent as the user’s message.');
+  if (isInferred) gaps.push('Tool definitions are not recorded in full, so they are inferred from the calls that the turn made.');
+  if (dropped > 0)
+    gaps.push(`The emitter dropped ${plural(dropped, 'attribute or event', 'attributes or events')}, which may have held input.`);
+  return {
+    span,
+    request: {
+      model: run.facts[span]!.model ?? '',
+      messages,
+      tools,
+      parameters: recordedParameters(content.settings, Boolean(tools)),
+    },
+    output: outputOf(content.output),
+    gaps,
+    blocked: obstacle(content) ?? (messages.length === 0 ? 'Its recorded input is empty.' : undefined),
+  };
+}

@@ -1,0 +1,110 @@
+import type { Analysis } from '../analysis/analyse';
+import { Redactor, type Removed } from '../redact/redactor';
+import type { IndexIntoSpans } from '../trace/tree';
+import { plural } from '../trace/wording';
+import type { ChatMessage, ChatRequest, Reply } from './chat';
+import { rewritten, textsIn } from './chat-messages';
+import { hashOf, outputText } from './output';
+import { parameterDifferences, standardOnly } from './parameters';
+import { isRedacted, type RecordedCall } from './recorded-call';
+
+export type ReplayKind = 'regression' | 'experiment';
+
+/** What is to differ from the record. */
+export interface Changes {
+  model?: string;
+  parameters?: ChatRequest['parameters'];
+  /** By position, a message's new text. */
+  texts?: Record<number, string>;
+  /** Send credentials found in the prompt, which are otherwise removed. */
+  keepsCredentials?: boolean;
+}
+
+export interface Prepared {
+  request: ChatRequest;
+  /** Empty for a regression check. */
+  differences: string[];
+  /** How many the prompt holds, whether or not they are sent. */
+  credentials: number;
+}
+
+export interface Hashed {
+  text?: string;
+  hash?: string;
+}
+
+/** One call that was made again. */
+export interface Replayed {
+  span: IndexIntoSpans;
+  request: ChatRequest;
+  reply: Reply;
+  kind: ReplayKind;
+  differences: string[];
+  recorded: Hashed;
+  fresh: Hashed;
+  /** `undefined` when the record has nothing to compare with. */
+  isSame: boolean | undefined;
+}
+
+export const kindOf = (differences: readonly string[]): ReplayKind => (differences.length > 0 ? 'experiment' : 'regression');
+
+export const editableText = (message: ChatMessage): string => textsIn(message).join('\n');
+
+function edited(message: ChatMessage, text: string | undefined): ChatMessage {
+  if (text === undefined || text === editableText(message)) return message;
+  const images = Array.isArray(message.content) ? message.content.filter(({ type }) => type !== 'text') : [];
+  return { ...message, content: images.length > 0 ? [{ type: 'text', text }, ...images] : text };
+}
+
+/** The request to send for a recorded call, and every way in which it differs from the record. */
+export function prepare({ request: recorded, gaps }: RecordedCall, changes: Changes): Prepared {
+  const model = changes.model?.trim() || recorded.model;
+  const parameters = changes.parameters ?? standardOnly(recorded.parameters);
+  const prompt = recorded.messages.map((message, position) => edited(message, changes.texts?.[position]));
+  const [redactor, removed] = [new Redactor(), new Map() as Removed];
+  const cleaned = prompt.map((message) => rewritten(message, (text) => redactor.text(text, removed)));
+  const credentials = [...removed.values()].reduce((sum, count) => sum + count, 0);
+  const differences = [
+    ...(model === recorded.model ? [] : [`The model is ${model}; the record has ${recorded.model || 'none'}.`]),
+    ...parameterDifferences(recorded.parameters, parameters),
+    ...(prompt.some((message, position) => message !== recorded.messages[position]) ? ['The prompt is edited.'] : []),
+    ...(credentials > 0 && !changes.keepsCredentials
+      ? [`The prompt is sent without ${plural(credentials, 'credential')} that it holds.`]
+      : []),
+    ...gaps,
+  ];
+  return {
+    request: { model, messages: changes.keepsCredentials ? prompt : cleaned, tools: recorded.tools, parameters },
+    differences,
+    credentials,
+  };
+}
+
+/** An alias answers under its dated name, and a gateway adds or drops the provider's. */
+const modelFamily = (name: string) => name.toLowerCase().replace(/^.*\/|[-:@](?:latest|\d{4}(?:-?\d\d-?\d\d)?)$/g, '');
+
+/** Sets a reply beside the record. */
+export async function compared({ run }: Analysis, call: RecordedCall, prepared: Prepared, reply: Reply): Promise<Replayed> {
+  const { request } = prepared;
+  const content = run.content(call.span);
+  const isWhole = call.output && !content.output?.cut && !isRedacted(content, 'output');
+  const [before, after] = [call.output && outputText(call.output), outputText(reply)];
+  // A recorded hash is of the text before redaction, so it still tells when the text cannot.
+  const recorded = { text: before, hash: isWhole ? await hashOf(before!) : content.references['Output hash'] };
+  const fresh = { text: after, hash: await hashOf(after) };
+  const isOtherModel = reply.model && modelFamily(reply.model) !== modelFamily(request.model);
+  const differences = [
+    ...prepared.differences,
+    ...(isOtherModel ? [`The endpoint answered with the model ${reply.model}.`] : []),
+  ];
+  return {
+    span: call.span,
+    request,
+    reply,
+    kind: kindOf(differences),
+    differences,
+    recorded,
+    fresh,
+    isSame: isWhole ? before === after : recorded.hash && fresh.hash ? recorded.hash === fresh.hash : undefined,
+  };
+}
