@@ -66,7 +66,8 @@ test('records whose span is absent make no span and no trace', async () => {
   expect(await reportOf([traces, others])).toEqual(await reportOf(traces));
 });
 
-test('logs that name no span are refused with the reason', async () => {
+test('logs alone are refused with the reason', async () => {
+  await expect(sessionOf(logs(record(1, 'a')))).rejects.toThrow(/log records and no spans/);
   await expect(sessionOf(logs(record(1, 'a', { spanId: '' })))).rejects.toThrow(/log records that name no span/);
 });
 
