@@ -5,5 +5,6 @@ import { statSync } from 'node:fs';
 const changedAt = (path) => statSync(path, { throwIfNoEntry: false })?.mtimeMs ?? 0;
 
 if (changedAt('node_modules/.package-lock.json') < changedAt('package-lock.json')) {
-  execSync('npm ci --include=dev --no-audit --no-fund', { stdio: 'inherit' });
+  // No dependency needs its scripts, and ours would build. Standard output is left to `npm pack`.
+  execSync('npm ci --include=dev --ignore-scripts --no-dry-run --no-audit --no-fund', { stdio: ['ignore', 2, 2] });
 }

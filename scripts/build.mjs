@@ -1,0 +1,45 @@
+// Builds everything into dist/, side by side. With --if-stale, only when a source has changed since the last build.
+import { execFile } from 'node:child_process';
+import { createHash } from 'node:crypto';
+import { existsSync, readdirSync, readFileSync, rmSync, statSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { promisify } from 'node:util';
+
+const STAMP = 'dist/.sources';
+const BUNDLES = ['vite.config.ts', 'vite.offline.config.ts', 'vite.react.config.ts', 'vite.cli.config.ts', 'vite.sdk.config.ts'];
+const TYPES = ['tsconfig.sdk.json', 'tsconfig.react.json'];
+
+function hashOfSources() {
+  const paths = [
+    ...readdirSync('.').filter((name) => /^(?:package|tsconfig|vite|index)\b/.test(name)),
+    ...['src', 'public', 'scripts'].flatMap((folder) =>
+      readdirSync(folder, { recursive: true }).map((name) => join(folder, name)),
+    ),
+  ];
+  const hash = createHash('sha256');
+  for (const path of paths.sort()) if (statSync(path).isFile()) hash.update(path).update(readFileSync(path));
+  return hash.digest('hex');
+}
+
+const emitTypes = (project) =>
+  promisify(execFile)(process.execPath, ['node_modules/typescript/bin/tsc', '--project', project]).catch(
+    ({ stdout, message }) => {
+      throw new Error(stdout || message);
+    },
+  );
+
+const sources = hashOfSources();
+if (!process.argv.includes('--if-stale') || !existsSync(STAMP) || readFileSync(STAMP, 'utf8') !== sources) {
+  // Standard output is left to `npm pack`, which prints its result there.
+  console.error('Building Hopscope…');
+  process.env.NODE_ENV = 'production';
+  const { build } = await import('vite');
+  rmSync('dist', { recursive: true, force: true });
+  await Promise.all([
+    ...BUNDLES.map((configFile) =>
+      build({ configFile, logLevel: 'warn', build: { emptyOutDir: false, reportCompressedSize: false } }),
+    ),
+    ...TYPES.map(emitTypes),
+  ]);
+  writeFileSync(STAMP, sources);
+}

@@ -1,0 +1,87 @@
+import { readFile, rename, rm, stat, writeFile } from 'node:fs/promises';
+import { extname } from 'node:path';
+import { exportFile } from '../engine/export/export-file';
+import { FILE_TYPES, OFFLINE_VIEWER, type FileType } from '../engine/export/file-types';
+import { removalsOf } from '../engine/export/removals';
+import { SharedRuns } from '../engine/export/shared-runs';
+import { Session } from '../engine/session';
+import type { Download } from '../sources/source';
+import { InputError } from '../trace/input-error';
+import { findByKey } from '../trace/run';
+import { NO_SPAN } from '../trace/tree';
+import { byteSize, plural } from '../trace/wording';
+import type { SourceOptions } from './commands/source-options';
+import { resolveInputs } from './inputs';
+import { print, printError } from './terminal';
+
+export interface ExportOptions extends SourceOptions {
+  output: string;
+  payloads: boolean;
+  run?: string;
+  span?: string;
+}
+
+// Every chunk of the built command lies in dist/cli/, beside dist/app/.
+const VIEWER_FILE = new URL(/* @vite-ignore */ `../app/${OFFLINE_VIEWER}`, import.meta.url);
+
+function typeOf(output: string): FileType {
+  const ending = extname(output).slice(1).toLowerCase();
+  if (Object.hasOwn(FILE_TYPES, ending)) return ending as FileType;
+  throw new InputError(`The name ${output} does not say what to write.`, `End it in .${Object.keys(FILE_TYPES).join(', .')}.`);
+}
+
+async function refuseToReplace(inputs: readonly Download[], output: string): Promise<void> {
+  const existing = await stat(output, { bigint: true }).catch(() => undefined);
+  if (!existing) return;
+  for (const { path } of inputs) {
+    const input = path && (await stat(path, { bigint: true }));
+    if (input && input.ino === existing.ino && input.dev === existing.dev)
+      throw new InputError(`${output} is one of the inputs, and would be replaced.`, 'Choose another name with -o.');
+  }
+}
+
+/** A write that fails leaves an earlier file of that name as it was. */
+async function save(content: Blob, output: string): Promise<void> {
+  const draft = `${output}.${process.pid}.tmp`;
+  try {
+    await writeFile(draft, content.stream());
+    await rename(draft, output);
+  } catch (error) {
+    await rm(draft, { force: true }).catch(() => undefined);
+    throw new InputError(
+      `${output} could not be written (${(error as NodeJS.ErrnoException).code}).`,
+      'Check that its folder exists and may be written to.',
+    );
+  }
+}
+
+function choose(session: Session, { run: traceId, span }: ExportOptions) {
+  const all = session.runs().map(({ analysis }) => analysis);
+  const analyses = all.filter(({ run }) => !traceId || run.traceIds.includes(traceId));
+  if (analyses.length === 0) throw new InputError(`No run has the trace id ${traceId}.`, 'hopscope inspect lists the ids.');
+  if (!span) return { analyses, view: '' };
+  const holder = analyses.find(({ run }) => findByKey(run, span) !== NO_SPAN);
+  if (!holder) throw new InputError(`No span has the id ${span}.`, 'Copy the id from the span’s panel in the app.');
+  return { analyses, view: new URLSearchParams({ run: holder.run.traceIds[0]!, span }).toString() };
+}
+
+export async function exportRuns(names: string[], options: ExportOptions): Promise<void> {
+  const { output } = options;
+  const type = typeOf(output);
+  const inputs = await resolveInputs(names, options);
+  await refuseToReplace(inputs, output);
+  const session = new Session();
+  await session.read(inputs, new AbortController().signal);
+  for (const { message } of session.notices) printError(message);
+
+  const { analyses, view } = choose(session, options);
+  const shared = await SharedRuns.of(analyses, options.payloads);
+  const viewer = type === 'html' ? await readFile(VIEWER_FILE, 'utf8') : undefined;
+  const content = await exportFile(shared, { type, view, viewer });
+  await save(content, output);
+
+  const { spanCount, credentials, payloadCount } = removalsOf(shared.cleaned);
+  print(`Wrote ${output} (${byteSize(content.size)}) from ${plural(analyses.length, 'run')}, ${plural(spanCount, 'span')}.`);
+  print(credentials ? `Redacted ${credentials}.` : 'Found no credentials.');
+  if (!options.payloads) print(`Left out ${plural(payloadCount, 'payload')}.`);
+}

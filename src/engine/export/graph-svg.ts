@@ -1,0 +1,127 @@
+import { escapeMarkup } from '../../export/markup';
+import { compact, plural } from '../../trace/wording';
+import { grown, labelSize } from '../graph/shapes';
+import type { AgentGraph, GraphEdge, GraphNode } from '../questions/graph';
+
+// The light theme's colours. A picture that is pasted elsewhere has no style sheet.
+const AGENT_COLOURS = [
+  '#4f46e5',
+  '#0d9488',
+  '#c026d3',
+  '#0284c7',
+  '#65a30d',
+  '#6b21a8',
+  '#15693a',
+  '#d6529f',
+  '#1e3a8a',
+  '#06b6d4',
+];
+const [PAGE, INK, MUTED, FAINT, ERROR] = ['#ffffff', '#18181b', '#62626c', '#9a9aa4', '#b91c1c'];
+const MARGIN = 24;
+const LINE_HEIGHT = 15;
+const NOTE_CHAR_WIDTH = 6;
+
+function element(name: string, attributes: Record<string, string | number | undefined>, content = ''): string {
+  const written = Object.entries(attributes).map(([key, value]) =>
+    value === undefined ? '' : ` ${key}="${typeof value === 'number' ? Number(value.toFixed(2)) : escapeMarkup(value)}"`,
+  );
+  return `<${name}${written.join('')}>${content}</${name}>`;
+}
+
+const text = (x: number, y: number, content: string, more: Record<string, string | number> = {}) =>
+  element('text', { x, y, dy: '0.35em', ...more }, escapeMarkup(content));
+
+/** SVG does not wrap text, so a name is cut into the lines that the layout has left room for. */
+function linesOf(name: string, count: number): string[] {
+  const lines = [''];
+  for (const char of name) {
+    if (labelSize(lines.at(-1) + char).height > LINE_HEIGHT) {
+      if (lines.length === count) return [...lines.slice(0, -1), `${Array.from(lines.at(-1)!).slice(0, -1).join('')}…`];
+      lines.push('');
+    }
+    lines[lines.length - 1] += char;
+  }
+  return lines;
+}
+
+function nodeShape({ agent, x, y, radius, side, labelBox, spanCount, errorCount, isContainer }: GraphNode, name: string): string {
+  const colour = AGENT_COLOURS[agent % AGENT_COLOURS.length]!;
+  const [anchor, share] = side === 'right' ? ['start', 0] : side === 'left' ? ['end', 1] : ['middle', 0.5];
+  const [markX, markY] = [x + radius * 0.71, y - radius * 0.71];
+  const parts = [
+    element('title', {}, escapeMarkup(`${name}, ${plural(spanCount, 'span')}, ${plural(errorCount, 'error')}`)),
+    element('rect', {
+      x: x - radius,
+      y: y - radius,
+      width: 2 * radius,
+      height: 2 * radius,
+      rx: isContainer ? 8 : radius,
+      fill: colour,
+      'fill-opacity': 0.13,
+      stroke: colour,
+      'stroke-width': 1.5,
+      'stroke-dasharray': isContainer || spanCount === 0 ? '4 3' : undefined,
+    }),
+    text(x, y, compact(spanCount)),
+    ...linesOf(name, labelBox.height / LINE_HEIGHT).map((line, row) =>
+      text(labelBox.x + labelBox.width * share, labelBox.y + (row + 0.5) * LINE_HEIGHT, line, { 'text-anchor': anchor }),
+    ),
+  ];
+  if (errorCount > 0)
+    parts.push(
+      element('circle', { cx: markX, cy: markY, r: 7, fill: ERROR }),
+      text(markX, markY, '!', { fill: PAGE, 'font-size': 10 }),
+    );
+  return element('g', { 'data-agent': name }, parts.join(''));
+}
+
+function edgeShape({ from, to, count, width, line, arrow, label, isInferred }: GraphEdge, names: readonly string[]): string {
+  const dashes = isInferred ? `${4 + width} ${2 + width}` : undefined;
+  const parts = [
+    element('path', { d: line, fill: 'none', stroke: FAINT, 'stroke-width': width, 'stroke-dasharray': dashes }),
+    element('path', { d: arrow, fill: FAINT }),
+  ];
+  if (label) {
+    const times = `×${compact(count)}`;
+    const room = 10 + times.length * 6.5;
+    parts.push(
+      element('rect', { x: label.x - room / 2, y: label.y - 9, width: room, height: 18, rx: 9, fill: PAGE, stroke: FAINT }),
+      text(label.x, label.y, times, { 'font-size': 11 }),
+    );
+  }
+  return element('g', { 'data-from': names[from], 'data-to': names[to], 'data-count': count }, parts.join(''));
+}
+
+/** The graph as the page draws it, in plain shapes that any SVG reader shows. */
+export function graphSvg({ nodes, edges, bounds, agentCount, edgeCount }: AgentGraph, names: readonly string[]): string {
+  const notes = [
+    nodes.length < agentCount && `The ${nodes.length} busiest of ${plural(agentCount, 'agent')}.`,
+    edges.length < edgeCount && `${edges.length} of ${plural(edgeCount, 'edge')}.`,
+    edges.some(({ isInferred }) => isInferred) && 'Dashed edges are inferred.',
+  ];
+  const note = notes.filter(Boolean).join(' ');
+  const { x, y, width, height } = grown(
+    { ...bounds, width: Math.max(bounds.width, note.length * NOTE_CHAR_WIDTH), height: bounds.height + (note ? MARGIN : 0) },
+    MARGIN,
+  );
+  const shapes = [
+    element('title', {}, 'Agent topology'),
+    element('rect', { x, y, width, height, fill: PAGE }),
+    ...edges.map((edge) => edgeShape(edge, names)),
+    ...nodes.map((node) => nodeShape(node, names[node.agent]!)),
+    note &&
+      text(bounds.x, y + height - MARGIN, note, { fill: MUTED, 'font-size': 11, 'font-weight': 400, 'text-anchor': 'start' }),
+  ];
+  const frame = {
+    xmlns: 'http://www.w3.org/2000/svg',
+    viewBox: [x, y, width, height].map((value) => value.toFixed(1)).join(' '),
+    width,
+    height,
+    fill: INK,
+    'font-family': 'Inter, system-ui, sans-serif',
+    'font-size': 12,
+    'font-weight': 600,
+    'text-anchor': 'middle',
+  };
+  return `${element('svg', frame, `\n${shapes.join('\n')}\n`)}\n`;
+}

@@ -1,0 +1,33 @@
+import type { Cleaned } from '../../export/clean';
+import { asText } from '../../json/value';
+import { plural } from '../../trace/wording';
+
+/** What an export leaves out, in a form that holds none of it. */
+export interface Removals {
+  spanCount: number;
+  /** Such as "2 API keys, 1 password". Empty when there are none. */
+  credentials: string;
+  /** The fields that held them, the most frequent first. */
+  fields: { name: string; spanCount: number; firstSpanId: string }[];
+  payloadCount: number;
+  /** The attributes that held them, the most frequent first. */
+  payloadKeys: string[];
+}
+
+export function removalsOf({ spans, credentials, redacted, payloads }: Cleaned): Removals {
+  const fields = new Map<string, Removals['fields'][number]>();
+  for (const { spanId, attributes } of redacted) {
+    for (const listed of [attributes.get('redacted')].flat()) {
+      const name = asText(listed) ?? '';
+      if (!fields.has(name)) fields.set(name, { name, spanCount: 0, firstSpanId: spanId });
+      fields.get(name)!.spanCount++;
+    }
+  }
+  return {
+    spanCount: spans.length,
+    credentials: Array.from(credentials, ([kind, count]) => plural(count, kind)).join(', '),
+    fields: [...fields.values()].sort((a, b) => b.spanCount - a.spanCount),
+    payloadCount: [...payloads.values()].reduce((sum, count) => sum + count, 0),
+    payloadKeys: [...payloads].sort((a, b) => b[1] - a[1]).map(([key]) => key),
+  };
+}

@@ -1,0 +1,8 @@
+/** A browser may ask where to save a file before it reads it. */
+const KEPT_MS = 60_000;
+
+export function saveFile(content: Blob, name: string): void {
+  const href = URL.createObjectURL(content);
+  Object.assign(document.createElement('a'), { href, download: name }).click();
+  setTimeout(() => URL.revokeObjectURL(href), KEPT_MS);
+}
