@@ -1,0 +1,93 @@
+import { nameKey } from '../../trace/ids';
+import { NO_SPAN, type IndexIntoSpans } from '../../trace/tree';
+import { Agents } from '../agents';
+import { align, pair } from './align';
+import { ASPECTS, aspectsOf, type Aspect } from './aspects';
+import { firstDifference } from './first-difference';
+import { findReordering } from './order';
+import { stepsOf, type Scope, type Steps } from './steps';
+import { maskFor, type Mask } from './volatile';
+
+/** `position`: it ran at another point of a sequence, or under another agent. `operation`: two spans that were chosen are unalike. */
+export type Change = Aspect | 'position' | 'operation';
+
+/** A step of the first side with its partner in the second. A step that one side lacks is `NO_SPAN` there. */
+export interface StepPair {
+  a: IndexIntoSpans;
+  b: IndexIntoSpans;
+  status: 'same' | 'changed' | 'added' | 'removed';
+  changes: Change[];
+}
+
+export interface Comparison {
+  a: Scope;
+  b: Scope;
+  /** In the first side's tree order, with added steps where they were inserted. */
+  pairs: StepPair[];
+  /** `undefined` when the two agree apart from ids and timing. */
+  first: StepPair | undefined;
+  /** By side, by that run's agent: its position among the agents of both. The first side's keep theirs, and so their colours. */
+  agents: { a: number[]; b: number[] };
+  mask: Mask;
+}
+
+function listPairs(a: Steps, b: Steps): StepPair[] {
+  const addedAfter = new Map<IndexIntoSpans, StepPair[]>();
+  let anchor = NO_SPAN;
+  for (const { span, partner } of b.bySpan.values()) {
+    if (partner) anchor = partner.span;
+    else if (!addedAfter.has(anchor)) addedAfter.set(anchor, []);
+    if (!partner) addedAfter.get(anchor)!.push({ a: NO_SPAN, b: span, status: 'added', changes: [] });
+  }
+  const pairs: StepPair[][] = [];
+  let waiting = addedAfter.get(NO_SPAN) ?? [];
+  for (const { span, partner, aspects } of a.bySpan.values()) {
+    if (!partner) {
+      pairs.push([{ a: span, b: NO_SPAN, status: 'removed', changes: [] }]);
+      continue;
+    }
+    const changes = ASPECTS.filter((_, at) => aspects![at] !== partner.aspects![at]);
+    pairs.push(waiting, [{ a: span, b: partner.span, status: 'same', changes }]);
+    waiting = addedAfter.get(span) ?? [];
+  }
+  return [...pairs, waiting].flat();
+}
+
+const agentAt = ({ analysis: { turns }, root }: Scope) => nameKey(turns.agents.names[turns.turnOf[root]?.agent ?? -1] ?? '');
+
+/** Aligns two runs, or two spans, by agent and operation, and finds what differs apart from ids and timing. */
+export function compare(a: Scope, b: Scope): Comparison {
+  const mask = maskFor([a.analysis.run, b.analysis.run]);
+  const [stepsA, stepsB] = [stepsOf(a, mask), stepsOf(b, mask)];
+  const [rootA, rootB] = [stepsA.bySpan.get(a.root), stepsB.bySpan.get(b.root)];
+  if (rootA && rootB) pair(rootA, rootB);
+  const relocated = new Set(align(stepsA, stepsB).map(({ span }) => span));
+  const pairs = listPairs(stepsA, stepsB);
+  const shared = pairs.filter(({ status }) => status === 'same');
+  const { moved, shuffledAt } = findReordering(a.analysis, b.analysis, shared);
+
+  for (const step of shared) {
+    if (
+      step.changes.some((change) => change === 'input' || change === 'output' || change === 'handoff') &&
+      a.analysis.run.spans[step.a]!.end >= shuffledAt
+    ) {
+      const spelling = { mask, anyOrder: true };
+      const [before, after] = [aspectsOf(a.analysis, step.a, spelling), aspectsOf(b.analysis, step.b, spelling)];
+      step.changes = ASPECTS.filter((aspect) => step.changes.includes(aspect) && before[aspect] !== after[aspect]);
+    }
+    if (moved.has(step.a) || relocated.has(step.a)) step.changes.unshift('position');
+    if (step.a === a.root && rootB && (rootA!.operation !== rootB.operation || agentAt(a) !== agentAt(b)))
+      step.changes.unshift('operation');
+    if (step.changes.length > 0) step.status = 'changed';
+  }
+  const known = new Agents();
+  const positions = ({ analysis }: Scope) => analysis.turns.agents.names.map((name) => known.add(mask(name)));
+  return {
+    a,
+    b,
+    pairs,
+    agents: { a: positions(a), b: positions(b) },
+    first: firstDifference(a.analysis, b.analysis, pairs),
+    mask,
+  };
+}

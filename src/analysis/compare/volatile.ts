@@ -1,0 +1,43 @@
+import type { Run } from '../../trace/run';
+import { fromAnyTime } from '../../trace/time';
+import { NO_SPAN } from '../../trace/tree';
+
+/** Replaces what is new in every recording of a script, so that what remains can be compared. */
+export type Mask = (text: string) => string;
+
+const UUID = String.raw`[\da-f]{8}(?:-[\da-f]{4}){3}-[\da-f]{12}`;
+/** The prefixes that providers and frameworks give to calls, responses and messages. `call_center` is a word, not an id. */
+const PREFIXED = String.raw`\b(?:call|toolu|tooluse|chatcmpl|resp|msg|fc|rs|span|trace)[_-](?:(?=[a-z_-]{0,40}\d)[\w-]+|[a-z]{20,})`;
+const PYTHON_ADDRESS = String.raw`\bat 0x[\da-f]{6,}`;
+const DATE_TIME = String.raw`\d{4}-\d\d-\d\d[T ]\d\d:\d\d:\d\d(?:\.\d+)?(?:Z|[+-]\d\d:?\d\d)?`;
+const EPOCH = String.raw`\b\d{10}(?:\d{3}){0,3}(?:\.\d+)?\b`;
+const OTEL_ID = String.raw`\b[\da-f]{16}(?:[\da-f]{16})?\b`;
+const VOLATILE = new RegExp(`(${UUID}|${PREFIXED}|${PYTHON_ADDRESS})|${DATE_TIME}|${EPOCH}|${OTEL_ID}`, 'gi');
+
+/** A clock read just before the first span, or rounded to the second, is still the run's own. */
+const CLOCK_SLACK_MICROS = 5e6;
+
+/**
+ * Masks generated ids, the runs' own span and trace ids, and moments at which either run was going on.
+ * Any other date is data: a meeting booked for another hour is a difference.
+ */
+export function maskFor(runs: readonly Run[]): Mask {
+  const traceIds = new Set(runs.flatMap((run) => run.traceIds));
+  function replace(found: string, generated: string | undefined): string {
+    if (generated || traceIds.has(found) || runs.some((run) => run.find(found) !== NO_SPAN)) return '‹id›';
+    const moment = fromAnyTime(found)?.micros ?? NaN;
+    return runs.some(({ start, end }) => moment > start - CLOCK_SLACK_MICROS && moment < end + CLOCK_SLACK_MICROS)
+      ? '‹time›'
+      : found;
+  }
+  return (text) => text.replace(VOLATILE, replace);
+}
+
+const ID_KEY = /^(?:tool_?call|tool_?use|function_?call|call|response|span|trace|run|invocation|checkpoint)_?id$/i;
+const TIMING_KEY = /^(?:(?:latency|elapsed|execution_?time)(?:_?(?:ms|s|seconds|time))?|duration_?ms|system_fingerprint)$/i;
+/** An object with one of these is a message, a tool call or a response, and its `id` is the framework's. */
+const ENVELOPE_KEYS = ['role', 'tool_calls', 'function', 'args', 'arguments', 'choices', 'additional_kwargs'];
+
+/** Whether a field of a JSON object holds a generated id or a measured time. */
+export const isVolatileField = (key: string, object: object): boolean =>
+  key === 'id' ? ENVELOPE_KEYS.some((other) => other in object) : ID_KEY.test(key) || TIMING_KEY.test(key);
