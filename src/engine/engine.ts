@@ -1,5 +1,7 @@
 import { downloadsOf, type Target } from '../sources/target';
 import { failureOf, type Failure } from '../trace/input-error';
+import type { PairAnswer, PairArguments, PairQuestion } from './compare/questions';
+import type { SourceQuery, Survey, SurveyListener } from './insights/survey';
 import type { Overview } from './overview';
 import { Publisher } from './publisher';
 import { QUESTIONS, type Answer, type Arguments, type Question } from './questions/questions';
@@ -16,6 +18,14 @@ export interface RunRef {
   run: string;
   revision: number;
 }
+
+/** One side of a comparison: a run, or the span of it with this key. */
+export interface SideRef extends RunRef {
+  span?: string;
+}
+
+/** The runs to sum up: those of an open session, or those that a source lists. */
+export type SurveyInput = { session: string } | SourceQuery;
 
 const PROGRESS_EVERY_MS = 100;
 
@@ -62,6 +72,27 @@ export class Engine {
   async ask<Name extends Question>(ref: RunRef, question: Name, ...args: Arguments<Name>): Promise<Answer<Name>> {
     const answer = QUESTIONS[question] as (...all: unknown[]) => Answer<Name>;
     return answer(this.find(ref).analysis, ...args);
+  }
+
+  async askBoth<Name extends PairQuestion>(
+    a: SideRef,
+    b: SideRef,
+    question: Name,
+    ...args: PairArguments<Name>
+  ): Promise<PairAnswer<Name>> {
+    const { answerPair } = await import('./compare/questions');
+    return answerPair({ ...this.find(a), span: a.span }, { ...this.find(b), span: b.span }, question, args);
+  }
+
+  async survey(input: SurveyInput, listener: SurveyListener, prices?: string): Promise<Survey> {
+    const { survey } = await import('./insights/survey');
+    if (!('session' in input)) return survey(input, listener, prices);
+    const runs = this.sessions.get(input.session)?.publisher.published[0] ?? [];
+    return survey(
+      runs.map(({ analysis }) => analysis),
+      listener,
+      prices,
+    );
   }
 
   private find({ session, run, revision }: RunRef): OpenRun {

@@ -1,4 +1,5 @@
 import type { ReactNode } from 'react';
+import { InsightsLink } from '../insights/InsightsLink';
 import { ViewLink } from '../kit/ViewLink';
 import { useView } from '../state/hooks';
 
@@ -24,6 +25,7 @@ export function TopBar({ trail, centre, actions }: Props) {
         <ViewLink to={source ? { source } : { page: 'runs' }} className="control">
           Runs
         </ViewLink>
+        <InsightsLink />
         {actions}
       </div>
     </header>

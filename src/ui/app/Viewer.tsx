@@ -1,7 +1,7 @@
 import { QueryClientProvider } from '@tanstack/react-query';
 import { deferred } from '../kit/deferred';
 import { Guarded } from '../kit/Guarded';
-import { HostContext, useViewValue } from '../state/hooks';
+import { HostContext, useView, useViewValue } from '../state/hooks';
 import type { Host } from '../state/host';
 import { sessionIdOf } from '../state/session-query';
 import { DropTarget } from './DropTarget';
@@ -9,13 +9,22 @@ import { SessionPage } from './SessionPage';
 
 const HomePage = deferred(() => import('../home/HomePage'));
 const RunsPage = deferred(() => import('../runs/RunsPage'));
+const ComparePage = deferred(() => import('../compare/ComparePage'));
+const InsightsPage = deferred(() => import('../insights/InsightsPage'));
 
 function Page() {
   const sessionId = useViewValue(sessionIdOf);
   const showsRuns = useViewValue((view) => view.get('page') === 'runs' || view.has('source'));
+  const page = useView('page');
+  function chosenPage() {
+    if (page === 'compare') return <ComparePage />;
+    if (page === 'insights') return <InsightsPage />;
+    if (sessionId) return <SessionPage sessionId={sessionId} />;
+    return showsRuns ? <RunsPage /> : <HomePage />;
+  }
   return (
-    <Guarded key={sessionId || String(showsRuns)} name="page">
-      {sessionId ? <SessionPage sessionId={sessionId} /> : showsRuns ? <RunsPage /> : <HomePage />}
+    <Guarded key={`${page} ${sessionId || showsRuns}`} name="page">
+      {chosenPage()}
     </Guarded>
   );
 }

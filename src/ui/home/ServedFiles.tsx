@@ -1,19 +1,13 @@
-import { useQuery } from '@tanstack/react-query';
-import { ALL_FILES, servedFiles } from '../../sources/served-files';
+import { ALL_FILES } from '../../sources/served-files';
 import { Section } from '../kit/Fields';
 import { Paged } from '../kit/Paged';
 import { ViewLink } from '../kit/ViewLink';
-import { useHost } from '../state/hooks';
+import { useServedFiles } from '../state/use-served-files';
 
 /** What `hopscope` was started with. */
 export function ServedFiles() {
-  const { base, hasServer } = useHost();
-  const { data } = useQuery({
-    queryKey: ['served files'],
-    queryFn: ({ signal }) => servedFiles(base, signal),
-    enabled: hasServer,
-  });
-  if (!data?.length) return null;
+  const data = useServedFiles();
+  if (data.length === 0) return null;
   const all = data.length > 1 && (
     <ViewLink to={{ files: ALL_FILES }} className="link">
       Open all together

@@ -1,35 +1,18 @@
-import { keepPreviousData, useInfiniteQuery, useQuery } from '@tanstack/react-query';
 import { RefreshCw } from 'lucide-react';
 import { useState } from 'react';
-import { ADAPTERS } from '../../sources/backends/adapters';
 import type { AnyConnection } from '../../sources/connection';
-import { runSource } from '../../sources/run-source';
-import type { ListedRun, RunQuery } from '../../sources/source';
+import type { ListedRun } from '../../sources/source';
 import { plural } from '../../trace/wording';
 import { FailureNote } from '../app/FailureNote';
 import { Empty } from '../kit/Empty';
 import { IconButton } from '../kit/IconButton';
-import { useHost, useViewValue } from '../state/hooks';
+import { useHost } from '../state/hooks';
 import { DeleteRunDialog } from './DeleteRunDialog';
-import { filtersIn, queryOf, type Filters } from './filters';
 import { ListedRuns } from './ListedRuns';
 import { RunFilters } from './RunFilters';
 import { SendSpans } from './SendSpans';
+import { useRunPages, useSourceFilters } from './use-source-runs';
 import { sourceKey, useStoreChanges } from './use-store-changes';
-
-function useRunPages(connection: AnyConnection, filters: Filters) {
-  return useInfiniteQuery({
-    queryKey: [...sourceKey(connection.id), connection.url, filters],
-    // Later pages keep the first one's period, since a cursor is good only for its own query.
-    initialPageParam: null as RunQuery | null,
-    async queryFn({ pageParam, signal }) {
-      const query = pageParam ?? queryOf(filters);
-      return { query, ...(await runSource(connection).list(query, signal)) };
-    },
-    getNextPageParam: ({ query, cursor }) => (cursor ? { ...query, cursor } : undefined),
-    placeholderData: keepPreviousData,
-  });
-}
 
 function NoRuns({ hasMore, since }: { hasMore: boolean; since?: string }) {
   const { view } = useHost();
@@ -48,21 +31,13 @@ function NoRuns({ hasMore, since }: { hasMore: boolean; since?: string }) {
 
 /** One source's runs, filtered and in pages. */
 export function SourceRuns({ connection }: { connection: AnyConnection }) {
-  const { view, queries } = useHost();
+  const { queries } = useHost();
   const backend = connection.type === 'store' ? undefined : connection;
-  const { groupedBy, needsGroup } = backend ? ADAPTERS[backend.type] : { groupedBy: 'service', needsGroup: false };
-  useViewValue(String);
-  const chosen = filtersIn(view.get());
-  const filters = { since: backend ? '24h' : 'all', service: backend?.project, ...chosen };
+  const { chosen, filters, group } = useSourceFilters(connection);
   const [doomed, setDoomed] = useState<ListedRun>();
 
   useStoreChanges(!backend);
-  const { data: names = [] } = useQuery({
-    queryKey: [...sourceKey(connection.id), connection.url, 'services'],
-    queryFn: ({ signal }) => runSource(connection).services(signal),
-  });
-  const pages = useRunPages(connection, filters);
-  const runs = [...new Map(pages.data?.pages.flatMap((page) => page.runs.map((run) => [run.id, run] as const))).values()];
+  const { pages, runs } = useRunPages(connection, filters);
   const refresh = () => queries.invalidateQueries({ queryKey: sourceKey(connection.id) });
   const isStale = pages.isPlaceholderData || (backend !== undefined && pages.isRefetching);
   const isSettled = pages.isSuccess && !pages.isPlaceholderData;
@@ -70,10 +45,7 @@ export function SourceRuns({ connection }: { connection: AnyConnection }) {
   return (
     <div className="space-y-4">
       <div className="flex flex-wrap gap-2 px-3">
-        <RunFilters
-          filters={filters}
-          group={groupedBy ? { kind: groupedBy, names, isNeeded: Boolean(needsGroup || backend?.project) } : undefined}
-        />
+        <RunFilters filters={filters} group={group} />
         {backend && <IconButton icon={RefreshCw} label="Refresh" disabled={pages.isFetching} onClick={refresh} />}
       </div>
       {runs.length > 0 && (

@@ -1,0 +1,62 @@
+import { useQuery } from '@tanstack/react-query';
+import type { PairAnswer, PairArguments, PairQuestion } from '../../engine/compare/questions';
+import type { SideRef } from '../../engine/engine';
+import type { Overview, RunSummary } from '../../engine/overview';
+import type { Failure } from '../../trace/input-error';
+import { useHost, useView } from '../state/hooks';
+import type { Host } from '../state/host';
+import { chosenRun, inputOf, refOf, sessionIdOf, sessionQuery } from '../state/session-query';
+import type { ViewPatch } from '../state/view-store';
+import type { SideName } from './sides';
+
+/** One side, as far as it has been chosen and read. */
+export interface Side {
+  name: SideName;
+  /** Empty while no input is chosen. */
+  sessionId: string;
+  input: ViewPatch;
+  overview?: Overview;
+  failure?: Failure;
+  /** The address names a run that the input does not hold. */
+  missingRun?: string;
+  chosen?: Chosen;
+}
+
+export interface Chosen {
+  summary: RunSummary;
+  ref: SideRef;
+  /** Opens the run alone. */
+  view: ViewPatch;
+}
+
+export type Sides = Record<SideName, Chosen>;
+
+export function useSide(name: SideName): Side {
+  const query = new URLSearchParams(useView(name));
+  const [sessionId, input] = [sessionIdOf(query), inputOf(query)];
+  const { data } = useQuery({ ...sessionQuery(useHost(), sessionId), enabled: sessionId !== '' });
+  const summary = data?.overview && chosenRun(data.overview, query.get('run'));
+  const chosen = summary && {
+    summary,
+    ref: { ...refOf(sessionId, summary), span: query.get('span') ?? undefined },
+    view: { ...input, run: summary.id },
+  };
+  return { name, sessionId, input, ...data, chosen, missingRun: summary ? undefined : (query.get('run') ?? undefined) };
+}
+
+export function pairQuery<Name extends PairQuestion>(
+  { engine }: Host,
+  { a, b }: Sides,
+  question: Name,
+  ...args: PairArguments<Name>
+) {
+  return {
+    queryKey: ['comparison', a.ref, b.ref, question, args] as const,
+    queryFn: (): Promise<PairAnswer<Name>> => engine.askBoth(a.ref, b.ref, question, ...args),
+  };
+}
+
+/** Asks the engine about the comparison. The last answer stays until the next is there. */
+export function usePairAnswer<Name extends PairQuestion>(sides: Sides, question: Name, ...args: PairArguments<Name>) {
+  return useQuery({ ...pairQuery(useHost(), sides, question, ...args), placeholderData: (previous) => previous });
+}

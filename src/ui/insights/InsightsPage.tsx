@@ -1,0 +1,138 @@
+import { useQuery } from '@tanstack/react-query';
+import type { ReactNode } from 'react';
+import type { AnyConnection } from '../../sources/connection';
+import { ALL_FILES } from '../../sources/served-files';
+import { FailureNote } from '../app/FailureNote';
+import { FailurePage } from '../app/FailurePage';
+import { OpeningPage } from '../app/OpeningPage';
+import { TopBar, TrailSlash } from '../app/TopBar';
+import { Empty } from '../kit/Empty';
+import { useTitle } from '../kit/use-title';
+import { ViewLink } from '../kit/ViewLink';
+import { Notices } from '../run/Notices';
+import { queryOf } from '../runs/filters';
+import { RunFilters } from '../runs/RunFilters';
+import { useSourceFilters } from '../runs/use-source-runs';
+import { catalogQuery } from '../state/catalog-query';
+import { useHost, useView, useViewValue } from '../state/hooks';
+import { inputOf, sessionIdOf, sessionQuery } from '../state/session-query';
+import { useServedFiles } from '../state/use-served-files';
+import { SurveyView } from './SurveyView';
+
+/** A backend takes a request for each run, and the store gives them in bulk. */
+const READING = { store: { limit: 5000, freshMs: 0 }, backend: { limit: 200, freshMs: 120_000 } };
+const MAX_LIMIT = 50_000;
+const PLACE = 'rounded-md px-2.5 py-1 text-muted hover:bg-hover aria-[current]:bg-accent-soft aria-[current]:text-accent';
+
+function Frame({ source, children }: { source?: string; children: ReactNode }) {
+  const host = useHost();
+  const { data: catalog } = useQuery(catalogQuery(host));
+  const files = useServedFiles();
+  const isOpen = useViewValue(sessionIdOf) !== '';
+  return (
+    <>
+      <TopBar
+        trail={
+          <>
+            <TrailSlash /> <span className="text-muted">insights</span>
+          </>
+        }
+      />
+      <main className="flex min-h-0 flex-1 flex-col">
+        <div className="flex flex-wrap items-center gap-x-5 gap-y-2 px-5 pt-4 pb-2">
+          <h1 className="text-lg font-semibold">Insights</h1>
+          <nav aria-label="Sources" className="flex flex-wrap gap-1">
+            {(isOpen || files.length > 0) && (
+              <ViewLink
+                to={{ page: 'insights', ...(isOpen ? inputOf(host.view.get()) : { files: ALL_FILES }) }}
+                aria-current={isOpen ? 'page' : undefined}
+                className={PLACE}
+              >
+                Open files
+              </ViewLink>
+            )}
+            {catalog?.all.map(({ id, type }) => (
+              <ViewLink
+                key={id}
+                to={{ page: 'insights', source: id }}
+                aria-current={id === source ? 'page' : undefined}
+                className={PLACE}
+              >
+                {type === 'store' ? 'Received here' : id}
+              </ViewLink>
+            ))}
+          </nav>
+        </div>
+        {children}
+      </main>
+    </>
+  );
+}
+
+function OfFiles({ sessionId }: { sessionId: string }) {
+  const host = useHost();
+  const { data } = useQuery(sessionQuery(host, sessionId));
+  if (!data) return <OpeningPage sessionId={sessionId} />;
+  if (data.failure) return <FailurePage failure={data.failure} />;
+  const input = inputOf(host.view.get());
+  // Files that are still being read or written are summed again as they grow.
+  const revisions = data.overview.runs.reduce((sum, { revision }) => sum + revision, 0);
+  return (
+    <Frame>
+      <Notices notices={data.overview.notices} />
+      <SurveyView
+        name={`${sessionId} ${revisions}`}
+        freshMs={0}
+        input={() => ({ session: sessionId })}
+        viewOf={(run) => ({ ...input, run })}
+      />
+    </Frame>
+  );
+}
+
+function OfSource({ connection }: { connection: AnyConnection }) {
+  const { view } = useHost();
+  const { filters, group } = useSourceFilters(connection);
+  const reading = READING[connection.type === 'store' ? 'store' : 'backend'];
+  const asked = Math.floor(Number(useView('limit')));
+  const limit = asked > 0 ? Math.min(asked, MAX_LIMIT) : reading.limit;
+  const name = JSON.stringify([connection.id, filters, limit]);
+  return (
+    <>
+      <div className="flex max-w-4xl flex-wrap gap-2 px-5 pb-2">
+        <RunFilters filters={filters} group={group} />
+      </div>
+      <SurveyView
+        key={name}
+        name={name}
+        freshMs={reading.freshMs}
+        input={() => ({ connection, query: queryOf(filters), limit })}
+        viewOf={(id) => ({ source: connection.id, id })}
+        readMore={limit < MAX_LIMIT ? () => view.set({ limit: String(limit * 5) }) : undefined}
+      />
+    </>
+  );
+}
+
+function OfSources() {
+  const { data: catalog, error, refetch } = useQuery(catalogQuery(useHost()));
+  const asked = useView('source');
+  const connection = asked ? catalog?.all.find(({ id }) => id === asked) : catalog?.all[0];
+  return (
+    <Frame source={connection?.id}>
+      {error && <FailureNote error={error} retry={refetch} />}
+      {connection && <OfSource key={connection.id} connection={connection} />}
+      {catalog && !connection && (
+        <Empty title={asked ? `No source is named “${asked}”` : 'There are no runs to sum up'}>
+          Open several trace files together, or add a source under Runs.
+        </Empty>
+      )}
+    </Frame>
+  );
+}
+
+export default function InsightsPage() {
+  const sessionId = useViewValue(sessionIdOf);
+  useTitle('Insights');
+  return sessionId ? <OfFiles key={sessionId} sessionId={sessionId} /> : <OfSources />;
+}
