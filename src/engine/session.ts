@@ -1,5 +1,5 @@
 import { readSpans } from '../formats/read-spans';
-import { onlyLogs } from '../formats/unreadable';
+import { MAX_INPUT_BYTES, onlyLogs } from '../formats/unreadable';
 import type { Continuation, Download, Opened } from '../sources/source';
 import { InputError } from '../trace/input-error';
 import type { Notice } from '../trace/notice';
@@ -7,8 +7,6 @@ import { SpanLog } from '../trace/span-log';
 import { plural } from '../trace/wording';
 import { Liveness } from './liveness';
 import { RunBuilder, type OpenRun, type ReadOptions } from './run-builder';
-
-const MAX_INPUT_BYTES = 1e9;
 
 const tooLarge = (name: string) =>
   new InputError(
