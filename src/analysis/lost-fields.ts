@@ -43,7 +43,7 @@ function elsewhere(analysis: Analysis, handoff: Handoff, written: IndexIntoSpans
 }
 
 /** The fields of the sender's structured brief that did not reach the receiver, where the rest of it did. */
-function lostFields(analysis: Analysis, handoff: Handoff): LostFields | undefined {
+export function lostFields(analysis: Analysis, handoff: Handoff): LostFields | undefined {
   if (!handoff.sender || !handoff.receiver) return undefined;
   const forwarded = forwardedIn(analysis, handoff);
   if (!forwarded) return undefined;

@@ -1,5 +1,6 @@
 import { plural } from '../../trace/wording';
 import { listed } from '../text/listed';
+import { NO_AGENT } from '../agents';
 import type { Analysis } from '../analyse';
 import { statementsIn } from '../text/fields';
 import { Passage, WHOLE, wordCount } from '../text/passage';
@@ -67,7 +68,15 @@ class Progress {
     const outputs = calls.flatMap((span) => run.content(span).output ?? []);
     const parts = outputs.length > 0 ? outputs.flatMap(partsOf) : partsOf(turnOutput(run, turns, turn)?.payload);
     const texts = parts.flatMap((part) => (part.type === 'text' ? part.text : part.type === 'tool-call' ? part.arguments : []));
-    this.said.set(turn, texts.length > 0 ? texts.flatMap(statementsIn).join(' ') : undefined);
+    this.said.set(
+      turn,
+      texts.length > 0
+        ? texts
+            .flatMap(statementsIn)
+            .filter((text) => turns.agents.find(text) === NO_AGENT)
+            .join(' ')
+        : undefined,
+    );
     return this.said.get(turn);
   }
 
@@ -104,7 +113,7 @@ function describe(analysis: Analysis, progress: Progress, turns: Turn[], period:
     spans: [...fruitless, ...turns.slice(0, period)].map(({ span }) => span),
     handoffs: turns.flatMap((turn) => timeline.handoffsTo(turn).filter(({ sender }) => sender && members.has(sender))),
     quotes: turns.slice(0, 2 * period).map((turn) => ({ span: turn.span, text: progress.words(turn) ?? '' })),
-    origin: { span: fruitless[0]!.span, reason: `This is the first turn of the loop between ${names} that added nothing.` },
+    origin: { span: fruitless[0]!.span, reason: `The loop between ${names} stopped making progress here.` },
     spoiled: fruitless.flatMap(({ spans }) => spans),
   };
 }

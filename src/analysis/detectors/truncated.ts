@@ -14,7 +14,7 @@ const CUT_SHORT = new Set<string | undefined>(['truncated', 'content_filter']);
 /** A reply that is allowed no more tokens than this is a label, and is meant to end there. */
 const CLASSIFIER_TOKENS = 5;
 const ASKS_TO_CONTINUE = /\b(?:continue|go on|carry on|resume|left off|cut off|truncated|shorter|finish)\b/i;
-const QUOTED_END = 140;
+const QUOTED_END = 80;
 
 const tokenLimit = ({ run }: Analysis, span: IndexIntoSpans) => Number(run.content(span).settings.max_tokens);
 
@@ -59,7 +59,9 @@ function describe(analysis: Analysis, spans: IndexIntoSpans[]): Finding {
       {
         span: first,
         text:
-          reply.length > QUOTED_END ? `…${reply.slice(-QUOTED_END)}` : reply || `Stop reason: ${run.facts[first]!.stopReason}`,
+          reply.length > QUOTED_END
+            ? `…${reply.slice(-QUOTED_END).replace(/^\S{1,20}\s/, '')}`
+            : reply || `Stop reason: ${run.facts[first]!.stopReason}`,
       },
     ],
     spoiled: spans,

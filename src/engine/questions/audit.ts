@@ -1,4 +1,4 @@
-import type { Analysis } from '../../analysis/analyse';
+import { perAnalysis, type Analysis } from '../../analysis/analyse';
 import { fanInsAt } from '../../analysis/merge/fan-ins';
 import { handoffPayload } from '../../analysis/handoff-payload';
 import { inSlices, type Work } from '../../analysis/work';
@@ -12,6 +12,8 @@ export interface AuditEntry {
   attributes: string[];
   /** The span to set them on. */
   on: string;
+  /** Some detectors cannot tell without it. */
+  isForRules?: boolean;
   status: 'recorded' | 'partial' | 'missing';
 }
 
@@ -58,6 +60,7 @@ const CHECKS: Check[] = [
   },
   {
     field: 'Prompts and replies',
+    isForRules: true,
     question: 'Did each result reach the prompt that needed it, and did a loop make progress?',
     attributes: ['gen_ai.input.messages', 'gen_ai.output.messages'],
     on: 'each model call',
@@ -65,6 +68,7 @@ const CHECKS: Check[] = [
   },
   {
     field: 'Tool arguments and results',
+    isForRules: true,
     question: 'Was a call repeated, and did a tool return an error under an OK status?',
     attributes: ['gen_ai.tool.call.arguments', 'gen_ai.tool.call.result'],
     on: 'each tool call',
@@ -73,6 +77,7 @@ const CHECKS: Check[] = [
   },
   {
     field: 'Finish reasons',
+    isForRules: true,
     question: 'Was a reply cut short?',
     attributes: ['gen_ai.response.finish_reasons'],
     on: 'each model call',
@@ -152,4 +157,4 @@ function* runChecks(analysis: Analysis): Work<AuditEntry[]> {
 }
 
 /** The run record's fields that apply to this run. */
-export const audit = (analysis: Analysis): Promise<AuditEntry[]> => inSlices(runChecks(analysis));
+export const audit = perAnalysis((analysis) => inSlices(runChecks(analysis)));

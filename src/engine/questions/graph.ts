@@ -1,12 +1,16 @@
 import type { Analysis } from '../../analysis/analyse';
+import { compact } from '../../trace/wording';
 import { place } from '../graph/place';
 import { route, type Route } from '../graph/route';
 import { boundsOf, labelBox, labelSize, type Box, type Disc, type Link } from '../graph/shapes';
 import { thin } from '../graph/thin';
+import type { Measure } from './node-sizes';
 
 export interface GraphNode extends Disc {
   agent: number;
   spanCount: number;
+  /** The measure by which it is sized, as text. */
+  figure: string;
   errorCount: number;
   /** It only runs other agents. */
   isContainer: boolean;
@@ -28,12 +32,19 @@ export interface AgentGraph {
   bounds: Box;
 }
 
-const [MIN_RADIUS, MAX_RADIUS] = [14, 32];
+const RADII = [14, 32] as const;
+/** A time or a cost needs more room than a count. */
+const RADII_FOR_FIGURES = [24, 46] as const;
 /** dagre's time grows faster than the number of nodes, and no reader takes in more. */
 const MAX_NODES = 250;
 const [MIN_WIDTH, MAX_WIDTH] = [1.5, 6];
 
-export function graph({ run, turns, edges, spanCounts }: Analysis): AgentGraph {
+/** Nodes are sized by span count, unless another measure is given. */
+export async function graph(analysis: Analysis, measure?: Measure, prices?: string): Promise<AgentGraph> {
+  const { run, turns, edges, spanCounts } = analysis;
+  const sizes = measure
+    ? await (await import('./node-sizes')).nodeSizes(analysis, measure, prices)
+    : spanCounts.map((value) => ({ value, text: compact(value) }));
   const errors = spanCounts.map(() => 0);
   const works = spanCounts.map(() => false);
   for (const turn of turns.turns) {
@@ -42,14 +53,15 @@ export function graph({ run, turns, edges, spanCounts }: Analysis): AgentGraph {
       works[turn.agent] ||= ['model', 'tool', 'retrieval'].includes(turns.kinds[index]!);
     }
   }
-  const mostSpans = spanCounts.reduce((a, b) => Math.max(a, b), 1);
+  const largest = sizes.reduce((most, { value }) => (value > most ? value : most), 0);
+  const [least, most] = measure ? RADII_FOR_FIGURES : RADII;
   const agents = [...spanCounts.keys()]
     .sort((a, b) => spanCounts[b]! - spanCounts[a]!)
     .slice(0, MAX_NODES)
     .sort((a, b) => a - b);
   const positions = new Map(agents.map((agent, position) => [agent, position]));
   const discs = agents.map((agent): Disc => {
-    const radius = Math.max(MIN_RADIUS, MAX_RADIUS * Math.sqrt(spanCounts[agent]! / mostSpans));
+    const radius = Math.max(least, most * Math.sqrt(sizes[agent]!.value / largest) || 0);
     return { x: 0, y: 0, radius, side: 'below', label: labelSize(turns.agents.names[agent]!) };
   });
 
@@ -73,6 +85,7 @@ export function graph({ run, turns, edges, spanCounts }: Analysis): AgentGraph {
     ...discs[position]!,
     agent,
     spanCount: spanCounts[agent]!,
+    figure: sizes[agent]!.text,
     errorCount: errors[agent]!,
     isContainer: !works[agent] && sends.has(agent) && spanCounts[agent]! > 0 && works.includes(true),
     labelBox: labelBox(discs[position]!),

@@ -1,8 +1,11 @@
 import type { Analysis } from '../../analysis/analyse';
 import { handoffPayload, payloadAsText, type PayloadPiece } from '../../analysis/handoff-payload';
-import type { Payload } from '../../trace/content';
+import { statementsIn } from '../../analysis/text/fields';
+import { payloadText, type Payload } from '../../trace/content';
 import type { Evidence, HandoffKind } from '../../trace/facts';
+import { spanKey } from '../../trace/run';
 import type { Micros } from '../../trace/time';
+import { excerpt } from '../../trace/wording';
 import { spanHandle, type SpanHandle } from './span-label';
 
 /** A position in the run's hand-offs, which are in order of time. */
@@ -53,4 +56,30 @@ export function handoffDetail(analysis: Analysis, index: IndexIntoHandoffs): Han
 
 export function edgeHandoffs({ handoffs }: Analysis, from: number, to: number): IndexIntoHandoffs[] {
   return handoffs.flatMap((handoff, index) => (handoff.from === from && handoff.to === to ? [index] : []));
+}
+
+export interface HandoffArrow extends Pick<HandoffDetail, 'from' | 'to' | 'kind' | 'at'> {
+  key: string;
+  isInferred: boolean;
+  isReceived: boolean;
+}
+
+/** Every hand-off in order of time, without its payload. */
+export const handoffArrows = ({ run, handoffs }: Analysis): HandoffArrow[] =>
+  handoffs.map(({ from, to, kind, span, evidence, receiver }) => ({
+    from,
+    to,
+    kind,
+    at: run.spans[span]!.start - run.start,
+    key: spanKey(run, span),
+    isInferred: evidence === 'inferred',
+    isReceived: receiver !== undefined,
+  }));
+
+/** A hand-off in one line: its reason, else the gist of what was passed. */
+export function handoffGist({ run, turns, handoffs }: Analysis, index: IndexIntoHandoffs): string {
+  const { reason, pieces } = handoffPayload(run, turns, handoffs[index]!);
+  const payload = (pieces.find(({ source }) => source === 'note') ?? pieces[0])?.payload;
+  const text = payloadText(payload?.messages ? { messages: payload.messages.slice(-1) } : payload);
+  return excerpt(reason ?? statementsIn(text).join(' · '));
 }

@@ -3,8 +3,8 @@ import { agentDetail } from './agent';
 import { agentKeys } from './agent-keys';
 import { snapshot } from './snapshot';
 import { graph } from './graph';
-import { edgeHandoffs, handoffDetail } from './handoffs';
-import { merges } from './merges';
+import { edgeHandoffs, handoffArrows, handoffDetail, handoffGist } from './handoffs';
+import { later } from './later';
 import { spanRecord } from './record';
 import { search } from './search';
 import { spanDetail } from './span';
@@ -18,7 +18,16 @@ export const QUESTIONS = {
   handoffDetail,
   edgeHandoffs,
   agentDetail,
-  merges,
+  handoffArrows,
+  handoffGist,
+  findings: later(async () => (await import('./findings')).findings),
+  mergeList: later(async () => (await import('./merges')).mergeList),
+  mergeDetail: later(async () => (await import('./merges')).mergeDetail),
+  handoffComparison: later(async () => (await import('./handoff-comparison')).handoffComparison),
+  costs: later(async () => (await import('./spending')).costs),
+  agentTable: later(async () => (await import('./spending')).agentTable),
+  criticalStretches: later(async () => (await import('./critical-stretches')).criticalStretches),
+  audit: later(async () => (await import('./audit')).audit),
   search,
   agentKeys,
 };
@@ -26,4 +35,5 @@ export const QUESTIONS = {
 export type Question = keyof typeof QUESTIONS;
 export type Arguments<Name extends Question> =
   Parameters<(typeof QUESTIONS)[Name]> extends [Analysis, ...infer Rest] ? Rest : never;
-export type Answer<Name extends Question> = Awaited<ReturnType<(typeof QUESTIONS)[Name]>>;
+type Answers = { [Name in Question]: Awaited<ReturnType<(typeof QUESTIONS)[Name]>> };
+export type Answer<Name extends Question> = Answers[Name];

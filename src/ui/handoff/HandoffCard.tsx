@@ -1,7 +1,9 @@
 import { useState } from 'react';
 import type { HandoffDetail } from '../../engine/questions/handoffs';
+import { plural } from '../../trace/wording';
+import { useFindings } from '../detections/findings-context';
 import { AgentButton } from '../kit/Agent';
-import { EvidenceBadge } from '../kit/Badge';
+import { Badge, EvidenceBadge } from '../kit/Badge';
 import { CopyButton } from '../kit/CopyButton';
 import { Code } from '../kit/Empty';
 import { NotRecorded } from '../kit/Fields';
@@ -10,6 +12,7 @@ import { RawToggle } from '../kit/RawToggle';
 import { SpanLink } from '../kit/SpanLink';
 import { PayloadView } from '../span/PayloadView';
 import { useAnswer, useView } from '../state/hooks';
+import { useSelect } from '../state/selection';
 
 const VERBS = { delegate: 'delegated to', transfer: 'transferred to', message: 'sent a message to' };
 const SOURCES = {
@@ -24,6 +27,8 @@ const MESSAGES_UNFOLDED = 3;
 export function HandoffCard({ handoff, title = 'Hand-off payload' }: { handoff: HandoffDetail; title?: string }) {
   const { pieces, sender, call, receiver } = handoff;
   const selected = useView('span');
+  const select = useSelect();
+  const lost = useFindings()?.handoffs.get(handoff.index)?.lostFields ?? 0;
   const [isRaw, setRaw] = useState(false);
   const jumps = [
     [sender, 'Sender’s turn'],
@@ -65,6 +70,12 @@ export function HandoffCard({ handoff, title = 'Hand-off payload' }: { handoff: 
           />
         </div>
       ))}
+      <p className="flex flex-wrap items-center gap-2 text-xs">
+        {lost > 0 && <Badge tone="warning">{plural(lost, 'field')} lost</Badge>}
+        <button className="link" onClick={() => select.handoff(handoff.index)}>
+          Compare with the sender’s output and the prompt
+        </button>
+      </p>
       <div className="space-y-1 border-t border-accent-line/60 pt-2 text-xs text-muted">
         {!receiver && <p className="text-warning">The receiver has no turn after this call.</p>}
         {handoff.evidence === 'inferred' && (

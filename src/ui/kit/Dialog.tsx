@@ -4,7 +4,14 @@ import type { ReactNode } from 'react';
 import { useHost } from '../state/hooks';
 import { IconButton } from './IconButton';
 
-export function Dialog({ title, close, children }: { title: string; close: () => void; children: ReactNode }) {
+interface Props {
+  title: string;
+  isWide?: boolean;
+  close: () => void;
+  children: ReactNode;
+}
+
+export function Dialog({ title, isWide, close, children }: Props) {
   return (
     <Radix.Root open onOpenChange={close}>
       <Radix.Portal container={useHost().portalRoot}>
@@ -12,7 +19,7 @@ export function Dialog({ title, close, children }: { title: string; close: () =>
         <div className="fixed inset-0 z-50 grid place-items-center bg-[#0008] p-4">
           <Radix.Content
             aria-describedby={undefined}
-            className="max-h-full w-2xl max-w-full overflow-y-auto rounded-xl border bg-page p-5 font-sans text-sm text-ink shadow-2xl"
+            className={`max-h-[calc(100dvh-2rem)] w-full overflow-y-auto rounded-xl border bg-page p-5 font-sans text-sm text-ink shadow-2xl ${isWide ? 'max-w-7xl' : 'max-w-2xl'}`}
           >
             <div className="mb-4 flex items-center justify-between">
               <Radix.Title className="text-base font-semibold">{title}</Radix.Title>

@@ -20,15 +20,20 @@ function Side({ input, merge }: { input: MergeInput; merge: MergeDetail }) {
 
 export function ConflictsPanel() {
   return (
-    <EachMerge>
+    <EachMerge heading="conflicts">
       {(merge) =>
         merge.conflicts.length === 0 ? (
-          <p className="text-muted">This merge records no conflict.</p>
+          <p className="text-muted">
+            {merge.evidence === 'recorded'
+              ? 'This merge records no conflict.'
+              : 'No conflict shows. Only structured results of parallel workers can be compared.'}
+          </p>
         ) : (
           <Paged items={merge.conflicts} size={20}>
             {({ a, b, description, resolution }, index) => (
               <article key={index} className="divide-y overflow-hidden rounded-lg border wrap-anywhere">
                 <p className="bg-warning-soft/40 px-3 py-2 font-medium">
+                  {merge.evidence === 'inferred' && <Badge tone="warning">possible conflict</Badge>}{' '}
                   {description || 'These two results disagree. How is not recorded.'}
                 </p>
                 <div className="grid grid-cols-2 divide-x">

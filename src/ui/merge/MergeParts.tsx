@@ -1,7 +1,7 @@
 import type { ReactNode } from 'react';
 import type { MergeDetail, MergeInput } from '../../engine/questions/merges';
 import { AgentDot } from '../kit/Agent';
-import { EvidenceBadge } from '../kit/Badge';
+import { Badge, EvidenceBadge, type Tone } from '../kit/Badge';
 import { CopyButton } from '../kit/CopyButton';
 import { Code } from '../kit/Empty';
 import { NotRecorded } from '../kit/Fields';
@@ -42,28 +42,63 @@ function NoMergeRecord() {
   );
 }
 
-/** Each merge of the run under its heading, or how to record one. */
-export function EachMerge({ children }: { children: (merge: MergeDetail) => ReactNode }) {
-  const { data: merges } = useAnswer('merges');
-  if (!merges) return null;
-  if (merges.length === 0) return <NoMergeRecord />;
+type Body = (merge: MergeDetail) => ReactNode;
+
+function OneMerge({ position, children }: { position: number; children: Body }) {
+  const { data: merge } = useAnswer('mergeDetail', position);
+  if (!merge) return <div aria-busy className="h-32" />;
+  return (
+    <section className="space-y-4">
+      <h2 className="flex flex-wrap items-center gap-2 text-[15px] font-semibold">
+        <KindIcon kind="merge" agent={merge.span.agent} />
+        <SpanLink span={merge.span} />
+        <EvidenceBadge evidence={merge.evidence} />
+      </h2>
+      {merge.evidence === 'inferred' && (
+        <p className="-mt-2 text-xs text-muted">
+          No span records this merge, so it is worked out from the workers’ results and this call’s prompt. To record it, set{' '}
+          <Code>merge.selected_output_refs</Code>.
+        </p>
+      )}
+      {children(merge)}
+    </section>
+  );
+}
+
+/** Each merge of the run under its heading, or how to record one. Those with something under `heading` come first. */
+export function EachMerge({ heading, children }: { heading: 'conflicts' | 'excluded'; children: Body }) {
+  const { data: positions } = useAnswer('mergeList', heading);
+  if (!positions)
+    return (
+      <p aria-busy className="p-4 text-muted">
+        Looking for merges…
+      </p>
+    );
+  if (positions.length === 0) return <NoMergeRecord />;
   return (
     <div className="space-y-8 p-4">
-      <Paged items={merges} size={10}>
-        {(merge) => (
-          <section key={merge.span.key} className="space-y-4">
-            <h2 className="flex items-center gap-2 text-[15px] font-semibold">
-              <KindIcon kind="merge" agent={merge.span.agent} />
-              <SpanLink span={merge.span} />
-              <EvidenceBadge evidence={merge.evidence} />
-            </h2>
-            {children(merge)}
-          </section>
+      <Paged items={positions} size={5}>
+        {(position) => (
+          <OneMerge key={position} position={position}>
+            {children}
+          </OneMerge>
         )}
       </Paged>
     </div>
   );
 }
+
+const REACHES: Record<NonNullable<MergeInput['reach']>, [Tone, string]> = {
+  whole: ['good', 'whole in the prompt'],
+  part: ['warning', 'partly in the prompt'],
+  elsewhere: ['neutral', 'reached another prompt'],
+  none: ['warning', 'not in the prompt'],
+  late: ['warning', 'too late'],
+  unknown: ['neutral', 'cannot tell'],
+};
+
+export const ReachBadge = ({ input: { reach } }: { input: MergeInput }) =>
+  reach && <Badge tone={REACHES[reach][0]}>{REACHES[reach][1]}</Badge>;
 
 export function InputName({ input: { span, spanId } }: { input: MergeInput }) {
   if (!span)

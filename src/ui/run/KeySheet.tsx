@@ -9,6 +9,7 @@ const GROUPS: Record<string, [keys: string[], action: string][]> = {
     [['Enter'], 'Expand or collapse'],
     [['Home', 'End'], 'First or last span'],
     [['PgUp', 'PgDn'], 'A page up or down'],
+    [['[', ']'], 'Previous or next turn'],
     [['Esc'], 'Clear the selection'],
   ],
   'Fold and filter': [

@@ -3,30 +3,39 @@ import { useMemo } from 'react';
 import type { Overview, RunSummary } from '../../engine/overview';
 import { OpeningPage } from '../app/OpeningPage';
 import { TopBar, TrailSlash } from '../app/TopBar';
+import { Detections } from '../detections/Detections';
+import { FindingsProvider } from '../detections/findings-context';
 import { deferred } from '../kit/deferred';
 import { Guarded } from '../kit/Guarded';
 import { Split, useIsNarrow } from '../kit/Split';
 import { useTitle } from '../kit/use-title';
 import { ViewLink } from '../kit/ViewLink';
 import { SearchBox } from '../search/SearchBox';
-import { RunContext, useHost, useRun } from '../state/hooks';
+import { RunContext, useHost, useRun, useView } from '../state/hooks';
 import { inputOf, questionQuery, refOf } from '../state/session-query';
 import { Topology } from '../topology/Topology';
-import { Waterfall } from '../waterfall/Waterfall';
 import { HelpButton } from './HelpButton';
 import { Notices } from './Notices';
 import { RunHeader } from './RunHeader';
+import { RunTabs } from './RunTabs';
 
 const SidePanel = deferred(() => import('../side/SidePanel'));
+const HandoffInspector = deferred(() => import('../handoff/HandoffInspector'));
+
+function Inspector() {
+  const position = Number(useView('handoff'));
+  return (
+    position > 0 && (
+      <Guarded name="hand-off inspector">
+        <HandoffInspector index={position - 1} fallback={false} />
+      </Guarded>
+    )
+  );
+}
 
 function Panels() {
   const isNarrow = useIsNarrow();
-  const topology = useRun().summary.agents.length > 1 && <Topology />;
-  const waterfall = (
-    <Guarded name="waterfall">
-      <Waterfall />
-    </Guarded>
-  );
+  const hasGraph = useRun().summary.agents.length > 1;
   const side = (
     <aside aria-label="Details" className="h-full">
       <Guarded name="side panel">
@@ -37,18 +46,38 @@ function Panels() {
   if (isNarrow) {
     return (
       <div className="divide-y">
-        {topology && <div className="h-64">{topology}</div>}
-        <div className="h-[70dvh]">{waterfall}</div>
+        {hasGraph && (
+          <div className="h-64">
+            <Topology />
+          </div>
+        )}
+        <div className="flex max-h-72 flex-col">
+          <Detections />
+        </div>
+        <div className="h-[70dvh]">
+          <RunTabs />
+        </div>
         <div className="h-[90dvh]">{side}</div>
       </div>
     );
   }
+  const overview = hasGraph && (
+    <Split orientation="horizontal" share={67} minSize={200} first={<Topology />} second={<Detections />} />
+  );
+  const tabs = (
+    <div className="flex h-full flex-col">
+      {!hasGraph && <Detections isStrip />}
+      <div className="min-h-0 flex-1">
+        <RunTabs />
+      </div>
+    </div>
+  );
   return (
     <Split
       orientation="horizontal"
       share={68}
       minSize={300}
-      first={<Split orientation="vertical" share={36} minSize={120} first={topology} second={waterfall} />}
+      first={<Split orientation="vertical" share={36} minSize={120} first={overview} second={tabs} />}
       second={side}
     />
   );
@@ -88,14 +117,17 @@ export function RunPage({ sessionId, summary, overview }: { sessionId: string; s
   );
   return (
     <RunContext value={shown}>
-      <TopBar trail={trail} centre={<SearchBox />} actions={<HelpButton />} />
-      <main className="flex min-h-0 flex-1 flex-col overflow-y-auto">
-        <RunHeader />
-        <Notices notices={[...overview.notices, ...shown.snapshot.notices]} />
-        <div className="min-[800px]:min-h-0 min-[800px]:flex-1">
-          <Panels />
-        </div>
-      </main>
+      <FindingsProvider key={`${sessionId} ${summary.id}`}>
+        <TopBar trail={trail} centre={<SearchBox />} actions={<HelpButton />} />
+        <main className="flex min-h-0 flex-1 flex-col overflow-y-auto">
+          <RunHeader />
+          <Notices notices={[...overview.notices, ...shown.snapshot.notices]} />
+          <div className="min-[800px]:min-h-0 min-[800px]:flex-1">
+            <Panels />
+          </div>
+        </main>
+        <Inspector />
+      </FindingsProvider>
     </RunContext>
   );
 }

@@ -5,6 +5,13 @@ export type RunKey =
   | 'agent'
   | 'from'
   | 'to'
+  | 'handoff'
+  // The graph
+  | 'size'
+  // The tabs under the graph
+  | 'panel'
+  | 'sort'
+  | 'prices'
   // The side panel
   | 'tab'
   | 'section'
@@ -13,5 +20,6 @@ export type RunKey =
   | 'kind'
   | 'errors'
   | 'plumbing'
+  | 'path'
   | 'fold'
   | 'zoom';

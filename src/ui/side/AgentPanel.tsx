@@ -1,5 +1,8 @@
 import { X } from 'lucide-react';
-import { compact, dollars, duration, grouped, plural } from '../../trace/wording';
+import { costText } from '../../engine/cost-text';
+import { compact, duration, grouped, plural } from '../../trace/wording';
+import { CostFigure } from '../agents/CostFigure';
+import { useCosts } from '../agents/use-costs';
 import { AgentName } from '../kit/Agent';
 import { Badge } from '../kit/Badge';
 import { Fields, NotRecorded, Section } from '../kit/Fields';
@@ -14,8 +17,9 @@ export function AgentPanel({ agent }: { agent: number }) {
   const { agents } = useRun().summary;
   const select = useSelect();
   const { data: detail } = useAnswer('agentDetail', agent);
+  const cost = useCosts()?.byAgent[agent];
   if (!detail) return null;
-  const { inputTokens, outputTokens, costUsd } = detail.usage;
+  const { inputTokens, outputTokens } = detail.usage;
   return (
     <div className="space-y-5 p-4">
       <div className="flex items-center gap-2">
@@ -37,7 +41,7 @@ export function AgentPanel({ agent }: { agent: number }) {
             'Tokens',
             inputTokens + outputTokens > 0 ? `${grouped(inputTokens)} in, ${grouped(outputTokens)} out` : <NotRecorded />,
           ],
-          ['Cost', costUsd === null ? undefined : dollars(costUsd)],
+          ['Cost', cost && costText(cost) && <CostFigure key="cost" cost={cost} />],
           [
             'Time',
             detail.ownTime < detail.time

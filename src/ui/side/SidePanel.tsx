@@ -1,4 +1,5 @@
 import { keyAt } from '../../engine/columns';
+import { useFindings } from '../detections/findings-context';
 import { EdgePanel } from '../handoff/EdgePanel';
 import { Badge } from '../kit/Badge';
 import { Empty } from '../kit/Empty';
@@ -36,7 +37,10 @@ function Selection() {
 }
 
 export default function SidePanel() {
-  const { conflictCount, exclusionCount } = useRun().snapshot;
+  const { snapshot } = useRun();
+  const inferred = useFindings();
+  const conflictCount = snapshot.conflictCount + (inferred?.conflictCount ?? 0);
+  const exclusionCount = snapshot.exclusionCount + (inferred?.exclusionCount ?? 0);
   return (
     <Tabs
       fills

@@ -1,6 +1,7 @@
 import { useLayoutEffect, useRef } from 'react';
 import type { MergeRole, SpanDetail } from '../../engine/questions/span';
 import { compact, dollars, duration, plural } from '../../trace/wording';
+import { SpanFindings } from '../detections/SpanFindings';
 import { HandoffCard, ListedHandoff } from '../handoff/HandoffCard';
 import { AgentButton } from '../kit/Agent';
 import { Badge } from '../kit/Badge';
@@ -125,6 +126,7 @@ export function SpanPanel({ spanKey }: { spanKey: string }) {
   return (
     <div ref={top} className="space-y-3 p-4">
       <Heading detail={detail} />
+      <SpanFindings spanKey={key} />
       {detail.handoff && <HandoffCard key={key} handoff={detail.handoff} />}
       <Paged key={`more ${key}`} items={detail.moreHandoffs} size={5}>
         {(index) => <ListedHandoff key={index} index={index} />}

@@ -11,6 +11,10 @@ export function useSelect() {
       span: (key: string) => view.set({ span: key, tab: undefined }),
       /** Points at a span in the waterfall, and leaves the side panel on its tab. */
       row: (key: string) => view.set({ span: key }),
+      /** A step to a turn: a chosen agent or edge would hide where the run goes next. */
+      turn: (key: string) => view.set({ span: key, tab: undefined, agent: undefined, from: undefined, to: undefined }),
+      /** Opens the inspector on a hand-off, or closes it. The address counts from 1. */
+      handoff: (index: number | undefined) => view.set({ handoff: index === undefined ? undefined : String(index + 1) }),
       agent: (agent: number | undefined) =>
         view.set({ agent: agents[agent ?? -1], span: undefined, from: undefined, to: undefined, tab: undefined }),
       edge: (from: number, to: number) =>

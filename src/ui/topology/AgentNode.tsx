@@ -1,6 +1,7 @@
 import { Handle, Position, type Node, type NodeProps } from '@xyflow/react';
 import type { GraphNode } from '../../engine/questions/graph';
-import { compact, plural } from '../../trace/wording';
+import { plural } from '../../trace/wording';
+import { useFindings } from '../detections/findings-context';
 import { agentColour } from '../kit/Agent';
 import { useRun } from '../state/hooks';
 import { useAgentIn, useSelect, useSelectedRow } from '../state/selection';
@@ -10,18 +11,20 @@ export type AgentFlowNode = Node<{ node: GraphNode }, 'agent'>;
 const ALIGN = { above: 'center', below: 'center', left: 'right', right: 'left' } as const;
 
 export function AgentNode({ data: { node } }: NodeProps<AgentFlowNode>) {
-  const { agent, radius, spanCount, errorCount, isContainer, labelBox } = node;
+  const { agent, radius, spanCount, figure, errorCount, isContainer, labelBox } = node;
   const { summary, snapshot } = useRun();
   const select = useSelect();
   const isChosen = useAgentIn('agent') === agent;
   const hasSelectedSpan = snapshot.agent[useSelectedRow()] === agent;
   const name = summary.agents[agent]!;
+  const faults = useFindings()?.agents.get(name);
   const colour = agentColour(agent);
   const about = [
     name,
     spanCount ? plural(spanCount, 'span') : 'named in the trace, but has no span',
     isContainer && 'only runs other agents',
     errorCount && plural(errorCount, 'error'),
+    faults?.join(', ').toLowerCase(),
   ]
     .filter(Boolean)
     .join(', ');
@@ -39,7 +42,7 @@ export function AgentNode({ data: { node } }: NodeProps<AgentFlowNode>) {
       }}
       onClick={() => select.agent(isChosen ? undefined : agent)}
     >
-      {compact(spanCount)}
+      <span className={figure.length > 5 ? 'text-[10px] tracking-tight' : ''}>{figure}</span>
       {/* React Flow draws an edge only between handles. */}
       <Handle type="source" position={Position.Left} className="invisible" />
       <Handle type="target" position={Position.Left} className="invisible" />
@@ -54,10 +57,10 @@ export function AgentNode({ data: { node } }: NodeProps<AgentFlowNode>) {
       >
         {name}
       </span>
-      {errorCount > 0 && (
+      {(errorCount > 0 || faults) && (
         <span
           aria-hidden
-          className="absolute grid size-3.5 place-items-center rounded-full bg-error text-[10px] leading-none text-page"
+          className={`absolute grid size-3.5 place-items-center rounded-full text-[10px] leading-none text-page ${faults ? 'bg-trouble' : 'bg-error'}`}
           style={{ top: radius * 0.29 - 8, right: radius * 0.29 - 8 }}
         >
           !

@@ -1,6 +1,7 @@
 import type { Edge, EdgeProps } from '@xyflow/react';
 import type { GraphEdge } from '../../engine/questions/graph';
 import { compact, plural } from '../../trace/wording';
+import { useFindings } from '../detections/findings-context';
 import { agentColour } from '../kit/Agent';
 import { useRun } from '../state/hooks';
 import { useAgentIn, useSelect, useSelectedRow } from '../state/selection';
@@ -16,10 +17,11 @@ export function HandoffEdge({ data }: EdgeProps<HandoffFlowEdge>) {
   const [chosenFrom, chosenTo] = [useAgentIn('from'), useAgentIn('to')];
   const isChosen = chosenFrom === from && chosenTo === to;
   const isLit = isChosen || agent === from || agent === to || (snapshot.from[row] === from && snapshot.agent[row] === to);
-  const colour = isLit ? agentColour(from) : 'var(--color-faint)';
   const [fromName, toName] = [summary.agents[from]!, summary.agents[to]!];
-  const about = `${fromName} to ${toName}, ${plural(count, 'hand-off')}${isInferred ? ', inferred' : ''}`;
-  const text = `×${compact(count)}`;
+  const faults = useFindings()?.edges.get(fromName)?.get(toName);
+  const colour = faults ? 'var(--color-trouble)' : isLit ? agentColour(from) : 'var(--color-faint)';
+  const about = `${fromName} to ${toName}, ${plural(count, 'hand-off')}${isInferred ? ', inferred' : ''}${faults ? `, ${faults.join(', ').toLowerCase()}` : ''}`;
+  const text = `${faults ? '! ' : ''}×${compact(count)}`;
   const labelWidth = 10 + text.length * 6.5;
   return (
     <g
@@ -41,7 +43,7 @@ export function HandoffEdge({ data }: EdgeProps<HandoffFlowEdge>) {
         d={line}
         fill="none"
         strokeWidth={width + 12}
-        className="stroke-transparent group-hover:stroke-ink/8 group-focus-visible:stroke-accent/30"
+        className={`group-hover:stroke-ink/8 group-focus-visible:stroke-accent/30 ${faults && isLit ? 'stroke-trouble/20' : 'stroke-transparent'}`}
       />
       <path
         d={line}

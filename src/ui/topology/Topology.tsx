@@ -2,13 +2,41 @@ import { useState } from 'react';
 import { deferred } from '../kit/deferred';
 import { Guarded } from '../kit/Guarded';
 import { useShortcuts } from '../kit/use-shortcuts';
-import { useAnswer } from '../state/hooks';
+import { useAnswer, useHost, useView } from '../state/hooks';
 
 const GraphView = deferred(() => import('./GraphView'));
 
+const MEASURES = ['tokens', 'cost', 'time'] as const;
+
+/** `undefined` stands for span count. */
+function useMeasure() {
+  const size = useView('size');
+  return MEASURES.find((measure) => measure === size);
+}
+
+function SizeChoice() {
+  const { view } = useHost();
+  return (
+    <select
+      aria-label="Size agents by"
+      className="control absolute top-2 right-11 z-10 px-1!"
+      value={useMeasure() ?? ''}
+      onChange={(event) => view.set({ size: event.target.value })}
+    >
+      <option value="">Size: spans</option>
+      {MEASURES.map((measure) => (
+        <option key={measure} value={measure}>
+          Size: {measure}
+        </option>
+      ))}
+    </select>
+  );
+}
+
 function Drawing(props: { isFull: boolean; setFull: (isFull: boolean) => void }) {
+  const [measure, prices] = [useMeasure(), useView('prices')];
   // Asked here, so that the worker lays the graph out while React Flow's code loads.
-  const { data: graph } = useAnswer('graph');
+  const { data: graph } = useAnswer('graph', measure, measure === 'cost' ? prices : undefined);
   return <GraphView graph={graph} {...props} />;
 }
 
@@ -18,6 +46,7 @@ export function Topology() {
   return (
     <section aria-label="Agent topology" className={isFull ? 'fixed inset-0 z-40 bg-page' : 'relative h-full'}>
       <h2 className="eyebrow pointer-events-none absolute top-3 left-4 z-10">Agent topology</h2>
+      <SizeChoice />
       <Guarded name="graph">
         <Drawing isFull={isFull} setFull={setFull} />
       </Guarded>

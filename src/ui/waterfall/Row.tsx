@@ -1,9 +1,11 @@
 import { ChevronDown, ChevronRight } from 'lucide-react';
 import { memo } from 'react';
 import { FLAG, keyAt, SEVERAL_SENDERS } from '../../engine/columns';
+import type { CriticalStretches } from '../../engine/questions/critical-stretches';
 import { SPAN_KINDS } from '../../trace/facts';
 import type { Micros } from '../../trace/time';
 import { compact } from '../../trace/wording';
+import { useFindings } from '../detections/findings-context';
 import { Badge } from '../kit/Badge';
 import { Highlight } from '../kit/Highlight';
 import { KindIcon } from '../kit/KindIcon';
@@ -30,14 +32,17 @@ interface Props {
   isMatch: boolean;
   from: Micros;
   to: Micros;
+  path: CriticalStretches | undefined;
 }
 
-export const Row = memo(function Row({ id, row, position, level, indent, expander, isSelected, isMatch, from, to }: Props) {
+export const Row = memo(function Row(props: Props) {
+  const { id, row, position, level, indent, expander, isSelected, isMatch, from, to, path } = props;
   const { snapshot: columns, summary } = useRun();
   const flags = columns.flags[row]!;
   const kind = SPAN_KINDS[columns.kind[row]!]!;
   const label = columns.labels[columns.label[row]!]!;
   const [agent, sender, tokens] = [columns.agent[row]!, columns.from[row]!, columns.tokens[row]!];
+  const found = useFindings()?.marks.get(keyAt(columns, row));
   const Chevron = expander === EXPANDER.open ? ChevronDown : ChevronRight;
   return (
     <div
@@ -80,8 +85,8 @@ export const Row = memo(function Row({ id, row, position, level, indent, expande
           </Badge>
         )}
         {flags & FLAG.placeholder ? <Badge tone="warning">placeholder</Badge> : null}
-        {columns.marks.get(row)?.map(({ label: text, tone, detail }) => (
-          <span key={text} className={`flex ${tone === 'neutral' ? 'min-w-0' : 'shrink-0'}`}>
+        {[...(columns.marks.get(row) ?? []), ...(found ?? [])].map(({ label: text, tone, detail }) => (
+          <span key={text} className={`flex ${tone === 'neutral' || text.length > 16 ? 'min-w-0' : 'shrink-0'}`}>
             <Badge tone={tone} title={detail ?? text}>
               {text}
             </Badge>
@@ -92,7 +97,7 @@ export const Row = memo(function Row({ id, row, position, level, indent, expande
         {tokens > 0 && compact(tokens)}
       </div>
       <div role="gridcell" className={TRACK}>
-        <Bar columns={columns} row={row} from={from} to={to} isTurn={kind === 'agent'} />
+        <Bar columns={columns} row={row} from={from} to={to} isTurn={kind === 'agent'} path={path} />
       </div>
     </div>
   );

@@ -5,6 +5,7 @@ import { hasSorted, lowerBound, useMatches } from '../search/use-matches';
 import { useRun, useView } from '../state/hooks';
 import { useSelect, useSelectedRow } from '../state/selection';
 import { Row, ROW_HEIGHT } from './Row';
+import { useCriticalPath } from './use-critical-path';
 import { useRowKeys } from './use-row-keys';
 import type { Rows } from './use-rows';
 import type { TimeWindow } from './use-time-window';
@@ -22,6 +23,7 @@ export function RowGrid({ rows: model, time, children }: { rows: Rows; time: Tim
   const selected = useSelectedRow();
   const selectedKey = useView('span');
   const matches = useMatches();
+  const path = useCriticalPath();
   const onKeyDown = useRowKeys(model);
   const idPrefix = useId();
   const scroller = useRef<HTMLDivElement>(null);
@@ -111,6 +113,7 @@ export function RowGrid({ rows: model, time, children }: { rows: Rows; time: Tim
               isMatch={hasSorted(matches, row)}
               from={time.from}
               to={time.to}
+              path={path}
             />
           );
         })}

@@ -4,7 +4,7 @@ import { SPAN_KINDS } from '../../trace/facts';
 import { IconButton } from '../kit/IconButton';
 import { KIND_NAMES } from '../kit/KindIcon';
 import { useShortcuts } from '../kit/use-shortcuts';
-import { useHost, useRun } from '../state/hooks';
+import { useHost, useRun, useView } from '../state/hooks';
 import { useSelect, useSelectedRow } from '../state/selection';
 import type { Rows } from './use-rows';
 import type { TimeWindow } from './use-time-window';
@@ -20,6 +20,7 @@ export function Toolbar({ rows: { filter, fold, setFold }, time }: { rows: Rows;
   const { snapshot, summary } = useRun();
   const select = useSelect();
   const selected = useSelectedRow();
+  const showsPath = useView('path') === '1';
   const kinds = useMemo(() => SPAN_KINDS.filter((_, index) => snapshot.kind.includes(index)), [snapshot]);
   const toggleErrors = () => view.set({ errors: filter.errorsOnly ? undefined : '1' });
   const togglePlumbing = () => view.set({ plumbing: filter.hidesPlumbing ? undefined : 'hide' });
@@ -99,6 +100,16 @@ export function Toolbar({ rows: { filter, fold, setFold }, time }: { rows: Rows;
       >
         Hide plumbing
       </button>
+      {snapshot.duration > 0 && (
+        <button
+          className="control"
+          aria-pressed={showsPath}
+          title="Show the chain of work that decided how long the run took"
+          onClick={() => view.set({ path: showsPath ? undefined : '1' })}
+        >
+          Critical path
+        </button>
+      )}
       <span className="ml-auto flex gap-1.5">
         <IconButton icon={ZoomOut} label="Zoom time out" disabled={!time.isZoomed} onClick={() => zoom(1 / ZOOM_STEP)} />
         <IconButton icon={ZoomIn} label="Zoom time in" onClick={() => zoom(ZOOM_STEP)} />

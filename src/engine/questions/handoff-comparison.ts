@@ -1,0 +1,54 @@
+import type { Analysis } from '../../analysis/analyse';
+import { forwardedIn, producedFor, receivedBy } from '../../analysis/handoff-stages';
+import { lostFields } from '../../analysis/lost-fields';
+import { Passage } from '../../analysis/text/passage';
+import { resultOf, type Quote } from '../../analysis/turn-text';
+import type { Evidence } from '../../trace/facts';
+import type { IndexIntoHandoffs } from './handoffs';
+import { shown, withDifferences, type MarkedText } from './marked-text';
+import { spanHandle, type SpanHandle } from './span-label';
+
+export interface Stage extends MarkedText {
+  span: SpanHandle;
+}
+
+/** A hand-off at each of its stages. A stage is `undefined` when it is not recorded. */
+export interface HandoffComparison {
+  from: number;
+  to: number;
+  /** Of the run's hand-offs. */
+  count: number;
+  isReceived: boolean;
+  /** Marked: what the next recorded stage lacks. */
+  produced?: Stage;
+  /** Marked: what the prompt lacks. */
+  forwarded?: Stage & { evidence: Evidence };
+  /** Marked: what the stage before lacks, such as the receiver's own instructions. */
+  received?: Stage & { isPartial: boolean };
+  returned?: Stage;
+  lostFields: string[];
+}
+
+export function handoffComparison(analysis: Analysis, index: IndexIntoHandoffs): HandoffComparison | null {
+  const handoff = analysis.handoffs[index];
+  if (!handoff) return null;
+  const forwarded = forwardedIn(analysis, handoff);
+  const produced = producedFor(analysis, handoff, forwarded);
+  const received = receivedBy(analysis, handoff);
+  const returned = handoff.receiver && resultOf(analysis, handoff.receiver);
+  const stage = ({ span, text }: Quote, other?: Quote): Stage => ({
+    span: spanHandle(analysis, span),
+    ...(other ? withDifferences(text, new Passage(other.text)) : shown(text)),
+  });
+  return {
+    from: handoff.from,
+    to: handoff.to,
+    count: analysis.handoffs.length,
+    isReceived: handoff.receiver !== undefined,
+    produced: produced && stage(produced, forwarded ?? received),
+    forwarded: forwarded && { ...stage(forwarded, received), evidence: forwarded.evidence },
+    received: received && { ...stage(received, forwarded ?? produced), isPartial: received.isPartial },
+    returned: returned && stage(returned),
+    lostFields: lostFields(analysis, handoff)?.fields.map(({ path }) => path) ?? [],
+  };
+}

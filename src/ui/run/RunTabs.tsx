@@ -1,0 +1,19 @@
+import { deferred } from '../kit/deferred';
+import { Tabs, type Tab } from '../kit/Tabs';
+import { Waterfall } from '../waterfall/Waterfall';
+
+const Sequence = deferred(() => import('../handoff/Sequence'));
+const AgentsTab = deferred(() => import('../agents/AgentsTab'));
+const AuditTab = deferred(() => import('../audit/AuditTab'));
+const StepThrough = deferred(() => import('../steps/StepThrough'));
+
+const TABS: Tab[] = [
+  { id: 'waterfall', title: 'Waterfall', panel: <Waterfall /> },
+  { id: 'handoffs', title: 'Hand-offs', panel: <Sequence /> },
+  { id: 'agents', title: 'Agents', panel: <AgentsTab /> },
+  { id: 'audit', title: 'Audit', panel: <AuditTab /> },
+];
+
+export const RunTabs = () => (
+  <Tabs fills viewKey="panel" label="Views of the run" tabs={TABS} actions={<StepThrough fallback={false} />} />
+);
