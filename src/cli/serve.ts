@@ -1,4 +1,5 @@
 import { randomBytes } from 'node:crypto';
+import { existsSync } from 'node:fs';
 import { isIPv6 } from 'node:net';
 import { hostname } from 'node:os';
 import { fileURLToPath } from 'node:url';
@@ -7,7 +8,7 @@ import { givenFilePath } from '../server/given-file';
 import { accessRule, isLoopback } from '../server/guard';
 import { createApp, listen } from '../server/server';
 import { startServices } from '../server/services';
-import { freeId, type Connection } from '../sources/connection';
+import { freeId, isTraceId, type Connection } from '../sources/connection';
 import { ALL_FILES } from '../sources/served-files';
 import type { Download } from '../sources/source';
 import { InputError } from '../trace/input-error';
@@ -74,7 +75,9 @@ export async function serve(names: string[], options: ServeOptions): Promise<voi
     );
   const { host } = options;
   const settings = await settingsOf(options);
-  const inputs = await inputsNamed(names, settings.sources);
+  // The page looks for a lone trace id, since it can also ask the store.
+  const id = names.length === 1 ? names.find((name) => isTraceId(name) && !existsSync(name)) : undefined;
+  const inputs = id ? [] : await inputsNamed(names, settings.sources);
   const catalog = { sources: withLinkedSources(settings.sources, inputs), payloads: settings.payloads };
   // A token that the user chose is not printed, since the output may be a log.
   const ownToken = process.env.HOPSCOPE_TOKEN?.trim() || undefined;
@@ -86,7 +89,7 @@ export async function serve(names: string[], options: ServeOptions): Promise<voi
   const { server, port } = await listen(app, host, options.port ?? DEFAULT_PORT)
     .catch((error: unknown) => (options.port === undefined ? listen(app, host, 0) : Promise.reject(error)))
     .catch((error: NodeJS.ErrnoException) => Promise.reject(listenFailure(options, error)));
-  const address = pageAddress(host, port, { ...firstPage(inputs), token: madeToken });
+  const address = pageAddress(host, port, { id, ...firstPage(inputs), token: madeToken });
   for (const signal of ['SIGINT', 'SIGTERM']) {
     process.once(signal, async () => {
       await services.close();

@@ -58,7 +58,10 @@ test.each([
   expect(received).toEqual([]);
 });
 
-test('another site’s image or link is refused', async () => {
-  const reply = await app.request('/api/sources/fuse/api/public/traces', { headers: { 'sec-fetch-site': 'cross-site' } });
-  expect([reply.status, received]).toEqual([403, []]);
-});
+test.each(['/api/sources/fuse/api/public/traces', '/api/payloads/0?key=a'])(
+  'another site’s image or link to %s is refused',
+  async (path) => {
+    const reply = await app.request(path, { headers: { 'sec-fetch-site': 'cross-site' } });
+    expect([reply.status, received]).toEqual([403, []]);
+  },
+);

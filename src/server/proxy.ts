@@ -1,4 +1,4 @@
-import { Hono } from 'hono';
+import { Hono, type MiddlewareHandler } from 'hono';
 import { bodyLimit } from 'hono/body-limit';
 import { ADAPTERS } from '../sources/backends/adapters';
 import { Client } from '../sources/backends/client';
@@ -15,6 +15,10 @@ const proxyPath = ({ id }: Connection) => `${CATALOG_PATH}/${id}`;
 const refusal = (cause: string, status: number) =>
   failureReply(new InputError(cause, 'Check the link, and the sources that hopscope was started with.'), status);
 
+/** An image or a link on another site sends no Origin, and could use up a backend's rate limit. */
+const notForOtherSites: MiddlewareHandler = async ({ req: request }, next) =>
+  request.header('sec-fetch-site')?.endsWith('-site') ? refusal('The proxy reads only for Hopscope’s own page.', 403) : next();
+
 /** What the page may know: no headers, and nothing of where payloads lie. */
 const withoutKeys = ({ sources, payloads }: Catalog): Catalog => ({
   sources: sources.map((source) => ({ ...source, headers: undefined, proxy: proxyPath(source) })),
@@ -28,6 +32,8 @@ const withoutKeys = ({ sources, payloads }: Catalog): Catalog => ({
 export function proxy(catalog: Catalog): Hono {
   return new Hono()
     .get(`/${CATALOG_PATH}`, (context) => context.json(withoutKeys(catalog), 200, { 'cache-control': 'no-store' }))
+    .use(`/${CATALOG_PATH}/*`, notForOtherSites)
+    .use('/api/payloads/*', notForOtherSites)
     .route('/', payloadRoutes(catalog.payloads))
     .all(`/${CATALOG_PATH}/:source/*`, bodyLimit({ maxSize: MAX_QUERY_BYTES }), async ({ req: request }) => {
       const connection = catalog.sources.find(({ id }) => id === request.param('source'));
@@ -35,9 +41,7 @@ export function proxy(catalog: Catalog): Hono {
       const adapter = ADAPTERS[connection.type];
       const { pathname, search } = new URL(request.url);
       const path = pathname.slice(proxyPath(connection).length + 1) + search;
-      // An image or a link on another site sends no Origin, and could use up a rate limit.
-      const isForeign = request.header('sec-fetch-site')?.endsWith('-site');
-      if (isForeign || !isRead(adapter.reads(connection), request.method, path))
+      if (!isRead(adapter.reads(connection), request.method, path))
         return refusal('The proxy passes on only the read calls that Hopscope’s own page makes.', 403);
       const body = request.method === 'POST' ? await request.text() : undefined;
       return new Client(connection, adapter, request.raw.signal).send(path, body).then(passOn, failureReply);

@@ -19,7 +19,7 @@ interface Props {
 }
 
 const COLUMNS: [heading: string, width: string, figure: (run: ListedRun) => string | false][] = [
-  ['Started', 'w-41', ({ start }) => start !== undefined && clock(start)],
+  ['Started', 'w-44', ({ start }) => start !== undefined && clock(start)],
   ['Duration', 'w-26', (run) => run.duration !== undefined && duration(run.duration)],
   ['Spans', 'w-20', ({ spanCount }) => spanCount !== undefined && grouped(spanCount)],
   ['Agents', 'w-18', ({ agents }) => agents !== undefined && grouped(agents.length)],

@@ -93,10 +93,10 @@ export function RunFilters({ filters: { since, after, before, service, status, t
         ))}
       </select>
       {since === 'custom' && (
-        <>
-          <TimeInput name="after" label="Started after" value={after} />
-          <TimeInput name="before" label="Started before" value={before} />
-        </>
+        <div className="order-last flex w-full flex-wrap items-center justify-end gap-2 text-muted">
+          Started between <TimeInput name="after" label="Started after" value={after} />
+          and <TimeInput name="before" label="Started before" value={before} />
+        </div>
       )}
     </>
   );

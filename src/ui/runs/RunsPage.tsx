@@ -49,7 +49,7 @@ function Sources({ catalog }: { catalog: PageCatalog }) {
     <>
       <div className="mb-4 flex flex-wrap items-center gap-x-5 gap-y-2 px-3">
         <h1 className="text-lg font-semibold">Runs</h1>
-        <nav aria-label="Sources" className="flex flex-1 flex-wrap gap-1">
+        <nav aria-label="Sources" className="flex flex-wrap gap-1 max-sm:order-last max-sm:w-full">
           {catalog.all.map(({ id, type, url }) => (
             <ViewLink
               key={id}
@@ -62,7 +62,7 @@ function Sources({ catalog }: { catalog: PageCatalog }) {
             </ViewLink>
           ))}
         </nav>
-        <button className="control" onClick={() => setShowsDialog(true)}>
+        <button className="control ml-auto" onClick={() => setShowsDialog(true)}>
           <Settings2 aria-hidden className="size-3.5" /> Sources
         </button>
       </div>
