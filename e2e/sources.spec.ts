@@ -6,7 +6,7 @@ import { getResponse, http, HttpResponse } from 'msw';
 import { jaegerInternal } from '../src/testing/backends/jaeger';
 import { BACKEND, RUNS } from '../src/testing/backends/runs';
 import { zipkin } from '../src/testing/backends/zipkin';
-import { agent, idOf, otlp, sha256 } from '../src/testing/otlp-builder.mjs';
+import { agent, idOf, otlp, sha256, traceIdOf } from '../src/testing/otlp-builder.mjs';
 import { hopscope, scratchFolder, startServer } from './command';
 import { expect, test as base } from './fixtures';
 
@@ -158,4 +158,33 @@ test('behind a token, a payload kept by hash loads on request and is checked', a
   await expect(page.getByRole('region', { name: 'Stored task description' })).toContainText(/matches its hash.*Find the order/);
   await ui.side.getByRole('button', { name: 'Load the output' }).click();
   await expect(page.getByRole('region', { name: 'Stored output' })).toContainText('does not match its hash');
+});
+
+test('received runs appear as they come, are found by id, and are deleted only when confirmed', async ({ page, ui, start }) => {
+  const { address, origin } = await start.app([traceIdOf('first')]);
+  const rows = page.locator('[data-run]');
+  const send = (name) =>
+    page.request.post(`${origin}/v1/traces`, {
+      data: JSON.parse(otlp(agent(name, name, [0, 10]), name)),
+      failOnStatusCode: true,
+    });
+
+  await page.goto(origin);
+  await expect(page.getByText(`OTEL_EXPORTER_OTLP_ENDPOINT=${origin}`)).toBeVisible();
+  await send('first');
+  await expect(rows).toHaveText([/first/]);
+  await page.getByRole('link', { name: 'All received runs' }).click();
+  await send('second');
+  await expect(rows).toHaveCount(2);
+
+  for (const [answer, left] of [
+    ['Cancel', 2],
+    ['Delete', 1],
+  ]) {
+    await page.getByRole('button', { name: /^Delete .*second/ }).click();
+    await page.getByRole('dialog').getByRole('button', { name: answer }).click();
+    await expect(rows).toHaveCount(left);
+  }
+  await page.goto(address);
+  await expect(ui.row(idOf('first'))).toBeVisible();
 });

@@ -21,6 +21,8 @@ interface Found {
 
 /** Tempo's default `max_attribute_bytes`. It leaves no mark on what it cuts. */
 const CUT_AT_BYTES = 2048;
+/** Finding cuts takes a second pass, so it is left out far beyond the 5 MB that Tempo allows a trace by default. */
+const MAX_CHECKED_BYTES = 20e6;
 const MAX_FAILED = 10_000;
 
 function listed(found: Found): ListedRun {
@@ -108,11 +110,12 @@ export const tempo: Adapter = {
     const id = hexId(runId);
     if (!id) return;
     const chunks = [];
+    let size = 0;
     for await (const chunk of traceBytes(client, id.padStart(32, '0'))) {
-      chunks.push(chunk.slice());
+      if ((size += chunk.length) <= MAX_CHECKED_BYTES) chunks.push(chunk.slice());
       yield chunk;
     }
-    // Tempo limits a trace to a few megabytes, so a second pass costs little.
+    if (size > MAX_CHECKED_BYTES) return;
     const notice = cutNotice((await tracesIn(client, chunks)).flatMap(({ spans }) => spans));
     if (notice) note(notice);
   },

@@ -1,13 +1,15 @@
 import { useState, type DragEvent, type ReactNode } from 'react';
+import { useHome } from '../embed/home';
 import { useHost } from '../state/hooks';
 import { openFiles } from './open-input';
-
-const carriesFiles = (event: DragEvent) => event.dataTransfer.types.includes('Files');
 
 /** The viewer's frame. Files can be dropped anywhere on it. */
 export function DropTarget({ children }: { children: ReactNode }) {
   const host = useHost();
   const [isOver, setOver] = useState(false);
+  const home = useHome();
+  // In someone else's page, a drop is theirs.
+  const carriesFiles = (event: DragEvent) => home !== 'embedded' && event.dataTransfer.types.includes('Files');
   return (
     <div
       className="relative flex h-full flex-col bg-page font-sans text-sm text-ink antialiased"

@@ -1,9 +1,11 @@
 import { CircleAlert } from 'lucide-react';
 import type { Failure } from '../../trace/input-error';
+import { useHome } from '../embed/home';
 import { ViewLink } from '../kit/ViewLink';
 import { TopBar } from './TopBar';
 
 export function FailurePage({ failure, retry }: { failure: Failure; retry?: () => void }) {
+  const home = useHome();
   return (
     <>
       <TopBar />
@@ -22,9 +24,11 @@ export function FailurePage({ failure, retry }: { failure: Failure; retry?: () =
               Try again
             </button>
           )}
-          <ViewLink to={{}} className="control">
-            Open another trace
-          </ViewLink>
+          {home === 'app' && (
+            <ViewLink to={{}} className="control">
+              Open another trace
+            </ViewLink>
+          )}
         </div>
       </main>
     </>

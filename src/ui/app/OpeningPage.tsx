@@ -1,12 +1,14 @@
 import { skipToken, useQuery } from '@tanstack/react-query';
 import type { Progress } from '../../engine/session';
 import { byteSize, plural } from '../../trace/wording';
+import { useHome } from '../embed/home';
 import { useHost } from '../state/hooks';
 import { progressKey } from '../state/session-query';
 import { TopBar } from './TopBar';
 
 export function OpeningPage({ sessionId }: { sessionId: string }) {
   const { view } = useHost();
+  const home = useHome();
   const { data: progress } = useQuery<Progress>({ queryKey: progressKey(sessionId), queryFn: skipToken, gcTime: 0 });
   return (
     <>
@@ -23,9 +25,11 @@ export function OpeningPage({ sessionId }: { sessionId: string }) {
           {progress &&
             `${byteSize(progress.bytes)}${progress.size ? ` of ${byteSize(progress.size)}` : ''} · ${plural(progress.spans, 'span')}`}
         </p>
-        <button className="control" onClick={() => view.go({})}>
-          Cancel
-        </button>
+        {home === 'app' && (
+          <button className="control" onClick={() => view.go({})}>
+            Cancel
+          </button>
+        )}
       </main>
     </>
   );

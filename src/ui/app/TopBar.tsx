@@ -1,4 +1,5 @@
 import type { ReactNode } from 'react';
+import { useHome } from '../embed/home';
 import { InsightsLink } from '../insights/InsightsLink';
 import { ViewLink } from '../kit/ViewLink';
 import { useView } from '../state/hooks';
@@ -11,6 +12,7 @@ interface Props {
 }
 
 export function TopBar({ trail, centre, actions }: Props) {
+  const home = useHome();
   const source = useView('source');
   return (
     <header className="flex min-h-11 shrink-0 flex-wrap items-center gap-x-4 gap-y-1 border-b px-4 py-1.5">
@@ -22,10 +24,14 @@ export function TopBar({ trail, centre, actions }: Props) {
       </nav>
       {centre}
       <div className="flex items-center justify-end gap-2 sm:flex-1">
-        <ViewLink to={source ? { source } : { page: 'runs' }} className="control">
-          Runs
-        </ViewLink>
-        <InsightsLink />
+        {home === 'app' && (
+          <>
+            <ViewLink to={source ? { source } : { page: 'runs' }} className="control">
+              Runs
+            </ViewLink>
+            <InsightsLink />
+          </>
+        )}
         {actions}
       </div>
     </header>

@@ -1,6 +1,7 @@
 import { useQuery } from '@tanstack/react-query';
 import { loadPayload, placeOf, type LoadedPayload, type PayloadPlace } from '../../sources/payloads';
 import { FailureNote } from '../app/FailureNote';
+import { useHome } from '../embed/home';
 import { Badge, type Tone } from '../kit/Badge';
 import { CopyButton } from '../kit/CopyButton';
 import { Code } from '../kit/Empty';
@@ -55,12 +56,19 @@ function Loadable({ payload, place }: { payload: NamedPayload; place: PayloadPla
 
 /** Texts that a span holds by reference or by hash alone. */
 export default function KeptPayloads({ payloads }: { payloads: NamedPayload[] }) {
-  const { data: catalog } = useQuery(catalogQuery(useHost()));
+  const isApp = useHome() === 'app';
+  const { data: catalog } = useQuery({ ...catalogQuery(useHost()), enabled: isApp });
   const rows = payloads.flatMap((payload) => {
     const place = catalog && placeOf(catalog.payloads, payload);
     if (place) return <Loadable key={payload.name} payload={payload} place={place} />;
     // A hash alone usually stands beside its text, so without a store it needs no remark.
-    if (!catalog || !payload.reference) return [];
+    if (!payload.reference || (isApp && !catalog)) return [];
+    if (!isApp)
+      return (
+        <p key={payload.name} className="text-muted">
+          This page does not hold the {payload.name.toLowerCase()} that the span refers to.
+        </p>
+      );
     return (
       <p key={payload.name} className="text-muted">
         No payload store covers the {payload.name.toLowerCase()}’s reference. To load it, name one under <Code>payloads</Code> in
