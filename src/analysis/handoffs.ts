@@ -1,7 +1,8 @@
 import type { Evidence, HandoffKind } from '../trace/facts';
 import { nameKey } from '../trace/ids';
 import type { Run } from '../trace/run';
-import { NO_SPAN, type IndexIntoSpans } from '../trace/tree';
+import type { Micros } from '../trace/time';
+import { byStart, NO_SPAN, type IndexIntoSpans } from '../trace/tree';
 import { NO_AGENT, type IndexIntoAgents } from './agents';
 import { HandoffCalls, type Request } from './handoff-calls';
 import { predecessors } from './sequence';
@@ -65,8 +66,9 @@ class OriginFinder {
   private readonly follows: Map<Turn, Turn[]>;
   private readonly origins = new Map<Turn, Origin[]>();
   private readonly lastTurnOf = new Map<IndexIntoAgents, Turn>();
-  /** Top-level turns that have started and may still be running. */
-  private running: Turn[] = [];
+  /** The tool calls of top-level turns that have yet to start, the latest first, and those that may still be running. */
+  private comingCalls: IndexIntoSpans[] | undefined;
+  private openCalls: IndexIntoSpans[] = [];
 
   constructor(
     private readonly run: Run,
@@ -89,7 +91,7 @@ class OriginFinder {
       this.after(this.follows.get(turn) ?? [], turn, FOLLOWS);
     this.origins.set(turn, origins);
     this.lastTurnOf.set(turn.agent, turn);
-    if (!turn.above) this.running.push(turn);
+
     return origins;
   }
 
@@ -167,18 +169,22 @@ class OriginFinder {
     ];
   }
 
+  private callsOpenAt(time: Micros): IndexIntoSpans[] {
+    const { spans } = this.run;
+    const coming = (this.comingCalls ??= this.turns.turns
+      .flatMap((turn) => (turn.above ? [] : turn.spans.filter((index) => this.turns.kinds[index] === 'tool')))
+      .sort((a, b) => byStart(spans[b]!, spans[a]!)));
+    while (coming.length > 0 && !(spans[coming.at(-1)!]!.start > time)) this.openCalls.push(coming.pop()!);
+    return (this.openCalls = this.openCalls.filter((call) => spans[call]!.end > time).slice(-MAX_CALLERS));
+  }
+
   /** Some instrumentations put an agent that is used as a tool beside its caller, not under the call. */
   private calledAsTool(turn: Turn): Origin[] | undefined {
     const { run, turns } = this;
-    this.running = this.running.filter((other) => other.end > turn.start).slice(-MAX_CALLERS);
+
+    const open = this.callsOpenAt(turn.start).filter((call) => turns.turnOf[call]!.agent !== turn.agent);
+    if (open.length === 0) return undefined;
     const name = nameKey(turns.agents.names[turn.agent]!);
-    const open = this.running
-      .filter((caller) => caller.agent !== turn.agent)
-      .flatMap((caller) =>
-        caller.spans.filter(
-          (index) => turns.kinds[index] === 'tool' && run.spans[index]!.start <= turn.start && turn.start < run.spans[index]!.end,
-        ),
-      );
     const named = open.find((call) => nameKey(run.facts[call]!.tool ?? '').includes(name));
     // Time alone tells only where no earlier turn can have started this one.
     const hasOtherCause = this.follows

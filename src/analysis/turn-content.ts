@@ -36,7 +36,7 @@ export const turnInput = (run: Run, turns: Turns, turn: Turn): Located | undefin
   firstWith(run, 'input', [
     ...ownSpans(turn, turns),
     ...modelCalls(turn, turns).slice(0, SPANS_TRIED),
-    turn.span,
+    ...(turns.kinds[turn.span] === 'tool' ? [] : [turn.span]),
     ...firstCallBelow(run, turns, turn),
   ]);
 

@@ -4,7 +4,8 @@ import type { Convention } from './convention';
 
 const NAMES_AN_AGENT = /agent[._](?:name|id)$/;
 /** These name the other end of a hand-off, the process's main agent, or the outermost one in LangChain. */
-const NAMES_ANOTHER = /(?:parent|source|target|from|to|sender|recipient|next|previous|main|user|lc)[._]agent[._](?:name|id)$/;
+const NAMES_ANOTHER =
+  /(?:parent|source|target|from|to|sender|recipient|next|previous|last|main|user|lc)[._]agent[._](?:name|id)$/;
 
 const agentKey = perLayout((keys) => {
   const candidates = keys

@@ -1,7 +1,7 @@
 import { expect, test } from 'vitest';
 import { agentsOf, asAttributes, recording, troubleIn } from '../testing/framework-spans';
 import { analysisOf, edgesOf, runOf } from '../testing/open-trace';
-import { chat, otlp, span, tool } from '../testing/otlp-builder.mjs';
+import { agent, chat, otlp, span, tool } from '../testing/otlp-builder.mjs';
 
 const node = (id, name, step, times, children = [], triggers = [`branch:to:${name}`]) =>
   span(
@@ -99,4 +99,16 @@ test('a subgraph’s agents work under the node that holds them', async () => {
     'team>search',
     'search>write',
   ]);
+});
+
+test('a node that only runs another framework’s agent is not a second agent', async () => {
+  const runs = (name, step) =>
+    node(
+      `n${step}`,
+      `run_${name}`,
+      step,
+      [step * 10, step * 10 + 5],
+      [agent(name, name, [step * 10, step * 10 + 5], [chat(`c${step}`, [step * 10, step * 10 + 4])])],
+    );
+  expect(edgesOf(await runOf(otlp(graph([runs('Scout', 1), runs('Writer', 2)]))))).toEqual(['Scout>Writer']);
 });

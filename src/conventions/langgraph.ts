@@ -31,11 +31,12 @@ function findGraphs({ spans, facts, parent }: DescribedTree, described: readonly
   const below = new Uint8Array(spans.length);
   let next = described.length - 1;
   for (let index = spans.length - 1; index >= 0; index--) {
-    const { kind, plumbing } = facts[index]!;
+    const { kind, plumbing, agent } = facts[index]!;
     const up = parent[index]!;
     const hasMetadata = described[next] === index;
     if (hasMetadata) next--;
-    if (up === NO_SPAN) continue;
+    // A node that only runs another framework's agent does none of that agent's work.
+    if (up === NO_SPAN || (kind === 'agent' && agent !== undefined && !hasMetadata)) continue;
     const work = below[index]!;
     below[up]! |= kind === 'tool' ? TOOL : kind === 'model' ? MODEL : work;
     // Metadata is read only for spans that can matter, which is a small share of them.

@@ -5,6 +5,7 @@ import type { DescribedTree } from '../trace/run';
 import { NO_SPAN, type IndexIntoSpans } from '../trace/tree';
 import type { Convention } from './convention';
 import { textPayload } from './messages';
+import { searchAround } from './undecoded';
 
 /** Bounds the search from each tool call, which keeps the work linear. */
 const MAX_DISTANCE = 64;
@@ -17,6 +18,9 @@ const resultState = perLayout((keys) => {
   if (keys.some((key) => /output|result|tool_response/.test(key))) return 'recorded';
   return keys.some((key) => /input|arg/.test(key)) || !keys.some((key) => key.includes('tool')) ? 'unfinished' : 'unrecorded';
 });
+
+const mentionsError = searchAround('rror', /error/i);
+const failureText = (result: string) => asText(asObject(parseEmbedded(result)).error) ?? result;
 
 function nextModelCall({ facts, after }: DescribedTree, tool: IndexIntoSpans): IndexIntoSpans {
   for (let index = after[tool]!, steps = 0; index < facts.length && steps < MAX_DISTANCE; steps++) {
@@ -69,8 +73,9 @@ export const neighbours: Convention = {
         return { input: textPayload(call?.arguments), output: textPayload(result?.result) };
       };
       // This decodes a request before the first paint, which only a call that seems to have failed is worth.
-      const result =
-        state === 'unfinished' && status === 'unset' && facts.error === undefined ? echoOf(tree, index).result : undefined;
+      if (state !== 'unfinished' || status !== 'unset' || facts.error !== undefined) continue;
+      if (!tree.spans[nextModelCall(tree, index)]?.attributes.values.some(mentionsError)) continue;
+      const { result } = echoOf(tree, index);
       if (result?.isError) facts.error = { message: failureText(result.result) };
     }
   },
@@ -80,5 +85,3 @@ export const neighbours: Convention = {
     content.output ??= borrowed?.output;
   },
 };
-
-const failureText = (result: string) => asText(asObject(parseEmbedded(result)).error) ?? result;
