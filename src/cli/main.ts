@@ -3,6 +3,7 @@ import { Command, CommanderError } from 'commander';
 import { version } from '../../package.json';
 import { failureOf } from '../trace/input-error';
 import { diffCommand } from './commands/diff';
+import { exportCommand } from './commands/export';
 import { inspectCommand } from './commands/inspect';
 import { serveCommand } from './commands/serve';
 import { printError } from './terminal';
@@ -17,7 +18,7 @@ const program = new Command('hopscope')
   .enablePositionalOptions();
 
 // These only declare arguments and options. A command's code loads when it is run.
-for (const declare of [serveCommand, inspectCommand, diffCommand]) declare(program);
+for (const declare of [serveCommand, inspectCommand, diffCommand, exportCommand]) declare(program);
 
 // A reader such as `head` may close the pipe early.
 process.stdout.on('error', (error: NodeJS.ErrnoException) =>
