@@ -36,7 +36,7 @@ const FIGURES: ((figures: FiguresReport) => string | undefined)[] = [
 
 const figuresRow = (name: string, a: FiguresReport | null, b: FiguresReport | null) => [
   excerpt(name, 40),
-  ...FIGURES.map((text) => [...new Set([a, b].map((figures) => (figures && text(figures)) ?? '–'))].join(' → ')),
+  ...FIGURES.map((text) => [...new Set([a, b].map((figures) => (figures ? (text(figures) ?? '–') : 'none')))].join(' → ')),
   a && b ? '' : a ? 'only in A' : 'only in B',
 ];
 

@@ -1,3 +1,4 @@
+import { append } from '../timeline';
 import { longestRising } from './rising';
 import type { Step, Steps } from './steps';
 
@@ -22,7 +23,7 @@ function groupBy(steps: readonly Step[], keyOf: Key): Map<ReturnType<Key>, Step[
   const groups = new Map<ReturnType<Key>, Step[]>();
   for (const step of steps) {
     const key = step.partner ? undefined : keyOf(step);
-    if (key !== undefined && !groups.get(key)?.push(step)) groups.set(key, [step]);
+    if (key !== undefined) append(groups, key, step);
   }
   return groups;
 }

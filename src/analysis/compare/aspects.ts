@@ -3,6 +3,7 @@ import { nameKey } from '../../trace/ids';
 import type { IndexIntoSpans } from '../../trace/tree';
 import { perAnalysis, type Analysis } from '../analyse';
 import { comparablePayload, comparableText, type Spelling } from './comparable-text';
+import { isVolatileField } from './volatile';
 
 /** What is compared in a pair of steps. These names are public: `hopscope diff --json` prints them. */
 export const ASPECTS = ['handoff', 'model', 'parameters', 'input', 'output', 'outcome', 'tokens'] as const;
@@ -25,7 +26,9 @@ const lines = (...all: (string | false | undefined)[]) => all.filter(Boolean).jo
 function parametersText({ settings, tools = [], budget = {} }: Content, spelling: Spelling): string {
   const named = (name: string, value: string) => `${name}: ${comparableText(value, spelling)}`;
   return [
-    ...Object.entries(settings).map(([name, value]) => named(name, /^-?\d+\.\d*0$/.test(value) ? String(Number(value)) : value)),
+    ...Object.entries(settings)
+      .filter(([name]) => !isVolatileField(name, settings))
+      .map(([name, value]) => named(name, /^-?\d+\.\d*0$/.test(value) ? String(Number(value)) : value)),
     ...Object.entries(budget).flatMap(([name, value]) => (value === undefined ? [] : `budget ${name}: ${value}`)),
     ...tools.map(({ name, description, parameters }) =>
       lines(named(`tool ${name}`, description ?? ''), parameters && comparableText(parameters, spelling)),

@@ -93,6 +93,15 @@ describe('runs differ', () => {
     ['the order of a list, with no parallel work', '["x","y"]', '["y","x"]'],
   ])('in %s', async (_, a, b) => expect(listed(await diff(said(a), said(b)))).toEqual(['changed desk/chat gpt-4.1-mini output']));
 
+  test('in which of two lasting UUIDs is used, or in the one that the user typed', async () => {
+    const [x, y] = ['0b9f1c52-7c1e-4f0a-9d11-3e1f2a6b7c8d', '7d2e9a10-1b3c-4d5e-8f60-a1b2c3d4e5f6'];
+    const refunding = (order) =>
+      solo(tool('l', 'list', [0, 5], { result: [x, y] }), tool('r', 'refund', [10, 15], { args: { order } }));
+    expect(listed(await diff(refunding(x), refunding(y)))).toEqual(['changed desk/refund input']);
+    const asking = (order) => solo(chat('c', [0, 10], { input: `Refund ${order}` }));
+    expect(listed(await diff(asking(x), asking(y)))).toEqual(['changed desk/chat gpt-4.1-mini input']);
+  });
+
   test('first at the cause, not at the turns and prompts that it spoils', async () => {
     const found = await diff(
       recording('one'),

@@ -1,12 +1,13 @@
 import { nameKey } from '../../trace/ids';
 import { NO_SPAN, type IndexIntoSpans } from '../../trace/tree';
 import { Agents } from '../agents';
+import { append } from '../timeline';
 import { align, pair } from './align';
 import { ASPECTS, aspectsOf, type Aspect } from './aspects';
 import { firstDifference } from './first-difference';
 import { findReordering } from './order';
 import { stepsOf, type Scope, type Steps } from './steps';
-import { maskFor, type Mask } from './volatile';
+import { maskFor, uuidsIn, type Mask } from './volatile';
 
 /** `position`: it ran at another point of a sequence, or under another agent. `operation`: two spans that were chosen are unalike. */
 export type Change = Aspect | 'position' | 'operation';
@@ -36,8 +37,7 @@ function listPairs(a: Steps, b: Steps): StepPair[] {
   let anchor = NO_SPAN;
   for (const { span, partner } of b.bySpan.values()) {
     if (partner) anchor = partner.span;
-    else if (!addedAfter.has(anchor)) addedAfter.set(anchor, []);
-    if (!partner) addedAfter.get(anchor)!.push({ a: NO_SPAN, b: span, status: 'added', changes: [] });
+    else append(addedAfter, anchor, { a: NO_SPAN, b: span, status: 'added', changes: [] });
   }
   const pairs: StepPair[][] = [];
   let waiting = addedAfter.get(NO_SPAN) ?? [];
@@ -55,10 +55,29 @@ function listPairs(a: Steps, b: Steps): StepPair[] {
 
 const agentAt = ({ analysis: { turns }, root }: Scope) => nameKey(turns.agents.names[turns.turnOf[root]?.agent ?? -1] ?? '');
 
+/** A UUID that both sides hold, or that the user typed, is not fresh: it names a thing, and using another one is a difference. */
+function readSides(a: Scope, b: Scope): { mask: Mask; stepsA: Steps; stepsB: Steps } {
+  const runs = [a.analysis.run, b.analysis.run];
+  const lasting = new Set([a, b].flatMap(({ analysis }) => uuidsIn(analysis.task.goal?.text ?? '')));
+  const mask = maskFor(runs, (uuid) => lasting.has(uuid));
+  function read(scope: Scope) {
+    const uuids = new Set<string>();
+    const steps = stepsOf(
+      scope,
+      maskFor(runs, (uuid) => lasting.has(uuid) || !uuids.add(uuid)),
+    );
+    return { steps, uuids };
+  }
+  const [inA, inB] = [read(a), read(b)];
+  const inBoth = [...inA.uuids].filter((uuid) => inB.uuids.has(uuid));
+  if (inBoth.length === 0) return { mask, stepsA: inA.steps, stepsB: inB.steps };
+  for (const uuid of inBoth) lasting.add(uuid);
+  return { mask, stepsA: stepsOf(a, mask), stepsB: stepsOf(b, mask) };
+}
+
 /** Aligns two runs, or two spans, by agent and operation, and finds what differs apart from ids and timing. */
 export function compare(a: Scope, b: Scope): Comparison {
-  const mask = maskFor([a.analysis.run, b.analysis.run]);
-  const [stepsA, stepsB] = [stepsOf(a, mask), stepsOf(b, mask)];
+  const { mask, stepsA, stepsB } = readSides(a, b);
   const [rootA, rootB] = [stepsA.bySpan.get(a.root), stepsB.bySpan.get(b.root)];
   if (rootA && rootB) pair(rootA, rootB);
   const relocated = new Set(align(stepsA, stepsB).map(({ span }) => span));
@@ -67,9 +86,12 @@ export function compare(a: Scope, b: Scope): Comparison {
   const { moved, shuffledAt } = findReordering(a.analysis, b.analysis, shared);
 
   for (const step of shared) {
+    const { lengths, partner } = stepsA.bySpan.get(step.a)!;
+    // Only texts of one length can be the same in another order.
+    const mayBeShuffled = (aspect: Aspect, at: number) => step.changes.includes(aspect) && lengths![at] === partner!.lengths![at];
     if (
-      step.changes.some((change) => change === 'input' || change === 'output' || change === 'handoff') &&
-      a.analysis.run.spans[step.a]!.end >= shuffledAt
+      a.analysis.run.spans[step.a]!.end >= shuffledAt &&
+      ASPECTS.some((aspect, at) => aspect !== 'tokens' && mayBeShuffled(aspect, at))
     ) {
       const spelling = { mask, anyOrder: true };
       const [before, after] = [aspectsOf(a.analysis, step.a, spelling), aspectsOf(b.analysis, step.b, spelling)];

@@ -1,14 +1,17 @@
 import { NO_SPAN, type IndexIntoSpans } from '../../trace/tree';
 import type { Analysis } from '../analyse';
+import { timelineOf } from '../timeline';
 import { KNOWN_AT_END } from './aspects';
 import type { StepPair } from './compare';
 
 type Side = 'a' | 'b';
 
-/** By span: when it began, and when it and all below it had ended. A chat log has no times, so there position stands for time. */
-function momentsOf({ run }: Analysis): { start: number[]; end: number[] } {
-  const start = run.spans.map((span, index) => (run.end > run.start ? span.start || run.start : index));
-  const end = run.spans.map((span, index) => (run.end > run.start ? span.end || run.end : index));
+/** By span: when it began, and when it and all below it had ended. */
+function momentsOf(analysis: Analysis): { start: number[]; end: number[] } {
+  const { run } = analysis;
+  const timeline = timelineOf(analysis);
+  const start = run.spans.map((_, index) => timeline.start(index));
+  const end = run.spans.map((_, index) => timeline.end(index));
   for (let index = end.length - 1; index >= 0; index--) {
     const up = run.parent[index]!;
     if (up !== NO_SPAN) end[up] = Math.max(end[up]!, end[index]!);
@@ -27,7 +30,7 @@ function earliest(analysis: Analysis, side: Side, pairs: readonly StepPair[]) {
     const moment = (isAtEnd ? end : start)[span]!;
     // At one moment, what ends comes before what starts; children end before their parents, and start after them.
     const rank = isAtEnd && moment > start[span]! ? -span - 1 : isAtEnd ? analysis.run.after[span]! - 1 + 1 / (span + 2) : span;
-    if (!first || (moment - first.moment || rank - first.rank) < 0) first = { pair, moment, rank };
+    if (!first || moment < first.moment || (moment === first.moment && rank < first.rank)) first = { pair, moment, rank };
   }
   if (!first) return undefined;
   const { pair, moment } = first;

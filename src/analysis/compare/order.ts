@@ -1,6 +1,7 @@
 import type { SpanKind } from '../../trace/facts';
 import { NO_SPAN, type IndexIntoSpans } from '../../trace/tree';
 import { perAnalysis, type Analysis } from '../analyse';
+import { append } from '../timeline';
 import { longestRising } from './rising';
 
 /** Plain spans come and go with the scheduler, so only the order of these can be a difference. */
@@ -54,7 +55,7 @@ export function findReordering(a: Analysis, b: Analysis, pairs: readonly { a: In
   const families = new Map<number, Pair[]>();
   for (const pair of pairs) {
     const parents = (a.run.parent[pair.a]! - NO_SPAN) * (b.run.spans.length + 1) + b.run.parent[pair.b]! - NO_SPAN;
-    if (!families.get(parents)?.push(pair)) families.set(parents, [pair]);
+    append(families, parents, pair);
   }
   const endA = (pair: Pair) => a.run.spans[pair.a]!.end;
   const endB = (pair: Pair) => b.run.spans[pair.b]!.end;

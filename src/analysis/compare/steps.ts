@@ -42,6 +42,8 @@ export interface Step {
   whole: Digest;
   /** A span's, in the order of `ASPECTS`. */
   aspects?: Digest[];
+  /** The lengths of those texts. */
+  lengths?: number[];
   /** A turn's, in tree order. */
   members?: Step[];
   partner?: Step;
@@ -65,7 +67,15 @@ function spanStep(analysis: Analysis, span: IndexIntoSpans, mask: Mask): Step {
   const aspects = ASPECTS.map((aspect) => digest(texts[aspect]));
   const operation = operationOf(analysis, span, mask);
   const [input, output] = [aspects[ASPECTS.indexOf('input')]!, aspects[ASPECTS.indexOf('output')]!];
-  return { span, operation, input, output, whole: digest(`${operation} ${aspects.join()}`), aspects };
+  return {
+    span,
+    operation,
+    input,
+    output,
+    whole: digest(`${operation} ${aspects.join()}`),
+    aspects,
+    lengths: ASPECTS.map((aspect) => texts[aspect].length),
+  };
 }
 
 function summariseTurn(turn: Step): void {

@@ -5,36 +5,43 @@ import { NO_SPAN } from '../../trace/tree';
 /** Replaces what is new in every recording of a script, so that what remains can be compared. */
 export type Mask = (text: string) => string;
 
-const UUID = String.raw`[\da-f]{8}(?:-[\da-f]{4}){3}-[\da-f]{12}`;
+const UUID = String.raw`[\da-fA-F]{8}(?:-[\da-fA-F]{4}){3}-[\da-fA-F]{12}`;
 /** The prefixes that providers and frameworks give to calls, responses and messages. `call_center` is a word, not an id. */
-const PREFIXED = String.raw`\b(?:call|toolu|tooluse|chatcmpl|resp|msg|fc|rs|span|trace)[_-](?:(?=[a-z_-]{0,40}\d)[\w-]+|[a-z]{20,})`;
-const PYTHON_ADDRESS = String.raw`\bat 0x[\da-f]{6,}`;
+const PREFIXED = String.raw`(?:call|toolu|tooluse|chatcmpl|resp|msg|fc|rs|span|trace)[_-](?:(?=[a-zA-Z_-]{0,40}\d)[\w-]+|[a-zA-Z]{20,})`;
+const PYTHON_ADDRESS = String.raw`at 0x[\da-fA-F]{6,}`;
 const DATE_TIME = String.raw`\d{4}-\d\d-\d\d[T ]\d\d:\d\d:\d\d(?:\.\d+)?(?:Z|[+-]\d\d:?\d\d)?`;
-const EPOCH = String.raw`\b\d{10}(?:\d{3}){0,3}(?:\.\d+)?\b`;
-const OTEL_ID = String.raw`\b[\da-f]{16}(?:[\da-f]{16})?\b`;
-const VOLATILE = new RegExp(`(${UUID}|${PREFIXED}|${PYTHON_ADDRESS})|${DATE_TIME}|${EPOCH}|${OTEL_ID}`, 'gi');
+const EPOCH = String.raw`\d{10}(?:\d{3}){0,3}(?:\.\d+)?\b`;
+const OTEL_ID = String.raw`[\da-f]{16}(?:[\da-f]{16})?\b`;
+const VOLATILE = new RegExp(String.raw`(${UUID})|\b(?:(${PREFIXED}|${PYTHON_ADDRESS})|${DATE_TIME}|${EPOCH}|${OTEL_ID})`, 'g');
+/** Whatever `VOLATILE` finds has one of these. Most prose has none, and this is much quicker to rule out. */
+const HINT = /[_-]\w|\d[\da-fx]{6}|[a-f]{10}/;
+
+/** The UUIDs in a request that was written in words. No step of the run made them up. */
+export const uuidsIn = (request: string): string[] => (/[{[(]/.test(request) ? [] : (request.match(new RegExp(UUID, 'g')) ?? []));
 
 /** A clock read just before the first span, or rounded to the second, is still the run's own. */
 const CLOCK_SLACK_MICROS = 5e6;
 
 /**
  * Masks generated ids, the runs' own span and trace ids, and moments at which either run was going on.
- * Any other date is data: a meeting booked for another hour is a difference.
+ * Any other date is data: a meeting booked for another hour is a difference. So is a UUID for which `isData` holds.
  */
-export function maskFor(runs: readonly Run[]): Mask {
+export function maskFor(runs: readonly Run[], isData: (uuid: string) => boolean): Mask {
   const traceIds = new Set(runs.flatMap((run) => run.traceIds));
-  function replace(found: string, generated: string | undefined): string {
+  function replace(found: string, uuid: string | undefined, generated: string | undefined): string {
     if (generated || traceIds.has(found) || runs.some((run) => run.find(found) !== NO_SPAN)) return '‹id›';
+    if (uuid) return isData(uuid) ? uuid : '‹id›';
     const moment = fromAnyTime(found)?.micros ?? NaN;
     return runs.some(({ start, end }) => moment > start - CLOCK_SLACK_MICROS && moment < end + CLOCK_SLACK_MICROS)
       ? '‹time›'
       : found;
   }
-  return (text) => text.replace(VOLATILE, replace);
+  return (text) => (HINT.test(text) ? text.replace(VOLATILE, replace) : text);
 }
 
-const ID_KEY = /^(?:tool_?call|tool_?use|function_?call|call|response|span|trace|run|invocation|checkpoint)_?id$/i;
-const TIMING_KEY = /^(?:(?:latency|elapsed|execution_?time)(?:_?(?:ms|s|seconds|time))?|duration_?ms|system_fingerprint)$/i;
+const ID_KEY =
+  /^(?:tool_?call|tool_?use|function_?call|call|response|span|trace|run|invocation|checkpoint)_?id$|^(?:prompt_cache_key|system_fingerprint)$/i;
+const TIMING_KEY = /^(?:(?:latency|elapsed|execution_?time)(?:_?(?:ms|s|seconds|time))?|duration_?ms)$/i;
 /** An object with one of these is a message, a tool call or a response, and its `id` is the framework's. */
 const ENVELOPE_KEYS = ['role', 'tool_calls', 'function', 'args', 'arguments', 'choices', 'additional_kwargs'];
 

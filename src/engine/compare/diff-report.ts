@@ -1,7 +1,7 @@
 import { compare, type Comparison, type StepPair } from '../../analysis/compare/compare';
 import type { Scope } from '../../analysis/compare/steps';
 import type { Cost } from '../../analysis/cost';
-import type { PriceOverrides } from '../../analysis/price-overrides';
+import { append } from '../../analysis/timeline';
 import { namePair, pairTexts, type AspectTexts, type NamedPair } from './pair-detail';
 import { totalsOf, type EdgeChange, type Figures } from './totals';
 
@@ -43,8 +43,8 @@ const figuresReport = ({ tokens, cost, time }: Figures): FiguresReport => ({
   timeMs: Number.isNaN(time) ? null : time / 1000,
 });
 
-async function runDiff(comparison: Comparison, prices: PriceOverrides | undefined): Promise<RunDiff> {
-  const { whole, agents, edges } = await totalsOf(comparison, prices);
+async function runDiff(comparison: Comparison): Promise<RunDiff> {
+  const { whole, agents, edges } = await totalsOf(comparison);
   const { first, pairs } = comparison;
   const texts = (pair: StepPair) =>
     pairTexts(comparison, pair).flatMap(({ differs, ...sides }) => (differs || pair.status !== 'changed' ? sides : []));
@@ -61,11 +61,26 @@ async function runDiff(comparison: Comparison, prices: PriceOverrides | undefine
   };
 }
 
-/** Compares the first of `a` with the first of `b`, the second with the second, and so on. */
-export async function diffReport(a: readonly Scope[], b: readonly Scope[], prices?: PriceOverrides): Promise<DiffReport> {
+const taskOf = ({ analysis: { task } }: Scope) => `${task.name}\n${task.goal?.text}`;
+
+/** Runs with one name and goal are paired first, so that runs made side by side may start in any order. The rest pair in order. */
+function pairRuns(a: readonly Scope[], b: readonly Scope[]): Map<Scope, Scope | undefined> {
+  const byTask = new Map<string, Scope[]>();
+  for (const scope of b.toReversed()) append(byTask, taskOf(scope), scope);
+  const partners = new Map(a.map((scope) => [scope, byTask.get(taskOf(scope))?.pop()]));
+  const taken = new Set(partners.values());
+  const rest = b.filter((scope) => !taken.has(scope)).reverse();
+  for (const [scope, partner] of partners) partners.set(scope, partner ?? rest.pop());
+  return partners;
+}
+
+export async function diffReport(a: readonly Scope[], b: readonly Scope[]): Promise<DiffReport> {
   const runs: RunDiff[] = [];
-  for (const [at, scope] of a.slice(0, b.length).entries()) runs.push(await runDiff(compare(scope, b[at]!), prices));
-  const leftOver = (scopes: readonly Scope[]) => scopes.slice(runs.length).map(({ analysis }) => analysis.run.traceIds[0]!);
+  const partners = pairRuns(a, b);
+  for (const [scope, partner] of partners) if (partner) runs.push(await runDiff(compare(scope, partner)));
+  const paired = new Set([...partners].flatMap((pair) => (pair[1] ? pair : [])));
+  const leftOver = (scopes: readonly Scope[]) =>
+    scopes.filter((scope) => !paired.has(scope)).map(({ analysis }) => analysis.run.traceIds[0]!);
   const firstDifference = runs.find((run) => run.firstDifference)?.firstDifference ?? null;
   return {
     agree: !firstDifference && a.length === b.length,

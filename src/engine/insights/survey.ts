@@ -51,13 +51,19 @@ export async function survey(input: Analysis[] | SourceQuery, listener: SurveyLi
   const digests = new Map<string, Digest>();
   const result: Omit<Survey, 'insights' | 'wasCancelled'> = { total: 0, hasMore: false, unread: 0 };
   let pauseDue = 0;
+  let progressTimer: ReturnType<typeof setTimeout> | undefined;
+
+  function tellProgress() {
+    progressTimer = undefined;
+    listener.progress({ read: digests.size, total: result.total });
+  }
 
   async function add(analysis: Analysis, id: string) {
     if (signal.aborted) return;
     digests.set(analysis.run.traceIds[0]!, await digestOf(analysis, id, overrides));
+    progressTimer ??= setTimeout(tellProgress, PAUSE_EVERY_MS);
     if (performance.now() < pauseDue) return;
     pauseDue = performance.now() + PAUSE_EVERY_MS;
-    listener.progress({ read: digests.size, total: result.total });
     await new Promise((resume) => setTimeout(resume));
   }
 
@@ -76,7 +82,7 @@ export async function survey(input: Analysis[] | SourceQuery, listener: SurveyLi
   async function readSource({ connection, query, limit }: SourceQuery) {
     const { batches, hasMore } = await listBatches(connection, query, limit, signal);
     Object.assign(result, { hasMore, total: batches.reduce((sum, { ids }) => sum + ids.length, 0) });
-    listener.progress({ read: 0, total: result.total });
+    tellProgress();
     const waiting = batches.values();
     async function readInTurn() {
       for (const batch of waiting)
@@ -87,9 +93,11 @@ export async function survey(input: Analysis[] | SourceQuery, listener: SurveyLi
 
   if (Array.isArray(input)) {
     result.total = input.length;
+    tellProgress();
     for (const analysis of input) await add(analysis, analysis.run.traceIds[0]!);
   } else await readSource(input).catch((error: unknown) => fail(error, 0));
 
+  clearTimeout(progressTimer);
   // Replies come in any order, and agents' colours follow the order of the runs.
   const inOrder = [...digests.values()].sort(
     ({ line: a }, { line: b }) => (a.start || 0) - (b.start || 0) || (a.id < b.id ? -1 : 1),

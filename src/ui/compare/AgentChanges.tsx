@@ -37,7 +37,7 @@ const COLUMNS: Column[] = [
 
 function Cells({ a, b }: { a?: Figures; b?: Figures }) {
   return COLUMNS.map(({ title, text, value }) => {
-    const [before, after] = [(a && text(a)) ?? '–', (b && text(b)) ?? '–'];
+    const [before, after] = [a, b].map((figures) => (figures ? (text(figures) ?? '–') : 'none'));
     const percent = a && b && before !== after ? Math.round((100 * (value(b) - value(a))) / value(a)) : 0;
     return (
       <td key={title} className="py-1 pl-3 text-right tabular-nums">

@@ -25,7 +25,7 @@ export interface EdgeLook extends Pressable {
 const ALIGN = { above: 'center', below: 'center', left: 'right', right: 'left' } as const;
 const MARGIN = 12;
 /** Below this the names cannot be read, so a larger graph scrolls. */
-const [MIN_SCALE, MAX_SCALE] = [0.6, 1.15];
+const [MIN_SCALE, MAX_SCALE] = [0.7, 1.15];
 
 const pressable = ({ about, isChosen, choose }: Pressable) => ({
   role: 'button',

@@ -87,7 +87,7 @@ export function Bar({ mark, about, label, figure, share, reach, colour }: BarPro
 }
 
 export const Bars = ({ children }: { children: ReactNode }) => (
-  <div className="grid grid-cols-[fit-content(45%)_minmax(3rem,1fr)_auto] gap-x-3">{children}</div>
+  <div className="grid grid-cols-[fit-content(60%)_minmax(3rem,1fr)_auto] gap-x-3">{children}</div>
 );
 
 export const Nothing = ({ children }: { children: ReactNode }) => (
