@@ -11,13 +11,13 @@ import type { Work } from './work';
 
 /** A later program with at least this much of a failed one is that program, corrected. */
 const AMENDED = 0.8;
-const STAND_IN = '(?:mock|dummy|synthetic|simulated|hypothetical|made-up|fake|placeholder|sample)';
+const STAND_IN = '(?:mock|dummy|synthetic|simulated|hypothetical|made-up|fake|placeholder)';
 const DATA = '(?:data(?:set)?|values?|prices?|figures?|numbers?|results?|list|csv)';
 const MAKES_UP = new RegExp(
   `(?:\\b(?:I|we|let)(?:'s|'ll| us| me| will| can| shall)(?: \\w+)? (?:use|create|generate|make up|assume)|#)(?: \\w+){0,2} ${STAND_IN} ${DATA}\\b`,
   'i',
 );
-const MENTIONS_STAND_IN = /mock|dummy|synthetic|simulat|hypothetical|made-up|fake|placeholder|sample/i;
+const MENTIONS_STAND_IN = /mock|dummy|synthetic|simulat|hypothetical|made-up|fake|placeholder/i;
 const ASKS_FOR_STAND_IN = /mock|dummy|synthetic|simulat|hypothetical|fake|placeholder|sample|example|fixture|\btests?\b|demo/i;
 
 /** Code that failed and was then given up for other code. No error is left standing, but the run has left its plan. */
@@ -48,10 +48,13 @@ const programIn = (text: string) =>
     .join('\n') || text;
 
 /** The first turn that says it will use stand-in data, unless the task asks for some. */
-function* madeUpData({ analysis }: Observations): Work<Suspect[]> {
+function* madeUpData({ analysis, toolCalls }: Observations): Work<Suspect[]> {
   const goal = analysis.task.goal?.text;
   if (goal === undefined || ASKS_FOR_STAND_IN.test(goal)) return [];
-  for (const turn of timelineOf(analysis).turns) {
+  const [timeline, lastCall] = [timelineOf(analysis), toolCalls.at(-1)?.span];
+  for (const turn of timeline.turns) {
+    // An example in an answer harms nothing. Data that a tool then works on does.
+    if (lastCall === undefined || !timeline.follows(lastCall, turn)) continue;
     yield;
     const result = resultOf(analysis, turn);
     const at = result && MENTIONS_STAND_IN.test(result.text) ? result.text.search(MAKES_UP) : -1;
