@@ -3,7 +3,11 @@ import { readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 
 const readJson = (path) => JSON.parse(readFileSync(path, 'utf8'));
-const readAll = (folder) => readdirSync(folder).filter((name) => name.endsWith('.json')).sort().map((name) => readJson(join(folder, name)));
+const readAll = (folder) =>
+  readdirSync(folder)
+    .filter((name) => name.endsWith('.json'))
+    .sort()
+    .map((name) => readJson(join(folder, name)));
 
 const whoAndWhen = (folder, subset) =>
   readAll(join(folder, 'who-and-when', subset)).map(({ question, history, mistake_step: step }) => ({
@@ -32,4 +36,7 @@ export const failedRuns = (folder) => [
   ['AgentRx, tau-bench retail', retailFailures(folder)],
 ];
 
-export const successfulRuns = (folder) => retailRuns(folder).filter(({ reward }) => reward === 1).map(retailRun);
+export const successfulRuns = (folder) =>
+  retailRuns(folder)
+    .filter(({ reward }) => reward === 1)
+    .map(retailRun);

@@ -30,7 +30,8 @@ function bestConstant(runs) {
 }
 
 const share = (count, total) => `${Number(count.toFixed(1))}/${total} (${Math.round((100 * count) / total)}%)`;
-const printRow = (name, ...cells) => console.log(`  ${name.padEnd(30)}${cells.map((cell) => cell.padEnd(16)).join('')}`.trimEnd());
+const printRow = (name, ...cells) =>
+  console.log(`  ${name.padEnd(30)}${cells.map((cell) => cell.padEnd(16)).join('')}`.trimEnd());
 
 async function score(name, locate, runs) {
   let [exact, top, answered] = [0, 0, 0];
@@ -58,7 +59,11 @@ const judge = values.judge && (await import(pathToFileURL(resolve(values.judge))
 
 for (const [title, labelled] of failedRuns(folder)) {
   const runs = await withReports(labelled);
-  const byChance = (guesses) => share(runs.reduce((sum, { steps }) => sum + Math.min(1, guesses / steps), 0), runs.length);
+  const byChance = (guesses) =>
+    share(
+      runs.reduce((sum, { steps }) => sum + Math.min(1, guesses / steps), 0),
+      runs.length,
+    );
   console.log(`\n${title}`);
   printRow('', 'Exact step', `Top ${TOP}`, 'Answered');
   await score('Rules', rules, runs);

@@ -16,7 +16,11 @@ test('a known model is priced offline, with cached tokens at their own price', a
 });
 
 test('a recorded cost stands, but a recorded zero is no price', async () => {
-  expect((await priced([call('gpt-4.1-mini', { 'gen_ai.usage.cost': 3 })])).cost).toEqual({ knownUsd: 3, isEstimated: false, unpriced: [] });
+  expect((await priced([call('gpt-4.1-mini', { 'gen_ai.usage.cost': 3 })])).cost).toEqual({
+    knownUsd: 3,
+    isEstimated: false,
+    unpriced: [],
+  });
   expect((await priced([call('house-model', { 'gen_ai.usage.cost': 0 })])).usage.costUsd).toBeNull();
 });
 

@@ -14,7 +14,11 @@ test('of parallel workers only the slowest is on the path, and the caller waits 
 });
 
 test('the path follows a queued task that outlives its sender', async () => {
-  expect(await pathOf(otlp(agent('a', 'lead', [0, 10], [agent('b', 'queued', [60, 100])])))).toEqual({ queued: 40, lead: 10, waitingMs: 50 });
+  expect(await pathOf(otlp(agent('a', 'lead', [0, 10], [agent('b', 'queued', [60, 100])])))).toEqual({
+    queued: 40,
+    lead: 10,
+    waitingMs: 50,
+  });
 });
 
 test('the path follows a link into another trace, past work that merely ended later', async () => {

@@ -9,7 +9,9 @@ const EXECUTION_FAILED =
 const LEADING_ERROR =
   /^(?:<tool_use_error>|\[?(?:error|fatal|exception)\]?\s*:|(?:[\w.]+(?:Error|Exception)):|error (?:executing|calling|invoking|running|while|occurred|when)\b|an error (?:has )?occurred|(?:tool|code) (?:call |execution )?failed\b)/i;
 const FAILED_STATUS = /^(?:error|failure)$/i;
-const MAY_HOLD_ERROR = /error|exception|fail|exit_?code|return_?code|status|"(?:success|ok)"/i;
+/** Spares parsing the many results that have no such key, and wrap no text that begins so. */
+const MAY_HOLD_ERROR =
+  /"(?:(?:is_?)?error|exception|fatal|exit|return_?code|status|success|ok|traceback|an error|\w+(?:Error|Exception):)/i;
 const NOTHING = /^(?:false|null|none|nil|0|\[\]|\{\}|no|ok|n\/a)?$/i;
 /** A record with more fields than this is data that happens to have an `error` column. */
 const MAX_ERROR_FIELDS = 6;

@@ -39,6 +39,7 @@ export function* findFailures(analysis: Analysis, toolCalls: readonly ToolCall[]
   if (!failed.includes(1)) return [];
   yield;
   const recovery = new Recovery(analysis, toolCalls, failed);
+  yield* recovery.prepare(toolCalls);
 
   /** The call that a failing span is part of. Plumbing whose error went no further is part of none. */
   function failingCall(deepest: IndexIntoSpans): IndexIntoSpans | undefined {

@@ -18,6 +18,10 @@ export interface Forwarded extends Quote {
 
 /** What was passed on: the recorded payload, else the arguments of the call, else the receiver's own input. */
 export function forwardedIn({ run, turns }: Analysis, handoff: Handoff): Forwarded | undefined {
+  const { calls, receiver } = handoff;
+  const carries = (span: number) => run.facts[span]!.recordsHandoff || (turns.kinds[span] === 'agent' && run.content(span).input);
+  // This spares decoding a prompt that would not be used.
+  if (calls.length === 0 && !receiver?.spans.some(carries)) return undefined;
   const { pieces, evidence } = handoffPayload(run, turns, handoff);
   const piece = pieces.find(({ source }) => source !== 'note');
   // A receiver with no input of its own is known by its prompt alone, which is the next stage.

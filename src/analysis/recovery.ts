@@ -10,6 +10,7 @@ import { append, timelineOf, type Timeline } from './timeline';
 import { writes, type ToolCall } from './tool-calls';
 import { briefOf } from './turn-text';
 import type { Turn } from './turns';
+import type { Work } from './work';
 
 /** How many of the calls that follow a failure are read in search of its retry. This keeps the work linear. */
 const CALLS_TRIED = 6;
@@ -30,23 +31,37 @@ export class Recovery {
     toolCalls: readonly ToolCall[],
     private readonly failed: Uint8Array,
   ) {
-    const { run, turns } = analysis;
     this.timeline = timelineOf(analysis);
     this.calls = new Map(toolCalls.map((call) => [call.span, call]));
     this.received = new Set(
       analysis.handoffs.flatMap(({ kind, receiver, calls }) => (kind === 'transfer' && receiver ? calls : [])),
     );
+  }
+
+  /** Lists what ended well. It must finish before the first question. */
+  *prepare(toolCalls: readonly ToolCall[]): Work<void> {
+    const {
+      failed,
+      analysis: { run, turns },
+    } = this;
     const wanted = new Set<string>();
     failed.forEach((isFailed, span) => isFailed && wanted.add(run.spans[span]!.name));
+    const failedKeys = new Set(toolCalls.filter(({ span }) => failed[span]).map(({ key }) => key));
+    yield;
     for (const { span, tool, key, isTransfer } of toolCalls) {
       if (failed[span] || isTransfer) continue;
-      for (const heading of [`tools ${this.agentOf(span)}`, `tool ${this.agentOf(span)} ${tool}`, `call ${key}`])
+      yield;
+      for (const heading of [`tools ${this.agentOf(span)}`, `tool ${this.agentOf(span)} ${tool}`])
         append(this.successes, heading, span);
+      if (failedKeys.has(key)) append(this.successes, `call ${key}`, span);
     }
     const others = [...failed.keys()].filter(
       (span) => !failed[span] && !this.calls.has(span) && (turns.kinds[span] === 'model' || wanted.has(run.spans[span]!.name)),
     );
-    for (const span of others.sort(this.timeline.byStart)) append(this.successes, this.stepHeading(span), span);
+    for (const span of others.sort(this.timeline.byStart)) {
+      yield;
+      append(this.successes, this.stepHeading(span), span);
+    }
     for (const { span, agent } of this.timeline.turns)
       if (!failed[span]) for (const heading of ['turns', `turn ${agent}`]) append(this.successes, heading, span);
   }

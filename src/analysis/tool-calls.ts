@@ -15,8 +15,6 @@ export interface ToolCall {
   tool: string;
   /** The tool with its arguments. `undefined` when they are not recorded. */
   key: string | undefined;
-  /** `undefined` when not recorded. */
-  result: string | undefined;
   /** Its result is an error, whatever its status. */
   returnsError: boolean;
   /** It only passes control to another agent. */
@@ -43,6 +41,12 @@ function fingerprint(text: string): string {
   return `${form.length}:${hash}`;
 }
 
+/** Equal for calls with the same result. `undefined` when it is not recorded in full. */
+export function resultKey({ run }: Analysis, { span }: ToolCall): string | undefined {
+  const { output, redacted } = run.content(span);
+  return output && !output.cut && !redacted?.length ? fingerprint(payloadText(output)) : undefined;
+}
+
 const READS =
   /\b(?:get|read|list|search|find|fetch|look ?up|query|retrieve|check|view|show|describe|inspect|grep|glob|think|calculate)\b/;
 const WRITES =
@@ -67,15 +71,14 @@ export function* readToolCalls(analysis: Analysis): Work<ToolCall[]> {
     const above = turns.toolAbove[span]!;
     if (isTool ? above >= 0 && nameOf(above) === nameOf(span) : !isMessage) continue;
     yield;
-    const { input, output } = run.content(span);
+    const { input, output, redacted } = run.content(span);
     const result = output && payloadText(output);
     if (!isTool && !EXECUTION_REPORT.test(result ?? '')) continue;
     const tool = isTool ? nameOf(span) : (turns.agents.names[turns.turnOf[span]?.agent ?? -1] ?? nameOf(span));
     calls.push({
       span,
       tool,
-      key: isTool && input && !input.cut ? `${tool} ${fingerprint(payloadText(input))}` : undefined,
-      result: result === undefined || output!.cut ? undefined : fingerprint(result),
+      key: isTool && input && !input.cut && !redacted?.length ? `${tool} ${fingerprint(payloadText(input))}` : undefined,
       returnsError: result !== undefined && (isTool ? isErrorResult(result) : isFailedExecution(result)),
       isTransfer: transfers.has(span) || run.facts[span]!.handoffCall?.kind === 'transfer',
     });

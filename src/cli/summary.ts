@@ -1,25 +1,10 @@
 import { costText } from '../engine/cost-text';
 import type { Report, RunReport } from '../engine/report';
-import { compact, duration, excerpt, grouped, plural } from '../trace/wording';
+import { compact, duration, excerpt, plural } from '../trace/wording';
+import { MAX_ROWS, omitted, section, table } from './layout';
 
-const MAX_ROWS = 40;
 const PATH_STEPS = 3;
 
-const omitted = (count: number) => (count > MAX_ROWS ? [`… and ${grouped(count - MAX_ROWS)} more; --json lists all`] : []);
-
-function table(rows: string[][]): string[] {
-  const shown = rows.slice(0, MAX_ROWS);
-  const widths = shown[0]?.map((_, column) => Math.max(...shown.map((row) => row[column]!.length))) ?? [];
-  const lines = shown.map((row) =>
-    row
-      .map((cell, column) => cell.padEnd(widths[column]!))
-      .join('  ')
-      .trimEnd(),
-  );
-  return [...lines, ...omitted(rows.length)];
-}
-
-const section = (title: string, lines: string[]) => (lines.length > 0 ? ['', title, ...lines.map((line) => `  ${line}`)] : []);
 const name = (text: string) => excerpt(text, 40);
 
 const time = (ms: number) => duration(ms * 1000);

@@ -2,19 +2,28 @@ import { expect, test } from 'vitest';
 import { failing, lead, reportOn, typesIn, workflow } from '../../testing/faults';
 import { chat, idOf, messages, tool } from '../../testing/otlp-builder.mjs';
 
-test.each(['Max turns (8) exceeded', 'Recursion limit of 25 reached without hitting a stop condition', 'Max number of llm calls limit of 7 exceeded', 'UsageLimitExceeded: request_limit of 50'])(
-  '“%s” is one exhausted budget and no error',
-  async (message) => expect(await typesIn(workflow([lead([], {}, failing(message))], failing(message)))).toEqual(['budget-exhausted']),
+test.each([
+  'Max turns (8) exceeded',
+  'Recursion limit of 25 reached without hitting a stop condition',
+  'Max number of llm calls limit of 7 exceeded',
+  'UsageLimitExceeded: request_limit of 50',
+])('“%s” is one exhausted budget and no error', async (message) =>
+  expect(await typesIn(workflow([lead([], {}, failing(message))], failing(message)))).toEqual(['budget-exhausted']),
 );
 
 test.each([
   ['a stop reason', lead([], { 'stop.reason': 'budget_exhausted' })],
-  ['a notice in place of the answer', lead([], { 'gen_ai.output.messages': messages(['assistant', 'Agent stopped due to iteration limit or time limit.']) })],
+  [
+    'a notice in place of the answer',
+    lead([], { 'gen_ai.output.messages': messages(['assistant', 'Agent stopped due to iteration limit or time limit.']) }),
+  ],
   ['a run that stopped over its recorded budget', lead([chat('m', [1, 2])], { 'budget.tokens': 100, 'stop.reason': 'halted' })],
 ])('%s shows it too', async (_, trace) => expect(await typesIn(trace)).toEqual(['budget-exhausted']));
 
 test('what went wrong before the limit is the first divergence, and the limit a runner-up', async () => {
-  const run = await reportOn(lead([tool('call', 'search', [1, 2], { error: 'timed out' })], {}, failing('Max turns (8) exceeded')));
+  const run = await reportOn(
+    lead([tool('call', 'search', [1, 2], { error: 'timed out' })], {}, failing('Max turns (8) exceeded')),
+  );
   expect(run.divergences.map(({ spanId }) => spanId)).toEqual([idOf('call'), idOf('lead')]);
 });
 

@@ -10,7 +10,9 @@ const asTool = (args, input) => tool('call', 'ask_billing', [10, 40], { args }, 
 
 test('a field that was written and not forwarded is named and quoted', async () => {
   const run = await reportOn(lead([plan({ task, limits: { currency: 'CHF' } }), billing()]));
-  expect(run.detections).toMatchObject([{ type: 'handoff-loss', mast: { mode: '2.4' }, quotes: [{ text: 'limits.currency: CHF' }] }]);
+  expect(run.detections).toMatchObject([
+    { type: 'handoff-loss', mast: { mode: '2.4' }, quotes: [{ text: 'limits.currency: CHF' }] },
+  ]);
   expect(run.handoffs[0].lostFields).toEqual(['limits.currency']);
 });
 
@@ -22,7 +24,16 @@ test.each([
   ['routing fields', [plan({ task, next_agent: 'accounts', reason: 'It concerns money owed.' }), billing()]],
   ['empty fields', [plan({ task, constraint: '', notes: [] }), billing()]],
   ['settings of the call', [asTool({ task, max_results: 5, thread_id: 'th-9', description: 'Ledger audit' }, task)]],
-  ['fields that the shared history holds', [plan({ task, constraint }), billing([['assistant', constraint], ['user', task]])]],
+  [
+    'fields that the shared history holds',
+    [
+      plan({ task, constraint }),
+      billing([
+        ['assistant', constraint],
+        ['user', task],
+      ]),
+    ],
+  ],
   ['fields for another worker', [plan({ task, constraint }), billing(), worker('t', 'tax', [40, 50], { input: constraint })]],
   ['fields of a prompt that is not recorded', [plan({ task, constraint }), billing('')]],
 ])('%s are not lost', async (_, children) => expect(await typesIn(lead(children))).toEqual([]));

@@ -2,7 +2,8 @@ import { expect, test } from 'vitest';
 import { reportOn, typesIn, typesWhileGrowing, worker, workflow } from '../../testing/faults';
 import { agent, chat, tool } from '../../testing/otlp-builder.mjs';
 
-const triage = (to, before = [], attributes) => agent('t', 'triage', [0, 100], [...before, tool('x', 'transfer_to_agent', [80, 90], { args: { agent_name: to } })], attributes);
+const triage = (to, before = [], attributes) =>
+  agent('t', 'triage', [0, 100], [...before, tool('x', 'transfer_to_agent', [80, 90], { args: { agent_name: to } })], attributes);
 const billing = worker('b', 'billing', [100, 200]);
 
 test('a transfer that no turn answers is reported once the run is over', async () => {
@@ -13,7 +14,9 @@ test('a transfer that no turn answers is reported once the run is over', async (
 test('of two transfers in one reply, the one that was dropped is reported', async () => {
   const output = ['billing', 'shipping'].map((name) => ({ type: 'tool_call', name: `transfer_to_${name}`, arguments: {} }));
   const sender = agent('t', 'triage', [0, 100], [chat('m', [1, 50], { output }), tool('x', 'transfer_to_billing', [80, 90])]);
-  expect((await reportOn(workflow([sender, billing]))).detections).toMatchObject([{ message: expect.stringContaining('to shipping') }]);
+  expect((await reportOn(workflow([sender, billing]))).detections).toMatchObject([
+    { message: expect.stringContaining('to shipping') },
+  ]);
 });
 
 test.each([

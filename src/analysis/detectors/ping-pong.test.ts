@@ -6,15 +6,25 @@ import { agent, chat, idOf, tool } from '../../testing/otlp-builder.mjs';
 const ring = (names, lines, work = () => []) =>
   workflow(
     lines.map((output, at) =>
-      agent(`t${at}`, names[at % names.length], [at * 100, at * 100 + 90], [
-        chat(`m${at}`, [at * 100, at * 100 + 50], { output }),
-        ...work(at),
-        ...(at + 1 < lines.length ? [tool(`x${at}`, `transfer_to_${names[(at + 1) % names.length]}`, [at * 100 + 80, at * 100 + 85])] : []),
-      ]),
+      agent(
+        `t${at}`,
+        names[at % names.length],
+        [at * 100, at * 100 + 90],
+        [
+          chat(`m${at}`, [at * 100, at * 100 + 50], { output }),
+          ...work(at),
+          ...(at + 1 < lines.length
+            ? [tool(`x${at}`, `transfer_to_${names[(at + 1) % names.length]}`, [at * 100 + 80, at * 100 + 85])]
+            : []),
+        ],
+      ),
     ),
   );
 const times = (count, lines) => Array(count).fill(lines).flat();
-const STUCK = ['I need the hotel dates before I can choose flights.', 'I cannot reserve a room until the flight dates are known.'];
+const STUCK = [
+  'I need the hotel dates before I can choose flights.',
+  'I cannot reserve a room until the flight dates are known.',
+];
 const PAIR = ['flights', 'hotels'];
 
 test('a long loop is one detection, which begins at its first fruitless turn and costs the fruitless turns', async () => {
@@ -25,7 +35,12 @@ test('a long loop is one detection, which begins at its first fruitless turn and
 });
 
 test('the wording may drift', async () => {
-  const drift = ['Without the hotel dates I cannot pick flights.', 'Flight dates first, then I reserve the room.', 'Still waiting for hotel dates to choose a flight.', 'No room can be reserved while flight dates are unknown.'];
+  const drift = [
+    'Without the hotel dates I cannot pick flights.',
+    'Flight dates first, then I reserve the room.',
+    'Still waiting for hotel dates to choose a flight.',
+    'No room can be reserved while flight dates are unknown.',
+  ];
   expect(await typesIn(ring(PAIR, [...STUCK, ...drift]))).toEqual(['ping-pong']);
 });
 
@@ -40,8 +55,33 @@ test('workers that a loop runs in turn may be stuck too', async () => {
 
 test.each([
   ['two rounds', ring(PAIR, times(2, STUCK))],
-  ['the same words with new tool work', ring(PAIR, times(3, STUCK), (at) => [tool(`p${at}`, 'read_page', [at * 100 + 60, at * 100 + 70], { args: { page: at }, result: `page ${at}` })])],
-  ['haggling over a number', ring(['buyer', 'seller'], [60, 100, 70, 90, 75, 85].map((price) => `My offer is ${price}.`))],
-  ['a draft that changes', ring(['writer', 'critic'], ['We mend bikes.', 'Too plain.', 'Bike repairs at your desk.', 'Mention speed.', 'Fixed before lunch, at work.', 'Excellent, approved.'])],
+  [
+    'the same words with new tool work',
+    ring(PAIR, times(3, STUCK), (at) => [
+      tool(`p${at}`, 'read_page', [at * 100 + 60, at * 100 + 70], { args: { page: at }, result: `page ${at}` }),
+    ]),
+  ],
+  [
+    'haggling over a number',
+    ring(
+      ['buyer', 'seller'],
+      [60, 100, 70, 90, 75, 85].map((price) => `My offer is ${price}.`),
+    ),
+  ],
+  [
+    'a draft that changes',
+    ring(
+      ['writer', 'critic'],
+      [
+        'We mend bikes.',
+        'Too plain.',
+        'Bike repairs at your desk.',
+        'Mention speed.',
+        'Fixed before lunch, at work.',
+        'Excellent, approved.',
+      ],
+    ),
+  ],
+  ['turns whose words are redacted', ring(PAIR, times(6, ['__REDACTED__']))],
   ['turns whose words are not recorded', ring(PAIR, Array(6).fill(undefined))],
 ])('%s is no ping-pong', async (_, trace) => expect(await typesIn(trace)).toEqual([]));

@@ -6,7 +6,7 @@ import { statementsIn } from '../text/fields';
 import { Passage, WHOLE, wordCount } from '../text/passage';
 import { hasDigit, keywords, sharedPart } from '../text/vocabulary';
 import { append, timelineOf } from '../timeline';
-import type { ToolCall } from '../tool-calls';
+import { resultKey, type ToolCall } from '../tool-calls';
 import { turnOutput } from '../turn-content';
 import { partsOf } from '../turn-text';
 import type { Turn } from '../turns';
@@ -68,9 +68,10 @@ class Progress {
     const outputs = calls.flatMap((span) => run.content(span).output ?? []);
     const parts = outputs.length > 0 ? outputs.flatMap(partsOf) : partsOf(turnOutput(run, turns, turn)?.payload);
     const texts = parts.flatMap((part) => (part.type === 'text' ? part.text : part.type === 'tool-call' ? part.arguments : []));
+    const isRedacted = [turn.span, ...calls].some((span) => run.content(span).redacted?.includes('output'));
     this.said.set(
       turn,
-      texts.length > 0
+      texts.length > 0 && !isRedacted
         ? texts
             .flatMap(statementsIn)
             .filter((text) => turns.agents.find(text) === NO_AGENT)
@@ -84,8 +85,10 @@ class Progress {
   isFruitless(turn: Turn, earlier: Turn[]): boolean {
     const handoffs = timelineOf(this.analysis).handoffsFrom(turn);
     if (handoffs.some(({ kind, to }) => kind !== 'transfer' && !earlier.some(({ agent }) => agent === to))) return false;
-    const done = new Set(earlier.flatMap((other) => this.calls.get(other) ?? []).map(({ key, result }) => `${key} ${result}`));
-    if (this.calls.get(turn)?.some(({ key, result }) => !key || !done.has(`${key} ${result}`))) return false;
+    const done = new Map(earlier.flatMap((other) => this.calls.get(other) ?? []).map((call) => [call.key, call]));
+    const isRepeat = (call: ToolCall) =>
+      call.key && done.has(call.key) && resultKey(this.analysis, call) === resultKey(this.analysis, done.get(call.key)!);
+    if (this.calls.get(turn)?.some((call) => !isRepeat(call))) return false;
 
     const text = this.words(turn);
     if (text === undefined) return false;

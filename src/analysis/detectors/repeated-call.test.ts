@@ -8,7 +8,9 @@ const FAIL = ['get_order', { args: { id: 7 }, error: '503 Service Unavailable' }
 
 test('one call with one result is a repeat, whatever its key order and request id', async () => {
   const again = (args) => ['get_order', { args, result: 'pending' }];
-  const run = await reportOn(calls(again({ a: 1, b: 2, request_id: 'x' }), again({ b: 2, a: 1, request_id: 'y' }), again('{ "a": 1, "b": 2 }')));
+  const run = await reportOn(
+    calls(again({ a: 1, b: 2, request_id: 'x' }), again({ b: 2, a: 1, request_id: 'y' }), again('{ "a": 1, "b": 2 }')),
+  );
   expect(run.detections).toMatchObject([{ type: 'repeated-call', spanIds: ['c0', 'c1', 'c2'].map(idOf), durationMs: 100 }]);
 });
 
@@ -27,6 +29,10 @@ test.each([
   ['reading after writes', calls(READ, write('a'), READ, write('b'), READ)],
   ['retrying until it works', calls(FAIL, FAIL, FAIL, READ)],
   ['sampling side by side', lead([0, 1, 2].map((at) => tool(`c${at}`, READ[0], [10, 90], READ[1])))],
-  ['once for each new task', lead([0, 100, 200].map((at) => agent(`w${at}`, 'sql', [at, at + 90], [tool(`c${at}`, READ[0], [at + 1, at + 9], READ[1])])))],
+  [
+    'once for each new task',
+    lead([0, 100, 200].map((at) => agent(`w${at}`, 'sql', [at, at + 90], [tool(`c${at}`, READ[0], [at + 1, at + 9], READ[1])]))),
+  ],
+  ['with redacted arguments', calls(...Array(3).fill(['get_order', { args: '__REDACTED__', result: '__REDACTED__' }]))],
   ['with nothing recorded', calls(['get_order'], ['get_order'], ['get_order'])],
 ])('calling %s is no fault', async (_, trace) => expect(await typesIn(trace)).toEqual([]));

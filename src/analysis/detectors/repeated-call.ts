@@ -4,7 +4,7 @@ import type { Analysis } from '../analyse';
 import type { Failure } from '../failures';
 import { hasDigit, spaced } from '../text/vocabulary';
 import { append, timelineOf } from '../timeline';
-import { onlyReads, type ToolCall } from '../tool-calls';
+import { onlyReads, resultKey, type ToolCall } from '../tool-calls';
 import { agentName } from '../turn-text';
 import type { Work } from '../work';
 import type { Detector, Finding, Observations } from './detector';
@@ -39,24 +39,28 @@ function describe(analysis: Analysis, calls: ToolCall[], error?: string): Findin
 /** Series of one call that succeeded with one result, while nothing happened that could have changed it. */
 function* idleRepeats({ analysis, toolCalls }: Observations): Work<ToolCall[][]> {
   const timeline = timelineOf(analysis);
-  const series = new Map<string, { calls: ToolCall[]; changes: number; longest: ToolCall[] }>();
+  const series = new Map<string, { calls: ToolCall[]; result: string; changes: number; longest: ToolCall[] }>();
   const polled = new Set<string>();
   const made = new Set<string | undefined>();
+  const counts = new Map<string | undefined, number>();
+  for (const { key } of toolCalls) counts.set(key, (counts.get(key) ?? 0) + 1);
+  if (![...counts].some(([key, count]) => key && count >= TIMES)) return [];
   let changes = 0;
   for (const call of toolCalls) {
-    const { span, tool, key, result } = call;
+    const { span, tool, key } = call;
     if (call.isTransfer || call.returnsError || analysis.run.facts[span]!.error) continue;
     yield;
     const isWait = WAITS.test(spaced(tool));
     if (isWait || (!onlyReads(tool) && (!key || !made.has(key)))) changes++;
     made.add(key);
-    if (isWait || !key || result === undefined) continue;
+    const result = key && !isWait && counts.get(key)! >= TIMES ? resultKey(analysis, call) : undefined;
+    if (result === undefined) continue;
     // A worker that is sent a new task starts afresh, and may well look the same thing up again.
     const turn = analysis.turns.turnOf[span];
     const scope = `${turn && timeline.handoffsTo(turn).length > 0 ? `turn ${turn.span}` : turn?.agent} ${key}`;
-    const current = series.get(scope) ?? { calls: [], changes, longest: [] };
+    const current = series.get(scope) ?? { calls: [], result, changes, longest: [] };
     const last = current.calls.at(-1);
-    if (last && last.result !== result) polled.add(scope);
+    if (current.result !== result) polled.add(scope);
     // Calls made side by side are deliberate samples.
     if (last && !timeline.follows(span, last.span)) continue;
     if (current.changes !== changes) Object.assign(current, { calls: [], changes });

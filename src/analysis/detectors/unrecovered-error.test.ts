@@ -8,15 +8,23 @@ const then = (name, args) => tool('next', name, [30, 40], { args, result: 'fine'
 const says = (output) => chat('answer', [50, 60], { output });
 const TIMEOUT = { error: 'timed out' };
 
-test.each([{ error: 'down', status: 504 }, 'Error: disk full', { isError: true, content: [] }, { result: { status: 'error' } }, { exit_code: 2 }])(
-  'the result %j is an error under an OK status',
-  async (result) => expect(await typesIn(lead([call({ result })]))).toEqual(['tool-error']),
+test.each([
+  { error: 'down', status: 504 },
+  'Error: disk full',
+  { isError: true, content: [] },
+  { result: { status: 'error' } },
+  { exit_code: 2 },
+])('the result %j is an error under an OK status', async (result) =>
+  expect(await typesIn(lead([call({ result })]))).toEqual(['tool-error']),
 );
 
-test.each([{ error: null, value: 1 }, { error: 0.02 }, { errors: [] }, 'Errors fell by half. Error: is how such lines begin.', 'exit code 0'])(
-  'the result %j is none',
-  async (result) => expect(await typesIn(lead([call({ result })]))).toEqual([]),
-);
+test.each([
+  { error: null, value: 1 },
+  { fit: 3, error: 0.02 },
+  { errors: [] },
+  'Errors fell by half. Error: is how such lines begin.',
+  'exit code 0',
+])('the result %j is none', async (result) => expect(await typesIn(lead([call({ result })]))).toEqual([]));
 
 test('an error is swallowed when the answer says nothing of it', async () => {
   const titleWith = async (output) => (await reportOn(lead([call(TIMEOUT), says(output)]))).detections.map(({ title }) => title);
@@ -26,7 +34,9 @@ test('an error is swallowed when the answer says nothing of it', async () => {
 
 test('an error that every span above repeats is reported once, at the call', async () => {
   const request = span('http', 'GET', [11, 19], {}, [], failing('503'));
-  const run = await reportOn(lead([agent('w', 'weather', [5, 30], [call(TIMEOUT, [request])], {}, failing('timed out'))], {}, failing('timed out')));
+  const run = await reportOn(
+    lead([agent('w', 'weather', [5, 30], [call(TIMEOUT, [request])], {}, failing('timed out'))], {}, failing('timed out')),
+  );
   expect(run.detections).toMatchObject([{ type: 'tool-error', agent: 'weather', spanIds: [idOf('call')] }]);
   expect(run.firstDivergence).toBe(idOf('call'));
 });
@@ -40,7 +50,8 @@ test.each([
   ['a write about the same thing', then('send_email', { city: 'Oslo' })],
 ])('%s is no recovery', async (_, next) => expect(await typesIn(lead([call(TIMEOUT), next]))).toEqual(['tool-error']));
 
-test('a retry may still come while the run grows', async () => expect(await typesWhileGrowing(lead([call(TIMEOUT)]))).toEqual([]));
+test('a retry may still come while the run grows', async () =>
+  expect(await typesWhileGrowing(lead([call(TIMEOUT)]))).toEqual([]));
 
 test.each([
   ['a retry', [call(TIMEOUT), then('get_weather', { city: 'Oslo' })]],
@@ -50,20 +61,32 @@ test.each([
   ['a cancelled rival', [call({ error: 'CancelledError' })]],
   ['a request that the tool tried again', [call({ result: 'sunny' }, [span('http', 'GET', [11, 12], {}, [], failing('429'))])]],
   ['another model', [chat('m', [1, 5], { 'error.type': 'overloaded' }), says('Sunny.')]],
-  ['a second attempt by the worker', [agent('w', 'weather', [1, 9], [], {}, failing('crashed')), worker('w2', 'weather', [10, 20], { output: 'Sunny.' })]],
+  [
+    'a second attempt by the worker',
+    [agent('w', 'weather', [1, 9], [], {}, failing('crashed')), worker('w2', 'weather', [10, 20], { output: 'Sunny.' })],
+  ],
 ])('%s leaves a healthy run', async (_, children) => {
   expect(await reportOn(lead(children))).toMatchObject({ detections: [], firstDivergence: null });
 });
 
 describe('in a chat log', () => {
-  const chatOf = (...list) => runOf(JSON.stringify({ question: 'How much rain fell?', history: list.map(([name, content]) => ({ role: 'assistant', name, content })) }));
+  const chatOf = (...list) =>
+    runOf(
+      JSON.stringify({
+        question: 'How much rain fell?',
+        history: list.map(([name, content]) => ({ role: 'assistant', name, content })),
+      }),
+    );
   const code = (text) => ['coder', `Run this:\n\`\`\`python\n${text}\n\`\`\``];
   const PROGRAM = 'import pandas as pd\nrain = pd.read_csv("rain.csv")\nprint(rain.groupby("year").sum())';
   const CRASH = ['shell', 'exitcode: 1 (execution failed)\nTraceback (most recent call last):\nKeyError: year'];
   const OK = ['shell', 'exitcode: 0 (execution succeeded)\n812'];
 
   test('a crash begins at the step that wrote the code', async () => {
-    expect(await chatOf(code(PROGRAM), CRASH, ['judge', 'About 800 mm.'])).toMatchObject({ detections: [{ type: 'tool-error', spanIds: ['step-1'] }], firstDivergence: 'step-0' });
+    expect(await chatOf(code(PROGRAM), CRASH, ['judge', 'About 800 mm.'])).toMatchObject({
+      detections: [{ type: 'tool-error', spanIds: ['step-1'] }],
+      firstDivergence: 'step-0',
+    });
   });
 
   test('corrected code is healthy, while abandoned code and made-up data are leads but no detections', async () => {

@@ -92,8 +92,9 @@ class ResultFinder {
   }
 }
 
-/** Where no result is in a prompt, the prompt itself may be what is missing. Its token count tells. */
-function isAllRecorded({ run }: Analysis, { span, text }: Prompt): boolean {
+/** Where no result is in a prompt, the prompt itself may be what is missing. It is all there if it states the task and fits its token count. */
+function isAllRecorded({ run, task }: Analysis, { span, text }: Prompt, words: Passage): boolean {
+  if (!task.goal || !(words.share([task.goal.text]) >= WHOLE)) return false;
   const tokens = run.facts[span]!.tokens?.input ?? 0;
   return (
     tokens > 0 && text.length / tokens >= LEAST_CHARACTERS_PER_TOKEN && text.length / tokens < 2 * LEAST_CHARACTERS_PER_TOKEN
@@ -123,11 +124,14 @@ function* weigh(analysis: Analysis, fanIn: FanIn): Work<MergedResult[]> {
   for (const entry of rest) {
     yield;
     const statements = statementsIn(entry.result!.text);
-    common.add(briefOf(analysis, entry.turn) ?? '');
     if (!timeline.follows(fanIn.call, entry.turn)) entry.reach = 'late';
-    else if (merged.share(statements, common) >= TRACE) entry.reach = 'part';
+    else if (merged.share(statements) >= TRACE) {
+      common.add(briefOf(analysis, entry.turn) ?? '');
+      if (merged.share(statements, common) >= TRACE) entry.reach = 'part';
+    }
   }
-  const canTell = !prompt.isPartial && (results.some(({ reach }) => reach === 'whole') || isAllRecorded(analysis, prompt));
+  const canTell =
+    !prompt.isPartial && (results.some(({ reach }) => reach === 'whole') || isAllRecorded(analysis, prompt, merged));
   for (const entry of canTell ? rest.filter(({ reach }) => reach === 'unknown') : []) {
     yield;
     const statements = statementsIn(entry.result!.text);

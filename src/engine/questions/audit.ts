@@ -3,6 +3,8 @@ import { fanInsAt } from '../../analysis/merge/fan-ins';
 import { handoffPayload } from '../../analysis/handoff-payload';
 import { inSlices, type Work } from '../../analysis/work';
 import type { SpanKind } from '../../trace/facts';
+import { payloadsGone } from '../../trace/payloads';
+import type { Run } from '../../trace/run';
 
 /** One field of the run record, and whether this trace has it. */
 export interface AuditEntry {
@@ -36,6 +38,10 @@ const calls = ({ run, turns: { kinds } }: Analysis, kind: SpanKind) =>
     (span) => kinds[span] === kind && !run.facts[span]!.error && !(kinds[span + 1] === kind && run.parent[span + 1] === span),
   );
 
+/** Payloads that a store or an export removed were recorded all the same. */
+const hasContent = (run: Run, span: number) =>
+  payloadsGone(run.spans[span]!) ?? (run.content(span).input && run.content(span).output);
+
 const ofModelCalls = (has: (analysis: Analysis, span: number) => unknown) => (analysis: Analysis) =>
   each(calls(analysis, 'model'), (span) => has(analysis, span));
 const ofHandoffs = (has: (payload: ReturnType<typeof handoffPayload>) => unknown) => (analysis: Analysis) =>
@@ -64,7 +70,7 @@ const CHECKS: Check[] = [
     question: 'Did each result reach the prompt that needed it, and did a loop make progress?',
     attributes: ['gen_ai.input.messages', 'gen_ai.output.messages'],
     on: 'each model call',
-    tests: ofModelCalls(({ run }, span) => run.content(span).input && run.content(span).output),
+    tests: ofModelCalls(({ run }, span) => hasContent(run, span)),
   },
   {
     field: 'Tool arguments and results',
@@ -72,8 +78,7 @@ const CHECKS: Check[] = [
     question: 'Was a call repeated, and did a tool return an error under an OK status?',
     attributes: ['gen_ai.tool.call.arguments', 'gen_ai.tool.call.result'],
     on: 'each tool call',
-    tests: (analysis) =>
-      each(calls(analysis, 'tool'), (span) => analysis.run.content(span).input && analysis.run.content(span).output),
+    tests: (analysis) => each(calls(analysis, 'tool'), (span) => hasContent(analysis.run, span)),
   },
   {
     field: 'Finish reasons',

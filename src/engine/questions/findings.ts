@@ -140,8 +140,9 @@ export async function findings(analysis: Analysis): Promise<Findings> {
     ...graphMarks(analysis, diagnosis),
     conflictCount: inferredMerges.reduce((count, { conflicts }) => count + conflicts.length, 0),
     exclusionCount: inferredMerges.reduce((count, { excluded }) => count + excluded.length, 0),
-    blindSpots: entries
-      .filter(({ status, isForRules }) => isForRules && status === 'missing')
-      .map(({ field }) => field.toLowerCase()),
+    blindSpots: [
+      ...entries.filter(({ status, isForRules }) => isForRules && status === 'missing').map(({ field }) => field.toLowerCase()),
+      ...(analysis.run.notices.some(({ type }) => type === 'payloads-gone') ? ['the payloads that were removed'] : []),
+    ],
   };
 }

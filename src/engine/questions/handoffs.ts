@@ -3,6 +3,7 @@ import { handoffPayload, payloadAsText, type PayloadPiece } from '../../analysis
 import { statementsIn } from '../../analysis/text/fields';
 import { payloadText, type Payload } from '../../trace/content';
 import type { Evidence, HandoffKind } from '../../trace/facts';
+import { payloadsGone } from '../../trace/payloads';
 import { spanKey } from '../../trace/run';
 import type { Micros } from '../../trace/time';
 import { excerpt } from '../../trace/wording';
@@ -26,6 +27,8 @@ export interface HandoffDetail {
   evidence: Evidence;
   pieces: { source: PayloadPiece['source']; span: SpanHandle; payload: Payload }[];
   text: string | null;
+  /** Why its payloads were removed, if they were. */
+  gone?: ReturnType<typeof payloadsGone>;
   sender?: SpanHandle;
   call?: SpanHandle;
   receiver?: SpanHandle;
@@ -48,6 +51,7 @@ export function handoffDetail(analysis: Analysis, index: IndexIntoHandoffs): Han
     evidence: payload.evidence,
     pieces: payload.pieces.map((piece) => ({ ...piece, span: spanHandle(analysis, piece.span) })),
     text: payloadAsText(payload),
+    gone: [handoff.span, ...handoff.calls].map((span) => payloadsGone(run.spans[span]!)).find(Boolean),
     sender: handle(handoff.sender?.span),
     call: handle(handoff.calls[0]),
     receiver: handle(handoff.receiver?.span),

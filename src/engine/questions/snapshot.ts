@@ -53,7 +53,8 @@ export function snapshot(analysis: Analysis): Snapshot {
     const turn = turns.turnOf[row];
     const label = spanLabel(analysis, row);
     const key = spanKey(run, row);
-    const isRunning = Number.isNaN(span.end) && !Number.isNaN(span.start);
+    const isAwaited = run.isGrowing && isPlaceholder(span);
+    const isRunning = isAwaited || (Number.isNaN(span.end) && !Number.isNaN(span.start));
     const isPlumbing =
       turn?.span !== row && (plumbing ?? (hasMeaning && MACHINERY.has(kind) && !error && run.parent[row] !== NO_SPAN));
     if (!labels.has(label)) labels.set(label, labels.size);
@@ -64,7 +65,7 @@ export function snapshot(analysis: Analysis): Snapshot {
     columns.agent[row] = turn?.agent ?? -1;
     columns.flags[row] =
       (error ? FLAG.error : 0) |
-      (isPlaceholder(span) ? FLAG.placeholder : 0) |
+      (isPlaceholder(span) && !isAwaited ? FLAG.placeholder : 0) |
       (isPlumbing ? FLAG.plumbing : 0) |
       (turn?.span === row ? FLAG.turn : 0) |
       (isRunning ? FLAG.running : 0);

@@ -1,5 +1,6 @@
 import type { Analysis } from '../../analysis/analyse';
 import { spanKey } from '../../trace/run';
+import { isPlaceholder } from '../../trace/span';
 import type { IndexIntoSpans } from '../../trace/tree';
 import { excerpt } from '../../trace/wording';
 
@@ -13,6 +14,8 @@ export interface SpanHandle {
 
 /** What a row is called: a turn by its agent, a tool call by its tool, anything else by its name. */
 export function spanLabel({ run, turns }: Analysis, index: IndexIntoSpans): string {
+  // A span is exported when it ends, so in a live run a missing parent is one that has not.
+  if (run.isGrowing && isPlaceholder(run.spans[index]!)) return 'Still running';
   const turn = turns.turnOf[index];
   const kind = turns.kinds[index];
   if (kind === 'agent' && turn) return turns.agents.names[turn.agent]!;

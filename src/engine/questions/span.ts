@@ -2,6 +2,7 @@ import type { Analysis } from '../../analysis/analyse';
 import { turnInput, turnOutput, type Located } from '../../analysis/turn-content';
 import { messageText, type Content, type Payload } from '../../trace/content';
 import type { SpanError, SpanKind, Tokens } from '../../trace/facts';
+import { payloadsGone } from '../../trace/payloads';
 import { findByKey } from '../../trace/run';
 import { isPlaceholder } from '../../trace/span';
 import type { Micros } from '../../trace/time';
@@ -43,6 +44,8 @@ export interface SpanDetail
   stopReason?: string;
   error?: SpanError;
   dropped: number;
+  /** Why its payloads were removed, if they were. */
+  gone?: ReturnType<typeof payloadsGone>;
   input?: ShownPayload;
   output?: ShownPayload;
   /** How many leading input messages this agent's previous model call already had. */
@@ -123,6 +126,7 @@ export function spanDetail(analysis: Analysis, key: string): SpanDetail | null {
     stopReason: facts.stopReason,
     error: facts.error || undefined,
     dropped: span.dropped,
+    gone: payloadsGone(span),
     provider: content.provider,
     settings: content.settings,
     references: content.references,

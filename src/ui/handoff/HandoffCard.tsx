@@ -10,6 +10,7 @@ import { NotRecorded } from '../kit/Fields';
 import { Highlight } from '../kit/Highlight';
 import { RawToggle } from '../kit/RawToggle';
 import { SpanLink } from '../kit/SpanLink';
+import { Gone } from '../span/Gone';
 import { PayloadView } from '../span/PayloadView';
 import { useAnswer, useView } from '../state/hooks';
 import { useSelect } from '../state/selection';
@@ -78,7 +79,8 @@ export function HandoffCard({ handoff, title = 'Hand-off payload' }: { handoff: 
       </p>
       <div className="space-y-1 border-t border-accent-line/60 pt-2 text-xs text-muted">
         {!receiver && <p className="text-warning">The receiver has no turn after this call.</p>}
-        {handoff.evidence === 'inferred' && (
+        {handoff.gone && <Gone why={handoff.gone} />}
+        {handoff.evidence === 'inferred' && !handoff.gone && (
           <p>
             {pieces.length === 0 ? 'The payload is not recorded.' : 'What was really forwarded is not recorded.'} Set{' '}
             <Code>handoff.payload</Code>

@@ -3,6 +3,7 @@ import { useMemo } from 'react';
 import type { Overview, RunSummary } from '../../engine/overview';
 import { OpeningPage } from '../app/OpeningPage';
 import { TopBar, TrailSlash } from '../app/TopBar';
+import { CompareButton } from '../compare/CompareButton';
 import { Detections } from '../detections/Detections';
 import { FindingsProvider } from '../detections/findings-context';
 import { deferred } from '../kit/deferred';
@@ -118,7 +119,16 @@ export function RunPage({ sessionId, summary, overview }: { sessionId: string; s
   return (
     <RunContext value={shown}>
       <FindingsProvider key={`${sessionId} ${summary.id}`}>
-        <TopBar trail={trail} centre={<SearchBox />} actions={<HelpButton />} />
+        <TopBar
+          trail={trail}
+          centre={<SearchBox />}
+          actions={
+            <>
+              <CompareButton />
+              <HelpButton />
+            </>
+          }
+        />
         <main className="flex min-h-0 flex-1 flex-col overflow-y-auto">
           <RunHeader />
           <Notices notices={[...overview.notices, ...shown.snapshot.notices]} />

@@ -6,6 +6,7 @@ import { Code } from '../kit/Empty';
 import { Section } from '../kit/Fields';
 import { RawToggle } from '../kit/RawToggle';
 import { SpanLink } from '../kit/SpanLink';
+import { Gone } from './Gone';
 import { PayloadView } from './PayloadView';
 
 function Side({ title, shown, resent }: { title: string; shown: ShownPayload; resent?: number }) {
@@ -28,8 +29,9 @@ function Side({ title, shown, resent }: { title: string; shown: ShownPayload; re
   );
 }
 
-export function InputOutput({ detail: { input, output, kind, resent } }: { detail: SpanDetail }) {
+export function InputOutput({ detail: { input, output, kind, resent, gone } }: { detail: SpanDetail }) {
   const isTool = kind === 'tool';
+  if (gone && !input && !output) return <Gone why={gone} />;
   if (!input && !output) {
     return ['agent', 'model', 'tool'].includes(kind) ? (
       <p className="text-muted">

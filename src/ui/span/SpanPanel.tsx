@@ -11,7 +11,7 @@ import { LongText } from '../kit/LongText';
 import { Paged } from '../kit/Paged';
 import { SpanLink } from '../kit/SpanLink';
 import { Tabs } from '../kit/Tabs';
-import { useAnswer, useHost, useView } from '../state/hooks';
+import { useAnswer, useHost, useRun, useView } from '../state/hooks';
 import { InputOutput } from './InputOutput';
 import { AttributesView, EventsView, RawView } from './RecordViews';
 import { SpanFacts } from './SpanFacts';
@@ -50,12 +50,16 @@ function Heading({ detail }: { detail: SpanDetail }) {
 }
 
 function Warnings({ detail: { error, redacted, dropped, isPlaceholder } }: { detail: SpanDetail }) {
+  const { isGrowing } = useRun();
   const note = 'rounded-lg bg-warning-soft/50 px-3 py-2 wrap-anywhere';
   return (
     <>
       {isPlaceholder && (
         <p className={note}>
-          Other spans name this one as their parent, but it is not in the trace. Its times here are those of its children.
+          {isGrowing
+            ? 'This span has not ended, so only its children have arrived.'
+            : 'Other spans name this one as their parent, but it is not in the trace.'}{' '}
+          Its times here are those of its children.
         </p>
       )}
       {error && (

@@ -8,6 +8,7 @@ import { Row, ROW_HEIGHT } from './Row';
 import { useCriticalPath } from './use-critical-path';
 import { useRowKeys } from './use-row-keys';
 import type { Rows } from './use-rows';
+import { useScrollAnchor } from './use-scroll-anchor';
 import type { TimeWindow } from './use-time-window';
 import { EXPANDER } from './visible-rows';
 
@@ -46,6 +47,8 @@ export function RowGrid({ rows: model, time, children }: { rows: Rows; time: Tim
       element.scrollTop = Math.abs(overshoot) <= 2 * ROW_HEIGHT ? scrollTop + overshoot : top - (clientHeight - ROW_HEIGHT) / 2;
   });
   useLayoutEffect(() => scrollToSelected(), [selectedKey, model.filter, model.fold]);
+
+  useScrollAnchor(scroller, rows, selected);
 
   const onWheel = useEffectEvent((event: WheelEvent) => {
     const sideways = event.shiftKey
@@ -92,7 +95,7 @@ export function RowGrid({ rows: model, time, children }: { rows: Rows; time: Tim
       aria-activedescendant={inView.some((position) => rows[position] === selected) ? `${idPrefix}${selected}` : undefined}
       data-span-count={summary.spanCount}
       tabIndex={0}
-      className="min-h-0 flex-1 overflow-x-hidden overflow-y-auto [scrollbar-gutter:stable] focus-visible:outline-1 focus-visible:outline-accent-line"
+      className="min-h-0 flex-1 overflow-x-hidden overflow-y-auto [overflow-anchor:none] [scrollbar-gutter:stable] focus-visible:outline-1 focus-visible:outline-accent-line"
       onKeyDown={onKeyDown}
       onClick={onClick}
     >
