@@ -1,4 +1,5 @@
 import type { Analysis } from '../../analysis/analyse';
+import { EXPORT_QUESTIONS } from '../export/questions';
 import { agentDetail } from './agent';
 import { agentKeys } from './agent-keys';
 import { snapshot } from './snapshot';
@@ -11,6 +12,7 @@ import { spanDetail } from './span';
 
 /** What the page can ask about an open run. Each answer is plain data that can cross from the worker. */
 export const QUESTIONS = {
+  ...EXPORT_QUESTIONS,
   snapshot,
   graph,
   spanDetail,

@@ -1,6 +1,6 @@
 import { X } from 'lucide-react';
-import { Dialog as Radix } from 'radix-ui';
-import type { ReactNode } from 'react';
+import { useId, useLayoutEffect, useRef, type ReactNode } from 'react';
+import { createPortal } from 'react-dom';
 import { useHost } from '../state/hooks';
 import { IconButton } from './IconButton';
 
@@ -11,24 +11,32 @@ interface Props {
   children: ReactNode;
 }
 
+/** The browser's own dialog, since libraries cannot keep the focus inside a shadow root. */
 export function Dialog({ title, isWide, close, children }: Props) {
-  return (
-    <Radix.Root open onOpenChange={close}>
-      <Radix.Portal container={useHost().portalRoot}>
-        {/* Radix's own overlay locks scrolling with an inline style sheet, which the security policy forbids. */}
-        <div className="fixed inset-0 z-50 grid place-items-center bg-[#0008] p-4">
-          <Radix.Content
-            aria-describedby={undefined}
-            className={`max-h-[calc(100dvh-2rem)] w-full overflow-y-auto rounded-xl border bg-page p-5 font-sans text-sm text-ink shadow-2xl ${isWide ? 'max-w-7xl' : 'max-w-2xl'}`}
-          >
-            <div className="mb-4 flex items-center justify-between">
-              <Radix.Title className="text-base font-semibold">{title}</Radix.Title>
-              <IconButton icon={X} label="Close" onClick={close} />
-            </div>
-            {children}
-          </Radix.Content>
-        </div>
-      </Radix.Portal>
-    </Radix.Root>
+  const dialog = useRef<HTMLDialogElement>(null);
+  const titleId = useId();
+  useLayoutEffect(() => {
+    const element = dialog.current!;
+    element.showModal();
+    // Closing it while it is still in the page gives the focus back.
+    return () => element.close();
+  }, []);
+  return createPortal(
+    <dialog
+      ref={dialog}
+      aria-labelledby={titleId}
+      closedby="any"
+      className={`m-auto w-[calc(100%-32px)] rounded-xl border bg-page p-5 font-sans text-sm text-ink shadow-2xl backdrop:bg-[#0008] ${isWide ? 'max-w-7xl' : 'max-w-2xl'}`}
+      onClose={close}
+    >
+      <div className="mb-4 flex items-center justify-between">
+        <h2 id={titleId} className="text-base font-semibold">
+          {title}
+        </h2>
+        <IconButton icon={X} label="Close" onClick={close} />
+      </div>
+      {children}
+    </dialog>,
+    useHost().portalRoot,
   );
 }

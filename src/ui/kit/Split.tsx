@@ -1,16 +1,22 @@
-import { useSyncExternalStore, type ReactNode } from 'react';
+import { useCallback, useSyncExternalStore, type ReactNode } from 'react';
 import { Group, Panel, Separator } from 'react-resizable-panels';
+import { useHost } from '../state/hooks';
 
-const NARROW = '(max-width: 799px)';
+const NARROW_BELOW = 800;
 
-function subscribe(listener: () => void) {
-  const media = matchMedia(NARROW);
-  media.addEventListener('change', listener);
-  return () => media.removeEventListener('change', listener);
+/** On a phone, or embedded in a narrow column, panels stack and the page scrolls. */
+export function useIsNarrow(): boolean {
+  const { portalRoot } = useHost();
+  const subscribe = useCallback(
+    (listener: () => void) => {
+      const observer = new ResizeObserver(listener);
+      observer.observe(portalRoot);
+      return () => observer.disconnect();
+    },
+    [portalRoot],
+  );
+  return useSyncExternalStore(subscribe, () => portalRoot.offsetWidth < NARROW_BELOW);
 }
-
-/** On a phone, panels stack and the page scrolls. */
-export const useIsNarrow = (): boolean => useSyncExternalStore(subscribe, () => matchMedia(NARROW).matches);
 
 interface Props {
   orientation: 'horizontal' | 'vertical';

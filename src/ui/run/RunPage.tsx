@@ -12,6 +12,7 @@ import { Split, useIsNarrow } from '../kit/Split';
 import { useTitle } from '../kit/use-title';
 import { ViewLink } from '../kit/ViewLink';
 import { SearchBox } from '../search/SearchBox';
+import { ShareButton } from '../share/ShareButton';
 import { RunContext, useHost, useRun, useView } from '../state/hooks';
 import { inputOf, questionQuery, refOf } from '../state/session-query';
 import { Topology } from '../topology/Topology';
@@ -125,6 +126,7 @@ export function RunPage({ sessionId, summary, overview }: { sessionId: string; s
           actions={
             <>
               <CompareButton />
+              <ShareButton />
               <HelpButton />
             </>
           }

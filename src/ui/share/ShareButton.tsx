@@ -1,0 +1,18 @@
+import { Share } from 'lucide-react';
+import { useState } from 'react';
+import { deferred } from '../kit/deferred';
+
+const ShareDialog = deferred(() => import('./ShareDialog'));
+
+export function ShareButton() {
+  const [isOpen, setOpen] = useState(false);
+  return (
+    <>
+      <button className="control" onClick={() => setOpen(true)}>
+        <Share aria-hidden className="size-3.5" />
+        Share
+      </button>
+      {isOpen && <ShareDialog close={() => setOpen(false)} fallback={false} />}
+    </>
+  );
+}

@@ -1,0 +1,34 @@
+import { useMutation } from '@tanstack/react-query';
+import { OFFLINE_VIEWER, type FileType } from '../../engine/export/file-types';
+import { InputError } from '../../trace/input-error';
+import { useHost, useRun } from '../state/hooks';
+import { saveFile } from './save-file';
+
+async function fetchViewer(base: string): Promise<string> {
+  const address = new URL(OFFLINE_VIEWER, base);
+  const viewer = await fetch(address)
+    .then((response) => response.text())
+    .catch(() => '');
+  // Many hosts answer for a missing file with the app's own page.
+  if (viewer.startsWith('<meta charset')) return viewer;
+  throw new InputError(
+    `The viewer that goes into the file could not be loaded from ${address.href}.`,
+    'Check that the server still runs, and that it serves all of the built app.',
+  );
+}
+
+/** Exports the run on show, and hands the file to the browser. */
+export function useDownload(keepsPayloads: boolean) {
+  const { engine, view, base } = useHost();
+  const { ref, summary } = useRun();
+  return useMutation({
+    networkMode: 'always',
+    async mutationFn(type: FileType) {
+      const viewer = type === 'html' ? await fetchViewer(base) : undefined;
+      const content = await engine.ask(ref, 'exportFile', keepsPayloads, { type, viewer, view: view.get().toString() });
+      const name = `hopscope-${summary.id.replace(/[^\w-]/g, '').slice(0, 16)}.${type}`;
+      saveFile(content, name);
+      return { name, size: content.size };
+    },
+  });
+}
