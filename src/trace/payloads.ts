@@ -7,25 +7,34 @@ import type { Span } from './span';
 // A payload is whatever a person, a model or a tool said. The rest is the index: ids, names, hashes,
 // models, timings, tokens, error codes and stop reasons. Keys are judged by their words, whoever wrote
 // them, and where the key does not tell, any text that is more than a short label counts as payload.
-const INDEX_KEY =
-  /(?:^|[._-])(?:ids?|hash|refs?|name|role|type|kind|model|tokens?|tokenusage|cost|status|code|state|level|version|(?:finish|stop)[._]?reasons?|review|redacted|traceparent|triggers|step|usage_details|cost_details)$/i;
+const INDEX_KEY = /(?:^|[._-])(?:hash|refs?|tokens?|tokenusage|cost|redacted|triggers|usage_details|cost_details|mime_type)$/i;
+/** Usually a label, even inside a message. But `agent.state` can be a whole conversation, so the value decides. */
+const LABEL_KEY =
+  /(?:^|[._-])(?:ids?|name|role|type|kind|model|status|code|state|level|version|(?:finish|stop)[._]?reasons?|review|step)$/i;
+/** A field of a flattened argument or result, whatever it is called. */
+const INSIDE_PAYLOAD = /(?:^|\.)(?:inputs?|outputs?|arg(?:ument)?s|result|payload)\./i;
 const PAYLOAD_KEY =
-  /messages?|prompt|completion|content|inputs?|outputs?|arg(?:ument)?s|result|response|request$|payload|instructions|query|goal|task$|body|text|document|reason|description|stacktrace|statement/i;
+  /messages?|prompt|completion|content|inputs?|outputs?|arg(?:ument)?s|result|response|request$|payload|instructions|query|goal|task$|body|text|document|reason|description|stacktrace|statement|\.values?$/i;
 const METADATA_KEY = /metadata$/i;
 const CONFLICTS_KEY = /conflicts$/i;
-const LABEL = /^(?:[^]{0,48}|[^\s"{[]{0,600})$/;
+const LABEL = /^(?:[^\n{]{0,64}|[^\s"{[]{0,600})$/;
 
 /** What stands in a span for a payload that is gone. Such a value is no content: nothing may be read into it. */
 export const EXPIRED = '[payload expired]';
 export const LEFT_OUT = '[payload left out]';
+const isGone = (value: Json) => value === EXPIRED || value === LEFT_OUT;
 
 type Verdict = 'index' | 'payload' | 'by-value';
-const verdictOf = (key: string): Verdict => (INDEX_KEY.test(key) ? 'index' : PAYLOAD_KEY.test(key) ? 'payload' : 'by-value');
+function verdictOf(key: string): Verdict {
+  if (INDEX_KEY.test(key)) return 'index';
+  return PAYLOAD_KEY.test(key) && (INSIDE_PAYLOAD.test(key) || !LABEL_KEY.test(key)) ? 'payload' : 'by-value';
+}
+
 const verdictsOf = perLayout((keys) => new Map(keys.map((key) => [key, verdictOf(key)])));
 
 function isPayload(value: Json, verdict: Verdict): boolean {
   if (value === null || verdict === 'index' || (typeof value !== 'object' && typeof value !== 'string')) return false;
-  if (verdict === 'payload') return true;
+  if (verdict === 'payload' || isGone(value)) return true;
   if (Array.isArray(value)) return value.some((item) => isPayload(item, verdict));
   return !isText(value) || !LABEL.test(asText(value) ?? '');
 }
@@ -72,7 +81,6 @@ export function replacePayloads(span: Span, replace: PayloadReplacer): Span {
   return { ...span, attributes: replaceIn(span.attributes, replace), events: inEach(span.events), links: inEach(span.links) };
 }
 
-const isGone = (value: Json) => value === EXPIRED || value === LEFT_OUT;
 const goneIn = ({ attributes }: { attributes: Attributes }) => attributes.values.find(isGone);
 
 /** Why a span's payloads are gone, if they are. */

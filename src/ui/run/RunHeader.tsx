@@ -1,11 +1,15 @@
+import type { ReactNode } from 'react';
+import { keyAt } from '../../engine/columns';
 import { compact, dollars, duration, grouped, plural } from '../../trace/wording';
+import { CostFigure } from '../agents/CostFigure';
+import { useCosts } from '../agents/use-costs';
+import { DetectionCount } from '../detections/DetectionCount';
 import { Badge } from '../kit/Badge';
 import { clock } from '../kit/clock';
 import { StatusBadge } from '../kit/StatusBadge';
 import { useHost, useRun } from '../state/hooks';
 import { useSelect } from '../state/selection';
 import { ReadingChoices } from '../reading/ReadingChoices';
-import { keyAt } from '../../engine/columns';
 
 interface FigureProps {
   label: string;
@@ -14,15 +18,17 @@ interface FigureProps {
   budget?: number;
   format: (value: number) => string;
   title?: string;
+  /** Shown in place of the plain figure. */
+  children?: ReactNode;
 }
 
-function Figure({ label, spent, budget, format, title }: FigureProps) {
+function Figure({ label, spent, budget, format, title, children }: FigureProps) {
   const isOver = budget !== undefined && spent >= budget;
   return (
     <div className="border-l px-3.5 whitespace-nowrap last:pr-0" title={Number.isNaN(spent) ? 'Not recorded' : title}>
       <dt className="text-xs text-muted">{budget === undefined ? label : `${label} / budget`}</dt>
       <dd className={`text-[15px] font-semibold tabular-nums ${isOver ? 'text-warning' : ''}`}>
-        {Number.isNaN(spent) ? '–' : format(spent)}
+        {children ?? (Number.isNaN(spent) ? '–' : format(spent))}
         {budget !== undefined && <span className="font-normal text-muted"> / {format(budget)}</span>}
         {isOver && <span className="text-xs font-normal"> used up</span>}
       </dd>
@@ -36,6 +42,8 @@ export function RunHeader() {
   const { summary, snapshot, isGrowing } = useRun();
   const { task, usage, errorCount } = summary;
   const { goal, budget, stopReason } = task;
+  const total = useCosts()?.total;
+  const cost = total?.knownUsd === null ? undefined : total;
   const context = [
     task.tenant && `tenant ${task.tenant}`,
     task.workflow && `workflow ${task.workflow}`,
@@ -63,6 +71,7 @@ export function RunHeader() {
           {stopReason && stopReason !== task.status && stopReason !== 'tool_call' && (
             <Badge tone="warning">stop reason: {stopReason.replaceAll('_', ' ')}</Badge>
           )}
+          <DetectionCount />
           {errorCount > 0 && (
             <button className="flex" title="Show only the spans with errors" onClick={() => view.set({ errors: '1' })}>
               <Badge tone="error">{plural(errorCount, 'error')}</Badge>
@@ -83,12 +92,15 @@ export function RunHeader() {
         </div>
       </div>
       <dl className="flex flex-wrap gap-y-2">
+        {/* It comes after the first paint, so it stands where it moves no other figure. */}
+        {(cost || budget?.usd !== undefined) && (
+          <Figure label="Cost" spent={cost?.knownUsd ?? NaN} budget={budget?.usd} format={dollars}>
+            {cost && <CostFigure cost={cost} />}
+          </Figure>
+        )}
         <Figure label="Duration" spent={summary.duration} budget={budget?.seconds && budget.seconds * 1e6} format={duration} />
         <Figure label="Spans" spent={summary.spanCount} format={grouped} />
         <Figure label="Agents" spent={summary.agents.length} format={grouped} />
-        {(usage.costUsd !== null || budget?.usd !== undefined) && (
-          <Figure label="Cost" spent={usage.costUsd ?? NaN} budget={budget?.usd} format={dollars} />
-        )}
         <Figure
           label="Tokens"
           spent={usage.inputTokens + usage.outputTokens || NaN}
