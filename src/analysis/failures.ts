@@ -35,7 +35,8 @@ export function* findFailures(analysis: Analysis, toolCalls: readonly ToolCall[]
   const { run, turns } = analysis;
   const timeline = timelineOf(analysis);
   const failed = Uint8Array.from(run.facts, ({ error }) => (error ? 1 : 0));
-  for (const { span, returnsError } of toolCalls) if (returnsError) failed[span] = 1;
+  const returnedErrors = new Set(toolCalls.filter(({ returnsError }) => returnsError).map(({ span }) => span));
+  for (const span of returnedErrors) failed[span] = 1;
   if (!failed.includes(1)) return [];
   yield;
   const recovery = new Recovery(analysis, toolCalls, failed);
@@ -64,7 +65,7 @@ export function* findFailures(analysis: Analysis, toolCalls: readonly ToolCall[]
     if (failed[up] && !endsInFailure.has(up)) endsInFailure.set(up, failed[index] === 1);
     if (failed[index]) {
       yield;
-      const isUnderOk = !run.facts[index]!.error;
+      const isUnderOk = returnedErrors.has(index) && run.spans[index]!.status !== 'error';
       const text =
         (isUnderOk ? '' : errorText(analysis, index)) ||
         (isUnderOk || turns.kinds[index] === 'tool' ? payloadText(run.content(index).output) : '');
@@ -74,12 +75,7 @@ export function* findFailures(analysis: Analysis, toolCalls: readonly ToolCall[]
       if (isOwn && span !== undefined && !isCancellation(text) && run.facts[index]!.stopReason !== 'cancelled') {
         const isSpent = isLimit || run.facts[index]!.stopReason === 'budget_exhausted';
         const outcome = isSpent ? 'limit' : recovery.isRecovered(span, text) ? 'recovered' : 'unrecovered';
-        failures.set(span, {
-          span,
-          text,
-          isUnderOk: isUnderOk || (run.spans[index]!.status !== 'error' && turns.kinds[index] === 'tool'),
-          outcome,
-        });
+        failures.set(span, { span, text, isUnderOk, outcome });
         if (outcome !== 'recovered') hasCauseBelow[index] = isSpent ? LIMIT : ERROR;
       }
     }

@@ -52,7 +52,9 @@ export function producedFor(
   const likeness = (text: string) => sent?.share(statementsIn(text)) || 0;
   const request =
     requests.find(({ id }) => id && id === callId) ?? named.sort((a, b) => likeness(b.arguments) - likeness(a.arguments))[0];
-  const text = request && statementsIn(request.arguments).join('') ? request.arguments : spokenText(parts);
+  // A transfer whose arguments only name its target leaves the brief to the words around it.
+  const isBrief = statementsIn(request?.arguments ?? '').some((value) => value && turns.agents.find(value) !== to);
+  const text = isBrief ? request!.arguments : spokenText(parts) || request?.arguments;
   return text ? { span: span!, text } : undefined;
 }
 

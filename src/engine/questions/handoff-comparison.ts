@@ -19,11 +19,11 @@ export interface HandoffComparison {
   /** Of the run's hand-offs. */
   count: number;
   isReceived: boolean;
-  /** Marked: what the next recorded stage lacks. */
+  /** Marked: what the later stages lack. */
   produced?: Stage;
   /** Marked: what the prompt lacks. */
   forwarded?: Stage & { evidence: Evidence };
-  /** Marked: what the stage before lacks, such as the receiver's own instructions. */
+  /** Marked: what the earlier stages lack, such as the receiver's own instructions. */
   received?: Stage & { isPartial: boolean };
   returned?: Stage;
   lostFields: string[];
@@ -36,18 +36,19 @@ export function handoffComparison(analysis: Analysis, index: IndexIntoHandoffs):
   const produced = producedFor(analysis, handoff, forwarded);
   const received = receivedBy(analysis, handoff);
   const returned = handoff.receiver && resultOf(analysis, handoff.receiver);
-  const stage = ({ span, text }: Quote, other?: Quote): Stage => ({
+  const stage = ({ span, text }: Quote, ...others: (Quote | undefined)[]): Stage => ({
     span: spanHandle(analysis, span),
-    ...(other ? withDifferences(text, new Passage(other.text)) : shown(text)),
+    ...(others.some(Boolean) ? withDifferences(text, new Passage(...others.map((other) => other?.text ?? ''))) : shown(text)),
   });
   return {
     from: handoff.from,
     to: handoff.to,
     count: analysis.handoffs.length,
     isReceived: handoff.receiver !== undefined,
-    produced: produced && stage(produced, forwarded ?? received),
+    // What the prompt holds did get through, if only as shared history.
+    produced: produced && stage(produced, forwarded, received),
     forwarded: forwarded && { ...stage(forwarded, received), evidence: forwarded.evidence },
-    received: received && { ...stage(received, forwarded ?? produced), isPartial: received.isPartial },
+    received: received && { ...stage(received, forwarded, produced), isPartial: received.isPartial },
     returned: returned && stage(returned),
     lostFields: lostFields(analysis, handoff)?.fields.map(({ path }) => path) ?? [],
   };

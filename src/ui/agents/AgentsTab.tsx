@@ -29,8 +29,8 @@ const COLUMNS: { id: Figure; title: string; about?: string; show: (value: number
   },
 ];
 const MAX_ROWS = 500;
-const CELL = 'px-2 py-1.5 text-right whitespace-nowrap tabular-nums last:pr-4';
-const NAME_CELL = 'py-1.5 pr-2 pl-4 text-left';
+const CELL = 'py-1.5 pl-2.5 text-right whitespace-nowrap tabular-nums last:pr-4';
+const NAME_CELL = 'py-1.5 pl-4 text-left';
 
 function SortHeading({ id, title, about }: { id: string; title: string; about?: string }) {
   const { view } = useHost();

@@ -4,7 +4,7 @@ import { Badge } from '../kit/Badge';
 import { Section } from '../kit/Fields';
 import { useHost } from '../state/hooks';
 
-const RATES = { input: 'Input', cacheRead: 'Cached input', output: 'Output' } as const;
+const RATES = { input: 'Input', cacheRead: 'Cached', output: 'Output' } as const;
 const SOURCES = { override: 'your price', library: 'list price', unknown: 'no price known' };
 
 /** The prices behind estimated costs, which the reader can change. They are kept in the address. */
@@ -30,7 +30,7 @@ export function Prices({ models, fault }: { models: ModelPrice[]; fault: string 
           className="flex flex-wrap items-center gap-x-3 gap-y-1"
           onSubmit={(event) => submit(event, model)}
         >
-          <span className="flex w-64 items-center gap-2">
+          <span className="flex max-w-72 flex-1 basis-40 items-center gap-2 overflow-hidden">
             <span className="truncate font-medium" title={model}>
               {model}
             </span>
@@ -50,7 +50,7 @@ export function Prices({ models, fault }: { models: ModelPrice[]; fault: string 
                 step="any"
                 required={name !== 'cacheRead'}
                 defaultValue={rates?.[name as keyof typeof RATES]}
-                className="control w-20 tabular-nums"
+                className="control w-16 tabular-nums"
               />
             </label>
           ))}

@@ -101,7 +101,7 @@ function Comparison({ index }: { index: number }) {
         </StageView>
       </div>
       <div className="flex flex-wrap gap-x-5 text-xs">
-        <Marked marked={legend('Missing from the next stage')} tone="lost" />
+        <Marked marked={legend('Missing from the later stages')} tone="lost" />
         <Marked marked={legend('In the prompt from elsewhere, such as instructions or history')} tone="added" />
       </div>
       <StageView title="Came back" stage={returned} tone="added">
