@@ -8,7 +8,7 @@ import { Passage } from './text/passage';
 import { statementsIn } from './text/fields';
 import { timelineOf } from './timeline';
 import { turnInput } from './turn-content';
-import { partsOf, promptOf, resultOf, spokenText, type Prompt, type Quote } from './turn-text';
+import { partsOf, promptOf, replyOf, resultOf, spokenText, type Prompt, type Quote } from './turn-text';
 
 export interface Forwarded extends Quote {
   evidence: Evidence;
@@ -40,7 +40,7 @@ export function producedFor(
   const timeline = timelineOf(analysis);
   const [call] = calls;
   const span = timeline.callBefore(sender, call ?? start);
-  const parts = partsOf(span === undefined ? undefined : run.content(span).output);
+  const parts = partsOf(span === undefined ? undefined : replyOf(analysis, span).output);
   if (parts.length === 0) return timeline.follows(start, sender) ? resultOf(analysis, sender) : undefined;
 
   const requests = parts.filter((part) => part.type === 'tool-call');

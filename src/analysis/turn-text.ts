@@ -1,6 +1,6 @@
-import { payloadText, type Part, type Payload } from '../trace/content';
+import { payloadText, type Content, type Part, type Payload } from '../trace/content';
 import type { IndexIntoSpans } from '../trace/tree';
-import type { Analysis } from './analyse';
+import { perAnalysis, type Analysis } from './analyse';
 import { timelineOf } from './timeline';
 import { turnInput, turnOutput } from './turn-content';
 import type { Turn } from './turns';
@@ -9,6 +9,18 @@ import type { Turn } from './turns';
 export interface Quote {
   span: IndexIntoSpans;
   text: string;
+}
+
+const replies = perAnalysis(() => new Map<IndexIntoSpans, Pick<Content, 'output' | 'redacted'>>());
+
+/** A model call's reply. It is kept, since reading it again would also decode the call's prompt, which may be a whole history. */
+export function replyOf(analysis: Analysis, span: IndexIntoSpans): Pick<Content, 'output' | 'redacted'> {
+  const kept = replies(analysis);
+  if (!kept.has(span)) {
+    const { output, redacted } = analysis.run.content(span);
+    kept.set(span, { output, redacted });
+  }
+  return kept.get(span)!;
 }
 
 export const partsOf = (payload: Payload | undefined): Part[] =>
@@ -31,7 +43,7 @@ export function answerIn(payload: Payload | undefined): string {
 export function resultOf(analysis: Analysis, turn: Turn): Quote | undefined {
   const { run, turns } = analysis;
   const span = timelineOf(analysis).modelCalls(turn).at(-1);
-  const text = span === undefined ? '' : answerIn(run.content(span).output);
+  const text = span === undefined ? '' : answerIn(replyOf(analysis, span).output);
   if (text) return { span: span!, text };
   const own = turnOutput(run, turns, turn);
   if (own) return { span: own.span, text: answerIn(own.payload) };

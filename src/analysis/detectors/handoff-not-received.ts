@@ -5,7 +5,7 @@ import type { Analysis } from '../analyse';
 import type { Handoff } from '../handoffs';
 import { spaced } from '../text/vocabulary';
 import { append, timelineOf } from '../timeline';
-import { partsOf, type Quote } from '../turn-text';
+import { partsOf, replyOf, type Quote } from '../turn-text';
 import type { Work } from '../work';
 import type { Detector, Finding, Observations } from './detector';
 
@@ -51,13 +51,12 @@ function unanswered({ run, turns }: Analysis, handoff: Handoff): Lost {
 
 /** Control can go to only one agent, so where a reply asks for several transfers the framework drops the others without a span. */
 function dropped(analysis: Analysis, { sender, from, to, calls }: Handoff, lastActive: number[]): Lost[] {
-  const {
-    run,
-    turns: { agents },
-  } = analysis;
+  const { agents } = analysis.turns;
   const timeline = timelineOf(analysis);
   const span = timeline.callBefore(sender, calls[0]!);
-  const requests = partsOf(span === undefined ? undefined : run.content(span).output).filter((part) => part.type === 'tool-call');
+  const requests = partsOf(span === undefined ? undefined : replyOf(analysis, span).output).filter(
+    (part) => part.type === 'tool-call',
+  );
   const target = ` ${spaced(agents.names[to]!)}`;
   const prefix = requests
     .map(({ name }) => spaced(name))

@@ -8,7 +8,7 @@ import { hasDigit, keywords, sharedPart } from '../text/vocabulary';
 import { append, timelineOf } from '../timeline';
 import { resultKey, type ToolCall } from '../tool-calls';
 import { turnOutput } from '../turn-content';
-import { partsOf } from '../turn-text';
+import { partsOf, replyOf } from '../turn-text';
 import type { Turn } from '../turns';
 import type { Work } from '../work';
 import type { Detector, Finding, Observations } from './detector';
@@ -65,10 +65,10 @@ class Progress {
     if (this.said.has(turn)) return this.said.get(turn);
     const { run, turns } = this.analysis;
     const calls = timelineOf(this.analysis).modelCalls(turn).slice(-CALLS_READ);
-    const outputs = calls.flatMap((span) => run.content(span).output ?? []);
+    const outputs = calls.flatMap((span) => replyOf(this.analysis, span).output ?? []);
     const parts = outputs.length > 0 ? outputs.flatMap(partsOf) : partsOf(turnOutput(run, turns, turn)?.payload);
     const texts = parts.flatMap((part) => (part.type === 'text' ? part.text : part.type === 'tool-call' ? part.arguments : []));
-    const isRedacted = [turn.span, ...calls].some((span) => run.content(span).redacted?.includes('output'));
+    const isRedacted = [turn.span, ...calls].some((span) => replyOf(this.analysis, span).redacted?.includes('output'));
     this.said.set(
       turn,
       texts.length > 0 && !isRedacted
