@@ -1,13 +1,16 @@
 import { readFile } from 'node:fs/promises';
+import { JUDGED_TYPES } from '../engine/replay/endpoint';
 import { buildReport, DETECTION_TYPES } from '../engine/report';
 import { Session } from '../engine/session';
 import { InputError } from '../trace/input-error';
+import type { ModelOptions } from './commands/model-options';
 import type { SourceOptions } from './commands/source-options';
 import { resolveInputs } from './inputs';
 import { summaryText } from './summary';
 import { print, printError } from './terminal';
 
-export interface InspectOptions extends SourceOptions {
+export interface InspectOptions extends ModelOptions, SourceOptions {
+  judge?: boolean;
   json?: boolean;
   failOn?: string;
   prices?: string;
@@ -18,9 +21,9 @@ export interface InspectOptions extends SourceOptions {
 const EXIT_DETECTED = 1;
 
 /** A misspelt type would let every run pass, so it is refused. */
-function failingTypes(list: string): Set<string> {
+function failingTypes(list: string, isJudged?: boolean): Set<string> {
   const types = list.split(',').map((type) => type.trim());
-  const known: readonly string[] = ['any', ...DETECTION_TYPES];
+  const known: readonly string[] = ['any', ...DETECTION_TYPES, ...(isJudged ? JUDGED_TYPES : [])];
   const unknown = types.find((type) => !known.includes(type));
   if (unknown !== undefined)
     throw new InputError(`“${unknown}” is not a type of detection.`, `--fail-on takes ${known.join(', ')}.`);
@@ -36,14 +39,15 @@ async function readPrices(path: string): Promise<string> {
 }
 
 export async function inspect(names: string[], options: InspectOptions): Promise<void> {
-  const failOn = options.failOn === undefined ? undefined : failingTypes(options.failOn);
+  const failOn = options.failOn === undefined ? undefined : failingTypes(options.failOn, options.judge);
   const prices = options.prices === undefined ? undefined : await readPrices(options.prices);
   const session = new Session({ agentKey: options.agentAttribute, conversation: options.conversation });
   await session.read(await resolveInputs(names, options), new AbortController().signal);
-  const report = await buildReport(session, prices);
+  let report = await buildReport(session, prices);
+  if (options.judge) report = await (await import('./judge')).judged(session, report, options);
   const detected = report.runs.flatMap(({ detections }) => detections.map(({ type }) => type));
   const failing = new Set(detected.filter((type) => failOn?.has('any') || failOn?.has(type)));
-  if (failing.size > 0) process.exitCode = EXIT_DETECTED;
+  if (failing.size > 0) process.exitCode ??= EXIT_DETECTED;
   print(options.json ? JSON.stringify(report, null, 2) : summaryText(report));
   if (failing.size > 0) printError(`Detected: ${[...failing].join(', ')}.`);
 }

@@ -6,19 +6,21 @@ import { fileURLToPath } from 'node:url';
 import open from 'open';
 import { givenFilePath } from '../server/given-file';
 import { accessRule, isLoopback } from '../server/guard';
+import { modelRoutes } from '../server/model/routes';
 import { createApp, listen } from '../server/server';
 import { startServices } from '../server/services';
 import { freeId, isTraceId, type Connection } from '../sources/connection';
 import { ALL_FILES } from '../sources/served-files';
 import type { Download } from '../sources/source';
 import { InputError } from '../trace/input-error';
+import { endpointOf, type ModelOptions } from './commands/model-options';
 import type { SourceOptions } from './commands/source-options';
 import type { StoreOptions } from './commands/store-options';
 import { inputsNamed } from './inputs';
 import { settingsOf } from './settings';
 import { print, printError } from './terminal';
 
-export interface ServeOptions extends SourceOptions, StoreOptions {
+export interface ServeOptions extends ModelOptions, SourceOptions, StoreOptions {
   host: string;
   port?: number;
   open: boolean;
@@ -75,6 +77,7 @@ export async function serve(names: string[], options: ServeOptions): Promise<voi
     );
   const { host } = options;
   const settings = await settingsOf(options);
+  const endpoint = endpointOf(options, settings);
   // The page looks for a lone trace id, since it can also ask the store.
   const id = names.length === 1 ? names.find((name) => isTraceId(name) && !existsSync(name)) : undefined;
   const inputs = id ? [] : await inputsNamed(names, settings.sources);
@@ -85,7 +88,8 @@ export async function serve(names: string[], options: ServeOptions): Promise<voi
   const token = ownToken ?? madeToken;
 
   const services = await startServices({ ...options, host, inputs });
-  const app = createApp({ appFolder: APP_FOLDER, inputs, routes: services.routes, catalog, token });
+  const routes = services.routes.route('/', modelRoutes(endpoint));
+  const app = createApp({ appFolder: APP_FOLDER, inputs, routes, catalog, token });
   const { server, port } = await listen(app, host, options.port ?? DEFAULT_PORT)
     .catch((error: unknown) => (options.port === undefined ? listen(app, host, 0) : Promise.reject(error)))
     .catch((error: NodeJS.ErrnoException) => Promise.reject(listenFailure(options, error)));

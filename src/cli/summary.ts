@@ -1,6 +1,7 @@
 import { costText } from '../engine/cost-text';
 import type { Report, RunReport } from '../engine/report';
 import { compact, duration, excerpt, plural } from '../trace/wording';
+import { judgeLines } from './judge-summary';
 import { MAX_ROWS, omitted, section, table } from './layout';
 
 const PATH_STEPS = 3;
@@ -104,6 +105,7 @@ function runLines(run: RunReport): string[] {
     `Trace ${excerpt(run.traceIds.join(', '))}`,
     ...section('First divergence', divergenceLines(run)),
     ...section('Detections', detectionLines(run)),
+    ...section('Judged by a model', judgeLines(run)),
     ...section('Agents', [
       ...table(run.agents.map(agentRow)),
       ...(run.cost.unpriced.length > 0 ? [`No price for ${excerpt(run.cost.unpriced.join(', '))}; give one with --prices.`] : []),

@@ -85,6 +85,9 @@ const sourceName = z
 const config = z.strictObject({
   sources: z.record(sourceName, source).default({}),
   payloads: z.array(payloadStore).default([]),
+  model: z
+    .strictObject({ url: z.string(), name: field, keyEnv: field, timeoutSeconds: z.number().positive().max(300).optional() })
+    .optional(),
 });
 
 export type Config = z.output<typeof config>;

@@ -1,5 +1,6 @@
 import type { Command } from 'commander';
 import type { InspectOptions } from '../inspect';
+import { modelOptions } from './model-options';
 import { sourceOptions } from './source-options';
 
 export function inspectCommand(program: Command): void {
@@ -16,6 +17,8 @@ export function inspectCommand(program: Command): void {
     .option('--prices <file>', 'a JSON file of prices, which override the built-in ones')
     .option('--agent-attribute <key>', 'the span or resource attribute that names agents')
     .option('--conversation <id>', 'join the traces of this conversation into one run')
+    .option('--judge', 'send the run’s text to the configured model, and add its verdicts and scores')
     .action(async (inputs: string[], options: InspectOptions) => (await import('../inspect')).inspect(inputs, options));
   sourceOptions(command);
+  modelOptions(command);
 }

@@ -1,5 +1,6 @@
 import type { Command } from 'commander';
 import type { ServeOptions } from '../serve';
+import { modelOptions } from './model-options';
 import { sourceOptions } from './source-options';
 import { portNumber } from './port';
 import { storeOptions } from './store-options';
@@ -13,4 +14,5 @@ export function serveCommand(program: Command): void {
     .action(async (inputs: string[], options: ServeOptions) => (await import('../serve')).serve(inputs, options));
   sourceOptions(program);
   storeOptions(program);
+  modelOptions(program);
 }

@@ -1,5 +1,6 @@
 import type { Analysis } from '../../analysis/analyse';
 import { EXPORT_QUESTIONS } from '../export/questions';
+import { REPLAY_QUESTIONS } from '../replay/questions';
 import { agentDetail } from './agent';
 import { agentKeys } from './agent-keys';
 import { snapshot } from './snapshot';
@@ -32,6 +33,7 @@ export const QUESTIONS = {
   audit: later(async () => (await import('./audit')).audit),
   search,
   agentKeys,
+  ...REPLAY_QUESTIONS,
 };
 
 export type Question = keyof typeof QUESTIONS;

@@ -12,6 +12,7 @@ import { payloadText } from '../../trace/content';
 import { findByKey, spanKey } from '../../trace/run';
 import { spanHandle } from '../questions/span-label';
 import { spanAt } from './span-at';
+import { withoutCredentials } from './view-query';
 
 /** What a reviewer adds to a case. */
 export interface Remarks {
@@ -77,7 +78,7 @@ function caseOf(analysis: Analysis, turn: Turn, flags: string[], { remarks, addr
   const key = spanKey(run, turn.span);
   const { correctedOutput, note } = remarks[key] ?? {};
   const link = new URL(address);
-  link.searchParams.set('span', key);
+  link.search = `${withoutCredentials(link.search)}&${new URLSearchParams({ span: key })}`;
   const tools = turn.spans.filter((span) => turns.kinds[span] === 'tool').sort(timelineOf(analysis).byStart);
   return {
     traceId: run.spans[turn.span]!.traceId,
@@ -114,9 +115,6 @@ export function evalForm(analysis: Analysis, key: string) {
     output: outputOfTurn(analysis, turn),
   };
 }
-
-export const flaggedTurnCount = async (analysis: Analysis, judged: JudgedFlag[]): Promise<number> =>
-  (await flagsByTurn(analysis, judged)).size;
 
 export async function evalCases(analysis: Analysis, request: EvalRequest) {
   const flags = await flagsByTurn(analysis, request.judged);

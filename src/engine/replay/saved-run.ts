@@ -8,6 +8,7 @@ import { toHex } from '../../trace/ids';
 import { createSpan, type Span } from '../../trace/span';
 import type { IndexIntoSpans } from '../../trace/tree';
 import { ORIGIN_KEYS } from './origin';
+import { withoutCredentials } from './view-query';
 
 /** A replay as a run of its own, in OTLP/JSON. */
 export interface SavedRun {
@@ -63,7 +64,7 @@ export function savedRun({ run, turns }: Analysis, heading: Heading, steps: read
   const root = span('replay', start, end, heading.span, {
     'task.goal': heading.goal,
     'replay.kind': steps.every(({ kind }) => kind === 'regression') ? 'regression' : 'experiment',
-    [ORIGIN_KEYS.view]: heading.view,
+    [ORIGIN_KEYS.view]: withoutCredentials(heading.view),
     ...heading.attributes,
   });
   const calls = steps.map((step, sequence) => ({

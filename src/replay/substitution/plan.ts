@@ -4,7 +4,7 @@ import { answerIn, type Quote } from '../../analysis/turn-text';
 import { payloadText } from '../../trace/content';
 import type { IndexIntoSpans } from '../../trace/tree';
 import type { ChatMessage } from '../chat';
-import { chatMessages, textsIn } from '../chat-messages';
+import { chatMessages } from '../chat-messages';
 import { modelCallsOf } from '../model-calls';
 import { outputAt, outputOf } from '../output';
 import { recordedCall, type RecordedCall } from '../recorded-call';
@@ -28,8 +28,6 @@ function promptAt({ run }: Analysis, span: IndexIntoSpans | undefined): ChatMess
   return input?.messages ? chatMessages(input.messages).messages : input ? [{ role: 'user', content: input.text }] : [];
 }
 
-export const textsOf = (messages: readonly ChatMessage[]): Set<string> => new Set(messages.flatMap(textsIn));
-
 /** The hand-off briefs in a call's output: each whole, and its text fields, which the receiver may get one by one. */
 function briefsIn(analysis: Analysis, { output }: RecordedCall): string[] {
   const briefs = output?.calls.filter(({ name }) => isHandoffTool(analysis, name)) ?? [];
@@ -52,7 +50,7 @@ export function planSubstitution(analysis: Analysis, span: IndexIntoSpans): Subs
   const isModel = turns.kinds[found.span] === 'model';
   const before = promptAt(analysis, isModel ? found.span : timeline.callBefore(turns.turnOf[found.span], found.span));
   const later = modelCallsOf(analysis).filter((call) => timeline.follows(call, found.span));
-  const plan: SubstitutionPlan = { source: { ...found, older: textsOf(before) }, calls: [], unreadable: 0 };
+  const plan: SubstitutionPlan = { source: { ...found, older: before }, calls: [], unreadable: 0 };
 
   // Supposing that every output changes shows the farthest that the correction can reach.
   const reach = new Replacements();
@@ -67,7 +65,7 @@ export function planSubstitution(analysis: Analysis, span: IndexIntoSpans): Subs
     if (plan.calls.push(call) > MAX_RERUN_CALLS)
       return `More than ${MAX_RERUN_CALLS} later model calls depend on it, which is the limit. Substitute a later step.`;
     for (const text of [call.output?.text ?? '', ...briefsIn(analysis, call)])
-      reach.add({ before: text, after: '', older: textsOf(prompt) });
+      reach.add({ before: text, after: '', older: prompt });
   }
   if (plan.calls.length > 0) return plan;
   return plan.unreadable > 0

@@ -3,15 +3,15 @@ import { stringify } from '../../json/stringify';
 import { textOf } from '../../json/text';
 import { isObject, isText, type Json } from '../../json/value';
 import type { ChatMessage } from '../chat';
-import { rewritten } from '../chat-messages';
+import { rewritten, textsIn } from '../chat-messages';
 import { canonical } from '../output';
 
 /** An output as it was recorded, and what is to stand in its place in later prompts. */
 export interface Replacement {
   before: string;
   after: string;
-  /** Texts that were there before the output was, and so cannot have come from it. */
-  older: ReadonlySet<string>;
+  /** Messages that were there before the output was, and so cannot have come from it. */
+  older: readonly ChatMessage[];
   /** For a tool's result: the call that it answers. */
   callId?: string;
 }
@@ -84,7 +84,12 @@ function standsAlone(text: string, from: number, to: number): boolean {
 /** Whether a stretch of JSON text lies inside a string. */
 const isQuoted = (text: string, at: number) => (text.slice(0, at).replace(/\\./g, '').split('"').length - 1) % 2 === 1;
 
-interface Entry extends Replacement {
+type Place = Pick<ChatMessage, 'role' | 'tool_call_id'>;
+
+const placed = (text: string, { role, tool_call_id: callId }: Place) => `${role} ${callId} ${text}`;
+
+interface Entry extends Omit<Replacement, 'older'> {
+  older: Set<string>;
   whole: string;
   pairs: Pair[];
 }
@@ -93,10 +98,11 @@ interface Entry extends Replacement {
 export class Replacements {
   private readonly entries: Entry[] = [];
 
+  /** An output that came out the same counts too: it shields its text from the replacement of a value that it quotes. */
   add(replacement: Replacement): void {
     const { before, after } = replacement;
-    if (before.trim() && before !== after)
-      this.entries.push({ ...replacement, whole: canonical(before), pairs: spellings(before, after) });
+    const older = new Set(replacement.older.flatMap((message) => textsIn(message).map((text) => placed(text, message))));
+    if (before.trim()) this.entries.push({ ...replacement, older, whole: canonical(before), pairs: spellings(before, after) });
   }
 
   /** The messages with every changed output replaced, or `undefined` if they hold none. */
@@ -120,11 +126,14 @@ export class Replacements {
 
   private wholly(text: string, entries: readonly Entry[]): string | undefined {
     const whole = entries.length > 0 && canonical(text);
-    return entries.findLast((entry) => entry.whole === whole)?.after;
+    const found = entries.findLast((entry) => entry.whole === whole);
+    return found && found.before === found.after ? text : found?.after;
   }
 
-  inText(text: string, { role, tool_call_id: callId }: Pick<ChatMessage, 'role' | 'tool_call_id'>): string {
-    const entries = this.entries.filter((entry) => (callId && entry.callId ? entry.callId === callId : !entry.older.has(text)));
+  inText(text: string, place: Place): string {
+    const { role, tool_call_id: callId } = place;
+    const mark = placed(text, place);
+    const entries = this.entries.filter((entry) => (callId && entry.callId ? entry.callId === callId : !entry.older.has(mark)));
     const whole = this.wholly(text, entries);
     if (whole !== undefined) return whole;
 
@@ -143,7 +152,8 @@ export class Replacements {
     let [result, kept] = ['', 0];
     for (const { from, to, after } of found.sort((a, b) => a.from - b.from || b.to - a.to)) {
       if (from < kept) continue;
-      const needsEscaping = isJson && !text.slice(from, to).includes('\\') && isQuoted(text, from);
+      const needsEscaping =
+        isJson && after !== text.slice(from, to) && !text.slice(from, to).includes('\\') && isQuoted(text, from);
       result += text.slice(kept, from) + (needsEscaping ? escaped(after) : after);
       kept = to;
     }

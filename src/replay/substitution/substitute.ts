@@ -1,16 +1,16 @@
 import type { Analysis } from '../../analysis/analyse';
+import { timelineOf } from '../../analysis/timeline';
 import { agentName } from '../../analysis/turn-text';
 import type { Failure } from '../../trace/input-error';
 import type { IndexIntoSpans } from '../../trace/tree';
 import { excerpt } from '../../trace/wording';
-import { timelineOf } from '../../analysis/timeline';
 import type { ChatMessage, ModelClient, Output, ToolCall } from '../chat';
 import { toolCall } from '../chat-messages';
 import { callsInTurn } from '../model-calls';
 import { callText, canonical, outputOf, outputText } from '../output';
 import type { RecordedCall } from '../recorded-call';
 import { compared, prepare, type Changes, type Replayed } from '../replay';
-import { finalAnswer, textsOf, type SubstitutionPlan } from './plan';
+import { finalAnswer, type SubstitutionPlan } from './plan';
 import { isHandoffTool, recordedResult } from './recorded-tools';
 import { changedFields, Replacements, textFields } from './replacements';
 
@@ -81,7 +81,7 @@ class Rerun {
 
   private settle({ span, output, request }: RecordedCall, fresh: Output): void {
     this.outputs.set(span, fresh);
-    this.replacements.add({ before: output?.text ?? '', after: fresh.text, older: textsOf(request.messages) });
+    this.replacements.add({ before: output?.text ?? '', after: fresh.text, older: request.messages });
   }
 
   /** Whether the recorded results still hold: the same calls, or hand-offs whose new briefs can be passed on. */
@@ -96,7 +96,7 @@ class Rerun {
       .filter((asked) => !take((other) => callText(other) === callText(asked)))
       .map((asked) => ({ asked, made: take(({ name }) => name === asked.name) }));
     if (!briefs.every(({ asked, made }) => made && this.canPassOn(call, made, asked))) return false;
-    const older = textsOf(call.request.messages);
+    const older = call.request.messages;
     for (const { asked, made } of briefs)
       for (const [before, after] of [...changedFields(made!.arguments, asked.arguments), [made!.arguments, asked.arguments]])
         this.replacements.add({ before, after, older });
@@ -112,7 +112,7 @@ class Rerun {
       .filter(({ span }) => turnOf[span] !== turnOf[call.span]);
     const isReceived = (before: string) => {
       const probe = new Replacements();
-      probe.add({ before, after: '\0', older: new Set() });
+      probe.add({ before, after: '\0', older: [] });
       return others.some(({ request }) => probe.applyTo(request.messages));
     };
     const changed = changedFields(made.arguments, asked.arguments);

@@ -1,5 +1,7 @@
 import { CircleCheck } from 'lucide-react';
 import type { Findings } from '../../engine/questions/findings';
+import { JudgedDetections } from '../judge/JudgedDetections';
+import { useJudged } from '../judge/use-judged';
 import { Paged } from '../kit/Paged';
 import { useHost, useRun, useView } from '../state/hooks';
 import { useSelect } from '../state/selection';
@@ -26,16 +28,23 @@ export default function DetectionList({ findings, isStrip }: { findings: Finding
   const touching = findings.cardsOf.get(useView('span') ?? '');
   const { cards, blindSpots } = findings;
   const isSure = !useRun().isGrowing && blindSpots.length === 0;
-  if (cards.length === 0) {
+  const judged = useJudged().detections;
+  if (cards.length + judged.length === 0) {
     return (
-      <p className={`flex gap-x-2 gap-y-1 px-3 py-2 ${isStrip ? 'flex-wrap' : 'flex-col'}`}>
-        <span className="flex items-center gap-1.5 font-medium">
-          {isSure && <CircleCheck aria-hidden className="size-3.5 text-good" />}
-          No fault detected
-        </span>
-        {isSure && !isStrip && <span className="text-muted">Rules find symptoms, so the answer itself may still be wrong.</span>}
-        <Caveat blindSpots={blindSpots} />
-      </p>
+      <>
+        {' '}
+        <p className={`flex gap-x-2 gap-y-1 px-3 py-2 ${isStrip ? 'flex-wrap' : 'flex-col'}`}>
+          <span className="flex items-center gap-1.5 font-medium">
+            {isSure && <CircleCheck aria-hidden className="size-3.5 text-good" />}
+            No fault detected
+          </span>
+          {isSure && !isStrip && (
+            <span className="text-muted">Rules find symptoms, so the answer itself may still be wrong.</span>
+          )}
+          <Caveat blindSpots={blindSpots} />
+        </p>
+        <JudgedDetections key="judged" />
+      </>
     );
   }
   return (
@@ -66,6 +75,7 @@ export default function DetectionList({ findings, isStrip }: { findings: Finding
       <p className="px-3 py-2 text-xs empty:hidden">
         <Caveat blindSpots={blindSpots} />
       </p>
+      <JudgedDetections key="judged" />
     </>
   );
 }

@@ -10,6 +10,7 @@ import { StatusBadge } from '../kit/StatusBadge';
 import { useHost, useRun } from '../state/hooks';
 import { useSelect } from '../state/selection';
 import { ReadingChoices } from '../reading/ReadingChoices';
+import { OriginalLink } from '../replays/OriginalLink';
 
 interface FigureProps {
   label: string;
@@ -89,6 +90,7 @@ export function RunHeader() {
           )}
           <span className="min-w-0 truncate">{context.join(' · ')}</span>
           <ReadingChoices />
+          <OriginalLink />
         </div>
       </div>
       <dl className="flex flex-wrap gap-y-2">

@@ -1,6 +1,8 @@
 import { keyAt } from '../../engine/columns';
 import { useFindings } from '../detections/findings-context';
 import { EdgePanel } from '../handoff/EdgePanel';
+import { JudgedConflicts } from '../judge/JudgedResults';
+import { useJudged } from '../judge/use-judged';
 import { Badge } from '../kit/Badge';
 import { Empty } from '../kit/Empty';
 import { Tabs } from '../kit/Tabs';
@@ -39,7 +41,7 @@ function Selection() {
 export default function SidePanel() {
   const { snapshot } = useRun();
   const inferred = useFindings();
-  const conflictCount = snapshot.conflictCount + (inferred?.conflictCount ?? 0);
+  const conflictCount = snapshot.conflictCount + (inferred?.conflictCount ?? 0) + useJudged().conflicts.length;
   const exclusionCount = snapshot.exclusionCount + (inferred?.exclusionCount ?? 0);
   return (
     <Tabs
@@ -52,7 +54,12 @@ export default function SidePanel() {
           id: 'conflicts',
           title: 'Conflicts',
           badge: conflictCount > 0 && <Badge tone="warning">{conflictCount}</Badge>,
-          panel: <ConflictsPanel />,
+          panel: (
+            <>
+              <JudgedConflicts />
+              <ConflictsPanel />
+            </>
+          ),
         },
         {
           id: 'exclusions',

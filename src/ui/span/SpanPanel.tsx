@@ -11,6 +11,7 @@ import { LongText } from '../kit/LongText';
 import { Paged } from '../kit/Paged';
 import { SpanLink } from '../kit/SpanLink';
 import { Tabs } from '../kit/Tabs';
+import { SpanActions } from '../replays/SpanActions';
 import { useAnswer, useHost, useRun, useView } from '../state/hooks';
 import { InputOutput } from './InputOutput';
 import { AttributesView, EventsView, RawView } from './RecordViews';
@@ -130,6 +131,7 @@ export function SpanPanel({ spanKey }: { spanKey: string }) {
   return (
     <div ref={top} className="space-y-3 p-4">
       <Heading detail={detail} />
+      <SpanActions detail={detail} />
       <SpanFindings spanKey={key} />
       {detail.handoff && <HandoffCard key={key} handoff={detail.handoff} />}
       <Paged key={`more ${key}`} items={detail.moreHandoffs} size={5}>

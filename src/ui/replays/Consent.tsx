@@ -1,0 +1,95 @@
+import { LoaderCircle } from 'lucide-react';
+import type { ReactNode } from 'react';
+import type { ShownEndpoint } from '../../engine/replay/endpoint';
+import type { Failure } from '../../trace/input-error';
+import { compact, plural } from '../../trace/wording';
+import { Code } from '../kit/Empty';
+import { useHost } from '../state/hooks';
+
+export const PRIMARY = 'control border-transparent bg-accent px-3 font-medium text-page hover:bg-accent hover:opacity-90';
+export const FIELD = 'block w-full rounded-md border border-line-strong bg-page px-2 py-1 text-sm font-normal text-ink';
+
+export function Labelled({ label, children }: { label: string; children: ReactNode }) {
+  return (
+    <label className="block min-w-0 space-y-1">
+      <span className="eyebrow block">{label}</span>
+      {children}
+    </label>
+  );
+}
+
+export function Problem({ failure: { cause, nextStep }, children }: { failure: Failure; children?: ReactNode }) {
+  return (
+    <div role="alert" className="flex items-center gap-3 rounded-lg bg-warning-soft/50 px-3 py-2 wrap-anywhere">
+      <div className="min-w-0 flex-1">
+        <p className="font-semibold">{cause}</p>
+        <p>{nextStep}</p>
+      </div>
+      {children}
+    </div>
+  );
+}
+
+/** Stands where the button would, when there is nowhere to send to. */
+export function SetUpEndpoint({ lacks = 'No model endpoint is configured.' }: { lacks?: string }) {
+  const { hasServer } = useHost();
+  return (
+    <div className="space-y-1.5 rounded-lg border border-dashed border-line-strong px-3 py-2">
+      <p>
+        <span className="font-semibold">{hasServer ? lacks : 'This needs the hopscope server.'}</span> Start Hopscope with an
+        OpenAI-compatible API:
+      </p>
+      <p className="rounded bg-chip px-2 py-1 font-mono text-xs wrap-anywhere">
+        hopscope trace.json <span className="whitespace-nowrap">--model-url</span> http://localhost:11434/v1{' '}
+        <span className="whitespace-nowrap">--model NAME</span>
+      </p>
+      <p className="text-xs text-muted">
+        If it needs a key, add <Code>--model-key-env VARIABLE</Code>. The config file’s <Code>model</Code> section does the same.
+      </p>
+    </div>
+  );
+}
+
+interface Props {
+  endpoint: ShownEndpoint;
+  action: string;
+  /** Such as "1 request" or "up to 3 calls". */
+  what: string;
+  tokens: number;
+  isDisabled?: boolean;
+  /** Shown in place of the forecast while the work runs. */
+  running?: { progress: string; stop(): void };
+  start(): void;
+}
+
+/** The one button that sends anything to a model, beside where it goes and how much. */
+export function Consent({ endpoint, action, what, tokens, isDisabled, running, start }: Props) {
+  return (
+    <div className="flex flex-wrap items-center justify-end gap-x-3 gap-y-2 rounded-lg border border-accent-line bg-accent-wash px-3 py-2">
+      <p role="status" className="flex min-w-0 flex-1 basis-48 items-center gap-2 wrap-anywhere">
+        {running && <LoaderCircle aria-hidden className="size-4 shrink-0 animate-spin text-accent motion-reduce:animate-none" />}
+        <span>
+          {running?.progress ?? `Sends ${what}, about ${compact(tokens)} tokens, to`} <Code>{endpoint.url}</Code>
+        </span>
+      </p>
+      {/* The second half of a double click would stop what the first began. */}
+      <button
+        className={running ? 'control' : PRIMARY}
+        disabled={!running && isDisabled}
+        onClick={({ detail }) => detail < 2 && (running ? running.stop() : start())}
+      >
+        {running ? 'Stop' : action}
+      </button>
+    </div>
+  );
+}
+
+export function KeepCredentials({ count, isKept, setKept }: { count: number; isKept?: boolean; setKept(isKept: boolean): void }) {
+  if (count === 0) return null;
+  return (
+    <label className="flex items-center gap-2">
+      <input type="checkbox" checked={isKept ?? false} onChange={({ target }) => setKept(target.checked)} />
+      Send the {plural(count, 'credential')} found in the prompt, which {count === 1 ? 'is' : 'are'} otherwise removed
+    </label>
+  );
+}
