@@ -5,8 +5,7 @@ import { AgentName } from '../kit/Agent';
 import { Dialog } from '../kit/Dialog';
 import { NotRecorded, Section } from '../kit/Fields';
 import { LongText } from '../kit/LongText';
-import { FIELD, Labelled, PRIMARY } from '../replays/Consent';
-import { BOX } from '../replays/StepResult';
+import { BOX, FIELD, Labelled, PRIMARY } from '../replays/FormParts';
 import { useAnswer } from '../state/hooks';
 import { useEvalExport } from './use-eval-export';
 

@@ -1,7 +1,7 @@
 import { useEffect, useRef, type ReactNode } from 'react';
 import type { Outcome } from '../../engine/replay/replays';
 import { ViewLink } from '../kit/ViewLink';
-import { Problem } from './Consent';
+import { Problem } from './FormParts';
 import type { Attempt, useAttempts } from './use-attempts';
 
 interface Props {

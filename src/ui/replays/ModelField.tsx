@@ -1,5 +1,5 @@
 import { useId } from 'react';
-import { FIELD, Labelled } from './Consent';
+import { FIELD, Labelled } from './FormParts';
 import { useEndpoint } from './model-link';
 
 interface Props {

@@ -2,7 +2,7 @@ import type { Answer } from '../../engine/questions/questions';
 import { excerpt } from '../../trace/wording';
 import { Badge } from '../kit/Badge';
 import { Paged } from '../kit/Paged';
-import { FIELD } from './Consent';
+import { FIELD } from './FormParts';
 
 interface Props {
   messages: Answer<'replayForm'>['messages'];

@@ -5,8 +5,8 @@ import { Badge } from '../kit/Badge';
 import { CopyButton } from '../kit/CopyButton';
 import { NotRecorded } from '../kit/Fields';
 import { LongText } from '../kit/LongText';
+import { BOX } from './FormParts';
 
-export const BOX = 'max-h-60 overflow-y-auto rounded-lg border px-3 py-2 whitespace-pre-wrap wrap-anywhere';
 const SHORT_HASH = 'sha256:'.length + 12;
 const ORDINARY_ENDS = [undefined, 'stop', 'tool_calls'];
 

@@ -6,7 +6,8 @@ import { AgentName } from '../kit/Agent';
 import { Badge } from '../kit/Badge';
 import { Section } from '../kit/Fields';
 import { LongText } from '../kit/LongText';
-import { BOX, SameBadge, StepResult } from './StepResult';
+import { SameBadge, StepResult } from './StepResult';
+import { BOX } from './FormParts';
 
 export const Caller = ({ span }: { span: SpanHandle }) =>
   span.agent >= 0 ? <AgentName agent={span.agent} /> : <span className="font-semibold">{span.label}</span>;
