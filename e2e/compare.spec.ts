@@ -48,6 +48,13 @@ test('a run is compared with a chosen file: first difference, graph, agents and 
   await expect(ui.selected).toHaveAttribute('data-span-id', idOf('bad policy chat'));
   await page.goBack();
   await expect(steps.nth(2)).toHaveAttribute('aria-selected', 'true');
+
+  // A reload forgets a chosen file. The next one takes its place, whichever side it was on.
+  await page.getByRole('button', { name: 'Swap A and B' }).click();
+  await page.reload();
+  await expect(page.getByRole('alert')).toContainText('a reload forgets');
+  await page.getByLabel('Trace files').setInputFiles({ name: 'again.json', mimeType: 'application/json', buffer: Buffer.from(AGAIN) });
+  await expect(result).toContainText('agree apart from ids and timing');
 });
 
 test('runs of one file, two spans of one run, and a stored run are compared by a link that lasts', async ({ page }) => {

@@ -4,7 +4,7 @@ import { viewOpening } from '../compare/sides';
 import type { Host } from '../state/host';
 import type { ViewPatch } from '../state/view-store';
 
-const show = ({ view }: Host, input: ViewPatch) => view.go(viewOpening(view.get(), input));
+const show = (host: Host, input: ViewPatch) => host.view.go(viewOpening(host, input));
 
 export function openTarget(host: Host, target: Target): void {
   // Unique across reloads, so that an old address cannot show a new file.

@@ -8,10 +8,10 @@ import { sideText } from './sides';
 export function CompareButton() {
   const { view } = useHost();
   const a = sideText({ ...inputOf(view.get()), run: useRun().summary.id });
-  const span = useView('span');
+  const [span, prices] = [useView('span'), useView('prices')];
   if (useHome() !== 'app') return null;
   return (
-    <ViewLink to={{ page: 'compare', a, span }} className="control">
+    <ViewLink to={{ page: 'compare', a, span, prices }} className="control">
       Compare
     </ViewLink>
   );

@@ -6,13 +6,14 @@ import { useHost } from '../state/hooks';
 import { Chooser } from './Chooser';
 import { ComparisonView } from './ComparisonView';
 import { SideCard } from './SideCard';
+import { withSide } from './sides';
 import { useSide } from './use-side';
 
 export default function ComparePage() {
   const { view } = useHost();
   const [a, b] = [useSide('a'), useSide('b')];
   useTitle('Compare');
-  const swap = () => view.go({ page: 'compare', a: view.get().get('b') ?? undefined, b: view.get().get('a') ?? undefined });
+  const swap = () => view.go({ ...withSide(view.get(), 'a', view.get().get('b') ?? ''), b: view.get().get('a') ?? undefined });
   return (
     <>
       <TopBar

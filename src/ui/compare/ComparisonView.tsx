@@ -5,7 +5,7 @@ import { grouped, plural } from '../../trace/wording';
 import { Empty } from '../kit/Empty';
 import { Guarded } from '../kit/Guarded';
 import { Split, useIsNarrow } from '../kit/Split';
-import { useHost } from '../state/hooks';
+import { useHost, useView } from '../state/hooks';
 import { AgentChanges } from './AgentChanges';
 import { ChangeGraph } from './ChangeGraph';
 import { PairPanel } from './PairPanel';
@@ -51,7 +51,7 @@ function Verdict({ overview: { first, steps }, isGrowing }: { overview: PairAnsw
 }
 
 export function ComparisonView({ sides }: { sides: Sides }) {
-  const { data: overview, error } = usePairAnswer(sides, 'overview');
+  const { data: overview, error } = usePairAnswer(sides, 'overview', useView('prices'));
   const isNarrow = useIsNarrow();
   if (error)
     return (

@@ -8,7 +8,7 @@ import { KIND_NAMES } from '../kit/KindIcon';
 import { useHost, useView } from '../state/hooks';
 import { questionQuery } from '../state/session-query';
 import { Choices } from './Choices';
-import { sideText } from './sides';
+import { sideText, withSide } from './sides';
 import type { Chosen } from './use-side';
 
 /** Picks two spans of one run. For the second, those most like the first are offered first. */
@@ -48,7 +48,7 @@ export function SpanChooser({ run }: { run: Chosen }) {
           <Choices
             label="second spans"
             choices={spans.filter((span) => span !== first).sort((x, y) => likeness(y) - likeness(x))}
-            choose={(span) => host.view.go({ page: 'compare', a: sideAt(first.id), b: sideAt(span) })}
+            choose={(span) => host.view.go({ ...withSide(host.view.get(), 'a', sideAt(first.id)), b: sideAt(span) })}
           />
         ) : (
           <p className="text-muted">Choose the first span. Everything below the two is compared as well.</p>

@@ -1,3 +1,5 @@
+import type { Host } from '../state/host';
+import { sessionIdOf, sessionQuery, type SessionState } from '../state/session-query';
 import { patched, type ViewPatch } from '../state/view-store';
 
 export type SideName = 'a' | 'b';
@@ -11,9 +13,15 @@ export const withSide = (view: URLSearchParams, name: SideName, side: string): V
   page: 'compare',
   a: view.get('a') ?? undefined,
   b: view.get('b') ?? undefined,
+  prices: view.get('prices') ?? undefined,
   [name]: side,
 });
 
 /** Where opening an input leads. During a comparison it fills the side that is being chosen, else the second. */
-export const viewOpening = (view: URLSearchParams, input: ViewPatch): ViewPatch =>
-  view.get('page') === 'compare' ? withSide(view, view.get('a') ? 'b' : 'a', sideText(input)) : input;
+export function viewOpening(host: Host, input: ViewPatch): ViewPatch {
+  const view = host.view.get();
+  if (view.get('page') !== 'compare') return input;
+  const first = sessionIdOf(new URLSearchParams(view.get('a') ?? ''));
+  const isFirstFree = !first || host.queries.getQueryData<SessionState>(sessionQuery(host, first).queryKey)?.failure;
+  return withSide(view, isFirstFree ? 'a' : 'b', sideText(input));
+}

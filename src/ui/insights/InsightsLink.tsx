@@ -11,7 +11,7 @@ export function InsightsLink() {
   const isOfFiles = sessionIdOf(view) && !view.has('id');
   const over = isOfFiles ? inputOf(view) : { source: view.get('source') ?? undefined, ...filtersIn(view) };
   return (
-    <ViewLink to={{ page: 'insights', ...over }} className="control">
+    <ViewLink to={{ page: 'insights', ...over, prices: view.get('prices') ?? undefined }} className="control">
       Insights
     </ViewLink>
   );

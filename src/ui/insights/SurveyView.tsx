@@ -8,7 +8,7 @@ import { grouped, plural } from '../../trace/wording';
 import { FailureNote } from '../app/FailureNote';
 import { Empty } from '../kit/Empty';
 import { IconButton } from '../kit/IconButton';
-import { useHost } from '../state/hooks';
+import { useHost, useView } from '../state/hooks';
 import type { ViewPatch } from '../state/view-store';
 import { Charts } from './Charts';
 import { MarkedRuns } from './MarkedRuns';
@@ -29,10 +29,11 @@ interface Props {
 
 function useSurvey({ name, input, freshMs }: Props) {
   const { engine } = useHost();
+  const prices = useView('prices');
   const [progress, setProgress] = useState<SurveyProgress>();
   const cancel = useRef<() => void>(undefined);
   const query = useQuery({
-    queryKey: ['insights', name],
+    queryKey: ['insights', name, prices],
     gcTime: KEPT_MS,
     staleTime: freshMs,
     refetchOnWindowFocus: false,
@@ -44,7 +45,7 @@ function useSurvey({ name, input, freshMs }: Props) {
         signal.addEventListener('abort', () => resolve());
       });
       setProgress(undefined);
-      return engine.survey(input(), { progress: setProgress, cancelled: () => cancelled });
+      return engine.survey(input(), { progress: setProgress, cancelled: () => cancelled }, prices);
     },
   });
   return { query, progress, cancel: () => cancel.current?.() };
