@@ -53,7 +53,9 @@ test('a run is compared with a chosen file: first difference, graph, agents and 
   await page.getByRole('button', { name: 'Swap A and B' }).click();
   await page.reload();
   await expect(page.getByRole('alert')).toContainText('a reload forgets');
-  await page.getByLabel('Trace files').setInputFiles({ name: 'again.json', mimeType: 'application/json', buffer: Buffer.from(AGAIN) });
+  await page
+    .getByLabel('Trace files')
+    .setInputFiles({ name: 'again.json', mimeType: 'application/json', buffer: Buffer.from(AGAIN) });
   await expect(result).toContainText('agree apart from ids and timing');
 });
 

@@ -2,6 +2,7 @@ import type { Tokens } from '../trace/facts';
 import type { IndexIntoSpans } from '../trace/tree';
 import { NO_AGENT, type IndexIntoAgents } from './agents';
 import { perAnalysis, type Analysis } from './analyse';
+import { listPrice } from './list-prices';
 import type { PriceOverrides, Rates } from './price-overrides';
 
 export interface Cost {
@@ -69,32 +70,12 @@ function atRates(batch: Batch, rates: Rates): number {
   );
 }
 
-/** Only the prices bundled with the library are used: it fetches newer ones only if `updatePrices` is called. */
 async function fromLibrary({ run }: Analysis, batch: Batch): Promise<{ usd: number; rates: Rates } | undefined> {
   if (batch.model === UNNAMED_MODEL) return undefined;
-  const { calcPrice } = await import('@pydantic/genai-prices');
-  const mean = (tokens: number) => tokens / batch.calls;
-  const usage = {
-    input_tokens: mean(uncached(batch) + batch.cacheRead + batch.cacheWrite),
-    output_tokens: mean(batch.output),
-    cache_read_tokens: mean(batch.cacheRead),
-    cache_write_tokens: mean(batch.cacheWrite),
-  };
-  const timestamp = Number.isNaN(run.start) ? undefined : new Date(run.start / 1000);
-  // Gateways put a route in front of the name, and many services call themselves by the API that they imitate.
-  const price =
-    calcPrice(usage, batch.model, { providerId: run.content(batch.first).provider, timestamp }) ??
-    calcPrice(usage, batch.model.split('/').at(-1)!, { timestamp });
-  const rate = (name: string) => {
-    const value = price?.model_price[name];
-    return typeof value === 'object' ? value.base : value;
-  };
-  const input = rate('input_mtok');
-  if (!price || input === undefined) return undefined;
-  return {
-    usd: price.total_price * batch.calls,
-    rates: { input, output: rate('output_mtok') ?? 0, cacheRead: rate('cache_read_mtok') },
-  };
+  const price = await listPrice(batch.model, run.content(batch.first).provider, run.start);
+  if (!price) return undefined;
+  const meanInput = (uncached(batch) + batch.cacheRead + batch.cacheWrite) / batch.calls;
+  return { usd: atRates(batch, price.ratesAt(meanInput)) + price.usdPerCall * batch.calls, rates: price.ratesAt(0) };
 }
 
 /** What the run cost: as recorded, else at the reader's prices, else at the library's. */
