@@ -1,10 +1,11 @@
 // What the benchmarks share: generated traces, the built server, and timing.
-import { execFileSync, spawn } from 'node:child_process';
+import { execFileSync, spawn, spawnSync } from 'node:child_process';
 import { once } from 'node:events';
-import { closeSync, mkdtempSync, openSync, rmSync } from 'node:fs';
+import { closeSync, existsSync, mkdtempSync, openSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { fileURLToPath } from 'node:url';
+import { runnerImport } from 'vite';
 
 export const COMMAND = fileURLToPath(new URL('../dist/cli/main.js', import.meta.url));
 
@@ -15,6 +16,7 @@ process.on('exit', () => rmSync(scratch, { recursive: true, force: true }));
 export function makeTrace(options) {
   const flags = Object.entries(options).map(([name, value]) => `--${name}=${value}`);
   const path = join(scratch, `${flags.join('').replace(/\W+/g, '-')}.json`);
+  if (existsSync(path)) return path;
   const file = openSync(path, 'w');
   execFileSync(process.execPath, [fileURLToPath(new URL('make-trace.mjs', import.meta.url)), ...flags], {
     stdio: ['ignore', file, 'inherit'],
@@ -41,3 +43,20 @@ export async function timed(work) {
 }
 
 export const median = (values) => values.toSorted((a, b) => a - b)[values.length >> 1];
+
+let written = 0;
+export function writeScratch(content) {
+  const path = join(scratch, `${++written}.json`);
+  writeFileSync(path, content);
+  return path;
+}
+
+/** Loads a TypeScript module of the project's tests. */
+export const importSource = async (path) => (await runnerImport(fileURLToPath(new URL(`../${path}`, import.meta.url)))).module;
+
+export const timeCommand = (...args) =>
+  timed(() => {
+    // 1 is a finding, such as two runs that differ.
+    if (spawnSync(process.execPath, [COMMAND, ...args], { stdio: ['ignore', 'ignore', 'inherit'] }).status > 1)
+      throw new Error(`hopscope ${args.join(' ')} failed.`);
+  });

@@ -1,7 +1,6 @@
 // Spans stored per second over OTLP/HTTP, and the time of the run list with 10,000 runs stored.
 import { randomBytes } from 'node:crypto';
 import { readFileSync } from 'node:fs';
-import { fileURLToPath } from 'node:url';
 import { makeTrace, median, startApp, timed } from './app.mjs';
 
 const BATCH = 512;
@@ -41,10 +40,10 @@ export function manyRuns(count, seed) {
   }).flat();
 }
 
-export async function measureReceiver(seed) {
+export async function receiver(seed) {
   const results = [];
   const storing = (name, rate) =>
-    results.push({ name, ms: 1e3 * (15_000 / rate), target: 1000, note: `${Math.round(rate)} spans/s` });
+    results.push({ name, value: 1e3 * (15_000 / rate), target: 1000, note: `${Math.round(rate)} spans/s` });
   let app = await startApp();
   storing('receiver: 15,000 spans of one 100,000-span run', await load(app.origin, spansOf({ spans: 100_000, seed })));
   await app.stop();
@@ -59,10 +58,8 @@ export async function measureReceiver(seed) {
     const times = [];
     for (let run = 0; run < 5; run++)
       times.push(await timed(async () => (await fetch(`${app.origin}/api/store/runs${query}`)).json()));
-    results.push({ name: `run list of 10,000: ${name}`, ms: median(times), target: 100 });
+    results.push({ name: `run list of 10,000: ${name}`, value: median(times), target: 100 });
   }
   await app.stop();
   return results;
 }
-
-if (process.argv[1] === fileURLToPath(import.meta.url)) console.table(await measureReceiver(Date.now() % 1e6));
