@@ -28,6 +28,33 @@ test('the example’s run appears in the list, and its graph and panels grow on 
   await server.stop();
 });
 
+test('a late parent replaces its running placeholder, and the selected row stays where it is', async ({ page, ui, server }) => {
+  const calls = (prefix, from) => Array.from({ length: 100 }, (_, at) => chat(`${prefix}${at}`, [from + at, from + at + 1]));
+  const all = records(
+    agent(
+      'root',
+      'lead',
+      [0, 999],
+      [agent('early', 'first', [0, 200], calls('e', 0)), agent('late', 'second', [500, 700], calls('l', 500))],
+    ),
+    'late parent',
+  );
+  const isFirst = ({ parentSpanId }) => parentSpanId === idOf('late');
+  await send(server.origin, line(all.filter(isFirst)));
+  await page.goto(`/?source=local&id=${traceIdOf('late parent')}`);
+  await expect(ui.row(idOf('late'))).toContainText('running');
+  await expect(page.getByRole('region', { name: 'Notices' })).toHaveCount(0);
+  await ui.row(idOf('l5')).click();
+  await ui.grid.evaluate((grid) => grid.scrollTo(0, 60));
+  const offsetInGrid = async () => (await ui.selected.boundingBox()).y - (await ui.grid.boundingBox()).y;
+  const before = await offsetInGrid();
+
+  await send(server.origin, line(all.filter((span) => !isFirst(span))));
+  await expect(ui.grid).toHaveAttribute('data-span-count', '203');
+  await expect(ui.selected).toHaveAttribute('data-span-id', idOf('l5'));
+  await expect.poll(offsetInGrid).toBe(before);
+});
+
 test('a file named on the command line is followed, through a half-written line and a rewrite', async ({ page, ui }) => {
   const folder = scratchFolder();
   const path = join(folder, 'growing trace.jsonl');
@@ -55,12 +82,13 @@ test('a file named on the command line is followed, through a half-written line 
   rmSync(folder, { recursive: true });
 });
 
-test('an expired payload says so on the page', async ({ page }) => {
+test('an expired payload says so on the page', async ({ page, ui }) => {
   const server = await startServer(['--keep-payloads', '0s']);
   const id = traceIdOf('refund-desk');
   await send(server.origin, readFileSync('public/samples/refund-desk.json'));
   await expect.poll(async () => (await fetch(`${server.origin}/v1/traces/${id}`)).text()).not.toContain('88231');
   await page.goto(`${server.origin}/?source=local&id=${id}&span=${idOf('billing')}`);
   await expect(page.getByRole('region', { name: 'Notices' })).toContainText('expired');
+  await expect(ui.payload).toContainText('expired');
   await server.stop();
 });

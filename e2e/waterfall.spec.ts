@@ -65,3 +65,18 @@ test('dragging across the minimap zooms to that stretch', async ({ page, openTra
   await page.mouse.up();
   await expect(page).toHaveURL(/zoom=2\d{3}(\.\d+)?-5\d{3}/);
 });
+
+test('panels resize by drag and by key, and tabs follow the arrow keys', async ({ page, ui, openSample }) => {
+  await openSample();
+  const sideWidth = async () => (await ui.side.boundingBox()).width;
+  const border = page.getByRole('separator', { name: 'Resize panels' }).last();
+  await border.hover();
+  await page.mouse.down();
+  await page.mouse.move(720, 600);
+  await page.mouse.up();
+  expect(await sideWidth()).toBeCloseTo(720, -1);
+  await border.press('End');
+  expect(await sideWidth()).toBeCloseTo(300, -1);
+  await ui.side.getByRole('tab', { name: 'Span' }).press('ArrowLeft');
+  await expect(ui.side.getByRole('tab', { name: /^Exclusions/, selected: true })).toBeFocused();
+});

@@ -1,5 +1,5 @@
 import type { Run } from '../trace/run';
-import type { IndexIntoAgents } from './agents';
+import { Agents, type IndexIntoAgents } from './agents';
 import { findHandoffs, type Handoff } from './handoffs';
 import { recordedMerges, type Merge } from './merges';
 import { describeTask, type Task } from './task';
@@ -26,8 +26,11 @@ export interface Analysis {
   task: Task;
 }
 
-export function analyse(run: Run): Analysis {
-  const turns = findTurns(run);
+/** Agents are numbered as they appear in the tree, after those named in `firstAgents`. */
+export function analyse(run: Run, firstAgents: readonly string[] = []): Analysis {
+  const agents = new Agents();
+  for (const name of firstAgents) agents.add(name);
+  const turns = findTurns(run, agents);
   // Hand-offs can name agents that have no span, so they come before anything that is kept by agent.
   const handoffs = findHandoffs(run, turns);
   const spanCounts = turns.agents.names.map(() => 0);

@@ -2,7 +2,7 @@ import { UNNAMED_AGENT, type SpanKind } from '../trace/facts';
 import type { Run } from '../trace/run';
 import type { Micros } from '../trace/time';
 import { NO_SPAN, type IndexIntoSpans } from '../trace/tree';
-import { Agents, NO_AGENT, type IndexIntoAgents } from './agents';
+import { NO_AGENT, type Agents, type IndexIntoAgents } from './agents';
 
 /** One stretch of work by one agent. */
 export interface Turn {
@@ -45,9 +45,9 @@ function ownWork({ facts, parent }: Run): Uint8Array {
 }
 
 /** Gives each span to the agent that it names, else to the nearest one above it, and groups the spans into turns. */
-export function findTurns(run: Run): Turns {
+export function findTurns(run: Run, known: Agents): Turns {
   const { spans, facts, parent } = run;
-  const result: Turns = { agents: new Agents(), turns: [], turnOf: [], kinds: [], toolAbove: new Int32Array(spans.length) };
+  const result: Turns = { agents: known, turns: [], turnOf: [], kinds: [], toolAbove: new Int32Array(spans.length) };
   const { agents, turnOf, kinds, toolAbove } = result;
   const implicit = new ImplicitTurns(agents);
   let works: Uint8Array | undefined;

@@ -1,7 +1,7 @@
 import { readFileSync } from 'node:fs';
 import fc from 'fast-check';
 import { expect, test, vi } from 'vitest';
-import { reportOf } from '../testing/open-trace';
+import { download, reportOf, sessionOf } from '../testing/open-trace';
 import { agent, chat, idOf, records, request } from '../testing/otlp-builder.mjs';
 import { keyAt, rowOfKey } from './columns';
 import { Engine } from './engine';
@@ -59,4 +59,12 @@ test('a growing input gives numbered snapshots, in which a late parent replaces 
   const columns = await snapshotOf(late);
   expect(columns.labels).toEqual(['lead', 'chat gpt-4.1-mini']);
   expect(keyAt(columns, rowOfKey(columns, idOf('child')))).toBe(idOf('child'));
+});
+
+test('agents keep their numbers, and so their colours, when their parent arrives late', async () => {
+  const [root, ...workers] = records(agent('r', 'lead', [0, 99], [agent('a', 'first', [1, 9]), agent('b', 'second', [2, 5])]));
+  const session = await sessionOf(JSON.stringify(request([workers[1]])));
+  session.runs();
+  await session.read([download(JSON.stringify(request([workers[0], root])))], new AbortController().signal);
+  expect(session.runs()[0].analysis.turns.agents.names).toEqual(['second', 'lead', 'first']);
 });

@@ -1,3 +1,4 @@
+import { replayOrigin } from './replay/origin';
 import type { OpenRun } from './run-builder';
 
 /** Whether nothing at all speaks against these runs: no error, early stop, fault of the data, conflict or detection. */
@@ -6,6 +7,8 @@ export async function isHealthy(runs: readonly OpenRun[]): Promise<boolean> {
   for (const { analysis } of runs) {
     const { run, task, recordedMerges } = analysis;
     const isFlagged =
+      // Someone asked for a replay to be saved.
+      replayOrigin(analysis) !== null ||
       run.notices.length > 0 ||
       run.facts.some(({ error }) => error) ||
       recordedMerges.some(({ conflicts, humanReview }) => conflicts.length > 0 || humanReview === 'rejected');

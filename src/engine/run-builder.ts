@@ -42,7 +42,7 @@ export class RunBuilder {
     const build = (traces: TraceLog[]): OpenRun => {
       const key = traces.map(({ traceId }) => traceId).join(' ');
       const revision = traces.reduce((sum, trace) => sum + trace.revision, 0);
-      const run = earlier.get(key)?.revision === revision ? earlier.get(key)! : this.build(traces, revision);
+      const run = earlier.get(key)?.revision === revision ? earlier.get(key)! : this.build(traces, revision, earlier.get(key));
       this.built.set(key, run);
       return run;
     };
@@ -58,11 +58,19 @@ export class RunBuilder {
     return (this.current = together.length > 0 ? [build(together.flat().sort(byTraceId))] : runs.sort(byRunStart));
   }
 
-  private build(traces: TraceLog[], revision: number): OpenRun {
+  private build(traces: TraceLog[], revision: number, earlier: OpenRun | undefined): OpenRun {
     const tree = buildTree(traces);
     const run = createRun(describeTree(tree, this.options.agentKey), treeNotices(tree));
-    return { analysis: analyse(run), inputName: traces[0]!.inputName, revision };
+    return { analysis: keepingAgentOrder(analyse(run), earlier?.analysis), inputName: traces[0]!.inputName, revision };
   }
+}
+
+/** An agent's number gives its colour and its place in the graph, so a late span must not renumber those on show. */
+function keepingAgentOrder(analysis: Analysis, earlier: Analysis | undefined): Analysis {
+  const { names } = analysis.turns.agents;
+  const present = new Set(names);
+  const kept = earlier?.turns.agents.names.filter((name) => present.has(name)) ?? [];
+  return kept.every((name, agent) => name === names[agent]) ? analysis : analyse(analysis.run, kept);
 }
 
 function byRunStart({ analysis: { run: a } }: OpenRun, { analysis: { run: b } }: OpenRun): number {

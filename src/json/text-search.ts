@@ -1,9 +1,8 @@
+import { literalPattern } from './literal-pattern';
 import { LazyText, textOf, unescapeAnywhere } from './text';
 import { type Json } from './value';
 
 const MAX_EMBEDDING = 4;
-
-export const literalPattern = (text: string): string => text.replace(/[\\^$.*+?()[\]{}|/]/g, '\\$&');
 
 /** Makes a test for whether a value holds `query`, in any case, at any depth of JSON inside JSON. */
 export function textMatcher(query: string): (value: Json | undefined) => boolean {

@@ -4,7 +4,6 @@ import { REPLAY_QUESTIONS } from '../replay/questions';
 import { agentDetail } from './agent';
 import { agentKeys } from './agent-keys';
 import { snapshot } from './snapshot';
-import { graph } from './graph';
 import { edgeHandoffs, handoffArrows, handoffDetail, handoffGist } from './handoffs';
 import { later } from './later';
 import { spanRecord } from './record';
@@ -15,7 +14,7 @@ import { spanDetail } from './span';
 export const QUESTIONS = {
   ...EXPORT_QUESTIONS,
   snapshot,
-  graph,
+  graph: later(async () => (await import('./graph')).graph),
   spanDetail,
   spanRecord,
   handoffDetail,

@@ -1,5 +1,5 @@
 import { useState } from 'react';
-import { literalPattern } from '../../json/text-search';
+import { literalPattern } from '../../json/literal-pattern';
 import { compact } from '../../trace/wording';
 import { useView } from '../state/hooks';
 import { Highlight } from './Highlight';

@@ -1,5 +1,4 @@
-import { Tabs as Radix } from 'radix-ui';
-import type { ReactNode } from 'react';
+import { useId, type KeyboardEvent, type ReactNode } from 'react';
 import { useHost, useView } from '../state/hooks';
 import type { ViewKey } from '../state/view-store';
 import { Guarded } from './Guarded';
@@ -26,31 +25,53 @@ export function Tabs({ viewKey, label, tabs, fills, actions }: Props) {
   const { view } = useHost();
   const chosen = useView(viewKey);
   const current = tabs.find(({ id }) => id === chosen) ?? tabs[0]!;
+  const prefix = useId();
+  const choose = ({ id }: Tab) => view.set({ [viewKey]: id === tabs[0]!.id ? undefined : id });
+
+  function onKeyDown(event: KeyboardEvent) {
+    const at = tabs.indexOf(current);
+    const next = { ArrowLeft: at - 1, ArrowRight: at + 1, Home: 0, End: -1 }[event.key];
+    if (next === undefined) return;
+    event.preventDefault();
+    const position = (next + tabs.length) % tabs.length;
+    choose(tabs[position]!);
+    (event.currentTarget.parentElement!.children[position] as HTMLElement).focus();
+  }
+
   return (
-    <Radix.Root
-      value={current.id}
-      onValueChange={(id) => view.set({ [viewKey]: id === tabs[0]!.id ? undefined : id })}
-      className={fills ? 'flex h-full flex-col' : ''}
-    >
+    <div className={fills ? 'flex h-full flex-col' : ''}>
       <div
         className={`flex shrink-0 flex-wrap items-center justify-between gap-x-4 shadow-[inset_0_-1px_var(--color-line)] ${fills ? 'pr-3 pl-4' : ''}`}
       >
-        <Radix.List aria-label={label} className="flex gap-4 overflow-x-auto">
-          {tabs.map(({ id, title, badge }) => (
-            <Radix.Trigger
-              key={id}
-              value={id}
+        <div role="tablist" aria-label={label} className="flex gap-4 overflow-x-auto">
+          {tabs.map((tab) => (
+            <button
+              key={tab.id}
+              id={prefix + tab.id}
+              role="tab"
+              aria-selected={tab === current}
+              aria-controls={prefix}
+              tabIndex={tab === current ? 0 : -1}
               className="flex h-9 items-center gap-1.5 border-b-2 border-transparent pt-0.5 whitespace-nowrap text-muted hover:text-ink aria-selected:border-ink aria-selected:font-semibold aria-selected:text-ink"
+              onClick={() => choose(tab)}
+              onKeyDown={onKeyDown}
             >
-              {title} {badge}
-            </Radix.Trigger>
+              {tab.title} {tab.badge}
+            </button>
           ))}
-        </Radix.List>
+        </div>
         {actions}
       </div>
-      <Radix.Content key={current.id} value={current.id} className={fills ? 'relative min-h-0 flex-1 overflow-auto' : 'pt-3'}>
+      <div
+        key={current.id}
+        id={prefix}
+        role="tabpanel"
+        tabIndex={0}
+        aria-labelledby={prefix + current.id}
+        className={fills ? 'relative min-h-0 flex-1 overflow-auto' : 'pt-3'}
+      >
         <Guarded name={`${current.title} panel`}>{current.panel}</Guarded>
-      </Radix.Content>
-    </Radix.Root>
+      </div>
+    </div>
   );
 }

@@ -1,0 +1,2 @@
+/** A regular expression's source that matches exactly this text. */
+export const literalPattern = (text: string): string => text.replace(/[\\^$.*+?()[\]{}|/]/g, '\\$&');
