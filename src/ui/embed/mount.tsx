@@ -3,33 +3,26 @@ import { createRoot } from 'react-dom/client';
 import type { Target } from '../../sources/target';
 import { Viewer } from '../app/Viewer';
 import { createHost } from '../state/host';
-import { memoryViewStore, patched } from '../state/view-store';
 import { createFrame } from './frame';
 import { HomeContext } from './home';
 import { createInlineWorker } from './inline-worker';
 import { inputTarget } from './input-target';
-import type { MountedViewer, View, ViewerOptions } from './options';
+import type { MountedViewer, ViewerOptions } from './options';
 import { pinnedView } from './pinned-view';
+import { propView } from './prop-view';
 
 const INPUT_ID = 'props';
 
 notifyManager.setScheduler(queueMicrotask);
 
-function viewOf(params: URLSearchParams): View {
-  const keys = [...params.keys()].filter((key) => key !== 'local');
-  return Object.fromEntries(keys.map((key) => [key, params.getAll(key).length > 1 ? params.getAll(key) : params.get(key)!]));
-}
-
-const paramsOf = (view: View = {}) => patched(new URLSearchParams(), view);
-
 /** Opens one input with a worker of its own. `latest` gives the props as they are now. */
 function open(frame: HTMLElement, latest: () => ViewerOptions) {
   const abort = new AbortController();
   const worker = createInlineWorker();
-  const store = memoryViewStore(paramsOf(latest().view), () => latest().onViewChange?.(viewOf(store.get())));
+  const view = propView(latest().view, (changed) => latest().onViewChange?.(changed));
   const host = createHost({
     createWorker: () => worker,
-    view: pinnedView(store, { local: INPUT_ID }),
+    view: pinnedView(view.store, { local: INPUT_ID }),
     portalRoot: frame,
     base: document.baseURI,
     hasServer: false,
@@ -42,7 +35,7 @@ function open(frame: HTMLElement, latest: () => ViewerOptions) {
     host.queries.clear();
     worker.terminate();
   }
-  return { host, store, close };
+  return { host, view, close };
 }
 
 export function mountViewer(element: HTMLElement): MountedViewer {
@@ -58,10 +51,8 @@ export function mountViewer(element: HTMLElement): MountedViewer {
       options = next;
       frame.dataset.theme = next.theme ?? 'system';
       // `source` is not compared: it is often written in place, and so is a new object at every render.
-      if (opened && (['url', 'data', 'runId'] as const).every((key) => before![key] === next[key])) {
-        if (String(paramsOf(before!.view)) !== String(paramsOf(next.view))) opened.store.restore(paramsOf(next.view));
-        return;
-      }
+      if (opened && (['url', 'data', 'runId'] as const).every((key) => before![key] === next[key]))
+        return opened.view.follow(next.view);
       opened?.close();
       opened = open(frame, () => options!);
       root.render(

@@ -10,7 +10,7 @@ export function ShareButton() {
     <>
       <button className="control" onClick={() => setOpen(true)}>
         <Share aria-hidden className="size-3.5" />
-        Share
+        <span className="max-sm:sr-only">Share</span>
       </button>
       {isOpen && <ShareDialog close={() => setOpen(false)} fallback={false} />}
     </>
