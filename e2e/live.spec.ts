@@ -1,9 +1,10 @@
 import { spawn } from 'node:child_process';
 import { once } from 'node:events';
 import { appendFileSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
+import { request as httpRequest } from 'node:http';
 import { join } from 'node:path';
-import { agent, chat, idOf, records, request, traceIdOf } from '../src/testing/otlp-builder.mjs';
-import { scratchFolder, startServer } from './command';
+import { agent, chat, idOf, otlp, records, request, traceIdOf } from '../src/testing/otlp-builder.mjs';
+import { hopscope, scratchFolder, startServer } from './command';
 import { expect, test } from './fixtures';
 
 const send = (origin, body) =>
@@ -90,5 +91,54 @@ test('an expired payload says so on the page', async ({ page, ui }) => {
   await page.goto(`${server.origin}/?source=local&id=${id}&span=${idOf('billing')}`);
   await expect(page.getByRole('region', { name: 'Notices' })).toContainText('expired');
   await expect(ui.payload).toContainText('expired');
+  await server.stop();
+});
+
+test('a stored conversation opens as one run, follows another server on its folder, and says when it is deleted', async ({
+  page,
+  ui,
+}) => {
+  const data = scratchFolder();
+  const [server, other] = await Promise.all([startServer(['--data', data]), startServer(['--data', data])]);
+  const turn = (name, at) => otlp(agent(name, name, [at, at + 9], [], { 'gen_ai.conversation.id': 'chat/7' }), name);
+  await send(server.origin, turn('first', 0));
+  await page.goto(server.origin);
+  await send(other.origin, turn('second', 10));
+  await page.getByRole('link', { name: 'Open the conversation' }).first().click();
+  await expect(ui.grid).toHaveAttribute('data-span-count', '2');
+  await send(other.origin, turn('third', 20));
+  await expect(ui.grid).toHaveAttribute('data-span-count', '3');
+
+  const inspect = (...args) => hopscope(['inspect', traceIdOf('first'), '--data', data, '--json', ...args]);
+  const reports = await Promise.all([inspect(), inspect('--conversation', 'chat/7')]);
+  expect(reports.map(({ stdout }) => JSON.parse(stdout).runs[0].spanCount)).toEqual([1, 3]);
+
+  await page.goto(`${server.origin}/?source=local&id=${traceIdOf('first')}`);
+  await expect(ui.grid).toHaveAttribute('data-span-count', '1');
+  await fetch(`${server.origin}/api/store/runs/${traceIdOf('first')}`, { method: 'DELETE' });
+  await expect(page.getByRole('alert')).toContainText('has been deleted');
+  expect(await inspect()).toMatchObject({ code: 2, stderr: expect.stringContaining('is stored in') });
+  await Promise.all([server.stop(), other.stop()]);
+  rmSync(data, { recursive: true });
+});
+
+test('an export that offers an upgrade to HTTP/2, as Java’s client does, is stored', async () => {
+  const server = await startServer();
+  const headers = {
+    'content-type': 'application/json',
+    connection: 'Upgrade, HTTP2-Settings',
+    upgrade: 'h2c',
+    'http2-settings': '',
+  };
+  const sending = httpRequest(`${server.origin}/v1/traces`, { method: 'POST', headers });
+  const [reply] = await once(sending.end(otlp(chat('m', [0, 1]), 'java')), 'response');
+  expect([reply.statusCode, (await fetch(`${server.origin}/v1/traces/${traceIdOf('java')}`)).status]).toEqual([200, 200]);
+  await server.stop();
+});
+
+test('a store that cannot be opened is reported in the terminal', async () => {
+  const server = await startServer(['--data', 'package.json']);
+  expect((await send(server.origin, otlp(chat('m', [0, 1])))).status).toBe(503);
+  await server.printed(/could not be stored.*package\.json.*--data/);
   await server.stop();
 });

@@ -49,8 +49,31 @@ async function filesIn(top: string): Promise<string[]> {
   return files.sort();
 }
 
+interface InputOptions extends SourceOptions {
+  conversation?: string;
+}
+
+/** Looks in the store, and then in the backends. */
+async function runWithId(id: string, sources: readonly Connection[], { data, conversation }: InputOptions): Promise<Download> {
+  const [{ dataFolder }, { storedRun }] = await Promise.all([
+    import('../server/store/data-folder'),
+    import('../server/store/stored-run'),
+  ]);
+  const stored = storedRun(dataFolder(data), id, conversation);
+  if (stored) return stored;
+  if (sources.length > 0) return (await import('./linked-input')).inputWithId(id, sources);
+  throw new InputError(
+    `No run with the id ${id} is stored in ${dataFolder(data)}.`,
+    'Name another folder with --data, or a backend, for example with --source jaeger=http://localhost:16686.',
+  );
+}
+
 /** What the command line names: files, the files under folders, addresses, backends' links, trace ids, and `-` for standard input. */
-export async function inputsNamed(names: readonly string[], sources: readonly Connection[]): Promise<Download[]> {
+export async function inputsNamed(
+  names: readonly string[],
+  sources: readonly Connection[],
+  options: InputOptions,
+): Promise<Download[]> {
   const resolve = async (name: string): Promise<Download[]> => {
     if (name === '-') return [{ name: 'Standard input', open: async () => ({ body: webStream(process.stdin) }) }];
     if (/^https?:\/\//i.test(name)) {
@@ -58,7 +81,7 @@ export async function inputsNamed(names: readonly string[], sources: readonly Co
       return [(await (await import('./linked-input')).inputBehind(url, sources)) ?? urlDownload(url)];
     }
     const stats = await stat(name).catch((error: unknown) => (isTraceId(name) ? undefined : fileError(name, error)));
-    if (!stats) return [await (await import('./linked-input')).inputWithId(name, sources)];
+    if (!stats) return [await runWithId(name, sources, options)];
     return stats.isDirectory()
       ? (await filesIn(name)).map((path) => fileDownload(path, true))
       : [fileDownload(name, stats.isFile())];
@@ -66,5 +89,5 @@ export async function inputsNamed(names: readonly string[], sources: readonly Co
   return (await Promise.all(names.map(resolve))).flat();
 }
 
-export const resolveInputs = async (names: readonly string[], options: SourceOptions = {}): Promise<Download[]> =>
-  inputsNamed(names, (await settingsOf(options)).sources);
+export const resolveInputs = async (names: readonly string[], options: InputOptions = {}): Promise<Download[]> =>
+  inputsNamed(names, (await settingsOf(options)).sources, options);

@@ -80,14 +80,14 @@ export async function serve(names: string[], options: ServeOptions): Promise<voi
   const endpoint = endpointOf(options, settings);
   // The page looks for a lone trace id, since it can also ask the store.
   const id = names.length === 1 ? names.find((name) => isTraceId(name) && !existsSync(name)) : undefined;
-  const inputs = id ? [] : await inputsNamed(names, settings.sources);
+  const inputs = id ? [] : await inputsNamed(names, settings.sources, options);
   const catalog = { sources: withLinkedSources(settings.sources, inputs), payloads: settings.payloads };
   // A token that the user chose is not printed, since the output may be a log.
   const ownToken = process.env.HOPSCOPE_TOKEN?.trim() || undefined;
   const madeToken = ownToken || isLoopback(host) ? undefined : randomBytes(24).toString('base64url');
   const token = ownToken ?? madeToken;
 
-  const services = await startServices({ ...options, host, inputs });
+  const services = await startServices({ ...options, host, inputs, warn: print });
   const routes = services.routes.route('/', modelRoutes(endpoint));
   const app = createApp({ appFolder: APP_FOLDER, inputs, routes, catalog, token });
   const { server, port } = await listen(app, host, options.port ?? DEFAULT_PORT)

@@ -1,9 +1,11 @@
+import { EXTENSION_KEY } from '../formats/otlp';
 import { writeOtlpJson } from '../formats/otlp-writer';
 import { readBody, readSpans, type BodyEncoding } from '../formats/read-spans';
 import { InputError } from '../trace/input-error';
 import type { Notice } from '../trace/notice';
 import type { Span } from '../trace/span';
 import { SpanLog } from '../trace/span-log';
+import { excerpt } from '../trace/wording';
 import { RunBuilder, type OpenRun } from './run-builder';
 
 /** An OTLP request in one of its encodings, or a file in any format. */
@@ -18,6 +20,10 @@ function isRequestShaped(value: unknown, depth = 0): boolean {
   const groups = GROUP_KEYS.map((key) => (value as Record<string, unknown>)[key] ?? []);
   return depth === 3 || groups.every((group) => Array.isArray(group) && group.every((item) => isRequestShaped(item, depth + 1)));
 }
+
+/** Our own exports are valid OTLP, and bring their other ids back from an extension. */
+const hasMalformedId = ({ traceId, spanId, parentId = '', isFragment, raw }: Span) =>
+  !isFragment && /[^\da-f]/.test(traceId + spanId + parentId) && !raw?.text().includes(`"${EXTENSION_KEY}"`);
 
 function checkEmptyRequest(body: Uint8Array, failure: unknown): void {
   let request: unknown;
@@ -41,6 +47,13 @@ export async function readRequest(
   const sink = { span: (span: Span) => void spans.push(span), notice: (notice: Notice) => void notices.push(notice) };
   if (kind === 'any') {
     await readSpans(NAME, new Blob([body as Uint8Array<ArrayBuffer>]).stream(), new AbortController().signal, sink);
+    // The store keeps spans and no notices, so the run would later pass for whole.
+    const gap = notices.find(({ type }) => type === 'unreadable-line' || type === 'partial-trace');
+    if (gap)
+      throw new InputError(
+        `${NAME} is incomplete, so none of it was stored. Opened as a file, it gets this notice: “${gap.message}”`,
+        'Send a whole export, or open this one with hopscope FILE.',
+      );
     let traceId: string | undefined;
     for (const span of spans)
       if (span.traceId.startsWith(NAME)) span.traceId = (traceId ??= standInId()) + span.traceId.slice(NAME.length);
@@ -57,6 +70,12 @@ export async function readRequest(
   if (kind === 'json' && spans.length === 0) checkEmptyRequest(body, failure);
   if (notices.some(({ type }) => type === 'unreadable-line'))
     throw new InputError(`${NAME} is not valid JSON throughout.`, 'Send one whole export request.');
+  const misnamed = kind === 'json' && spans.find(hasMalformedId);
+  if (misnamed)
+    throw new InputError(
+      `The ids of span “${excerpt(misnamed.name, 60)}” are not hexadecimal, as OTLP requires.`,
+      'Correct them, or send the document to /v1/batch.',
+    );
   const hasIds = ({ traceId, spanId }: Span) => traceId !== '' && spanId !== '';
   const rejected = spans.reduce((count, span) => count + (hasIds(span) ? 0 : span.isFragment ? span.events.length : 1), 0);
   return { spans: spans.filter(hasIds), rejected, notices: [] };

@@ -1,5 +1,5 @@
 import { finding, numberFinding, REDACTED, type Finding } from './finding';
-import { AUTH_SCHEME, credentialName, NAME_ENDING, type CredentialName } from './names';
+import { AUTH_SCHEME, credentialName, isHeaderName, NAME_ENDING, type CredentialName } from './names';
 import { nextQuote } from './quotes';
 
 /** Matches, under any JSON escaping, wherever a credential's name could introduce a value. */
@@ -8,8 +8,11 @@ export const NAME_HINT = `(?:${NAME_ENDING})(?:[\\\\"':=]| {1,16}[:=])|--[a-z]`;
 // `{"key": NAME, "value": …}` is how OTLP, Jaeger, HAR and Kubernetes write a map.
 const PAIR =
   '"\\s{0,64},\\s{0,64}(?:"type": ?"\\w{1,8}",\\s{0,64})?"value": ?(?:[{[\\s]{1,99}"(?:stringValue|arrayValue|values)": ?){0,4}';
+// `[NAME, …]` is how fetch and Python's HTTP clients list headers.
+const TUPLE = `["'],\\s{0,64}(?=b?(?:"[^"\\n]{1,4096}"|'[^'\\n]{1,4096}')\\s{0,64}[)\\]])`;
+const TUPLE_START = /(?<=[([]\s{0,64}b?["'])/y;
 const NAMED = new RegExp(
-  `(?:${NAME_ENDING})(${PAIR}|["']\\s{0,16}:\\s{0,64}|["']?\\]? {0,16}(?:=>|:=|:|=(?!=))[ \\t]{0,16}| (?=[^\\s-]))`,
+  `(?:${NAME_ENDING})(${PAIR}|${TUPLE}|["']\\s{0,16}:\\s{0,64}|["']?\\]? {0,16}(?:=>|:=|:|=(?!=))[ \\t]{0,16}| (?=[^\\s-]))`,
   'gi',
 );
 const NAME_SO_FAR = /(?<=([\w.-]{0,64}))/y;
@@ -26,6 +29,7 @@ const WORD_END = new RegExp(`[\\s"'\`]|[,;)}\\]](?![^\\s"',;)}\\]\\\\])|[&;,][\\
 const NUMBER = /-?\d{1,64}(?=\s{0,64}[,}\]])/y;
 const LIST_START = /\[\s{0,64}(?=["'])/y;
 const LIST_COMMA = /\s{0,64},\s{0,64}(?=["'])/y;
+const BYTES_LITERAL = /b'/y;
 const NO_LITERAL = /^(?:[[{(<|>:]|\$[({])/;
 const EXPRESSION = /^(?:[A-Za-z_][\w.]*(?:[([]|<[A-Z])|[A-Za-z_]+(?:\??\.[A-Za-z_]+)+!?$)/;
 const PLAIN_WORD = /^[*_]*\p{L}?[\p{Ll}_-]*[*_.!?:]*$|^[A-Z_]+$|^\d{1,3}\W?$/u;
@@ -110,12 +114,15 @@ class ValueReader {
 export function findNamedValues(text: string, findings: Finding[]): void {
   for (let from = 0, match; (match = matchAt(NAMED, text, from));) {
     const separator = match[1]!;
-    const at = (from = match.index + match[0].length);
-    const written = matchAt(NAME_SO_FAR, text, at - separator.length)![1]!;
+    const nameEnd = (from = match.index + match[0].length) - separator.length;
+    const at = matchAt(BYTES_LITERAL, text, from) ? from + 1 : from;
+    const written = matchAt(NAME_SO_FAR, text, nameEnd)![1]!;
     const name = separator === ' ' && !written.startsWith('--') ? undefined : credentialName(written);
     if (!name) continue;
 
-    const nameStart = at - separator.length - written.length;
+    const nameStart = nameEnd - written.length;
+    const isTuple = /^["'],\s*$/.test(separator);
+    if (isTuple && !(isHeaderName(written) && matchAt(TUPLE_START, text, nameStart))) continue;
     const reader = new ValueReader(text, name, findings);
     const isJsonKey = /^"\s*[:,]/.test(separator);
     // A shell variable, a flag, or part of a query or connection string.

@@ -61,3 +61,6 @@ export function credentialName(name: string): CredentialName | undefined {
   const [, kind, accepts] = NAMES.find(([pattern]) => pattern.test(words)) ?? [];
   return kind && accepts && { kind, holds: (value) => !isStandIn(value) && accepts(value) };
 }
+
+/** Only after such a name is the second of two items its value: `["password", "user"]` is a list of fields. */
+export const isHeaderName = (name: string): boolean => /^(?:authorization|cookie|[a-z\d]+(?:-[a-z\d]+)+)$/i.test(name);

@@ -56,3 +56,19 @@ describe('a span', () => {
     expect(redactSpan(span)).toBe(span);
   });
 });
+
+test('a header given as a pair and a scope’s name are redacted, and a log record says what it lost', () => {
+  const redactSpan = spanRedactor(new Redactor());
+  const attributes = Attributes.of({ headers: [['x-api-key', 'abc']], required: ['password', 'user'] });
+  const origin = { resource: Attributes.of({}), scope: KEY };
+  const span = redactSpan({ ...createSpan('t', 's', 'get'), attributes, origin });
+  expect([span.origin.scope, ...span.attributes.values]).toEqual([
+    R,
+    [['x-api-key', R]],
+    ['password', 'user'],
+    ['headers', 'scope'],
+  ]);
+  const events = [KEY, 'fine'].map((body) => ({ name: 'log', time: 1, attributes: Attributes.of({ body }) }));
+  const logged = redactSpan({ ...createSpan('t', 's', ''), isFragment: true, events });
+  expect(logged.events.map((event) => event.attributes.values)).toEqual([[R, ['events.body']], ['fine']]);
+});

@@ -12,6 +12,11 @@ function alreadyRedacted(attributes: Attributes): string[] {
   return names.map((name) => name?.trim() ?? '').filter((name) => name && name !== 'false');
 }
 
+const listing = (attributes: Attributes, fields: string[]) =>
+  Attributes.of(
+    new Map<string, Json>(attributes.entries()).set('redacted', [...new Set([...alreadyRedacted(attributes), ...fields])]),
+  );
+
 /**
  * Makes a function that removes credentials from every part of a span and lists the fields that held
  * them in its `redacted` attribute. A span with none is returned as it is. Keep the function: it
@@ -47,7 +52,8 @@ export function spanRedactor(redactor: Redactor): (span: Span, removed?: Removed
     function inOrigin(origin: Origin): Origin {
       if (cleanOrigins.has(origin)) return origin;
       const resource = inAttributes(origin.resource, 'resource.');
-      if (resource !== origin.resource) return { ...origin, resource };
+      const scope = inText(origin.scope, 'scope');
+      if (resource !== origin.resource || scope !== origin.scope) return { resource, scope };
       cleanOrigins.add(origin);
       return origin;
     }
@@ -67,9 +73,19 @@ export function spanRedactor(redactor: Redactor): (span: Span, removed?: Removed
     };
     if (fields.length === 0) return span;
 
-    const listed = [...new Set([...alreadyRedacted(parts.attributes), ...fields])];
-    const attributes = Attributes.of(new Map<string, Json>(parts.attributes.entries()).set('redacted', listed));
+    // A log record is kept as an event, so the list must be on that.
+    if (span.isFragment)
+      parts.events = parts.events.map((event, position) =>
+        event.attributes === span.events[position]!.attributes
+          ? event
+          : { ...event, attributes: listing(event.attributes, fields) },
+      );
     const { raw } = span;
-    return { ...span, ...parts, attributes, raw: raw && { text: () => redactor.text(raw.text()) } };
+    return {
+      ...span,
+      ...parts,
+      attributes: listing(parts.attributes, fields),
+      raw: raw && { text: () => redactor.text(raw.text()) },
+    };
   };
 }

@@ -48,10 +48,14 @@ const CREDENTIALS = [
   ['auth: password=«abc»', 'password'],
   ['login --password «hunter2» --quiet', 'password'],
   ['env["GITHUB_TOKEN"] = "«abc»"', 'token'],
+  ['[["accept","*/*"],["x-api-key", "«abc»"]]', 'API key'],
+  ["Headers([(b'authorization', b'«Token abc»')])", 'authorization header'],
+  ["{b'x-api-key': b'«abc»'}", 'API key'],
   ['{"accessToken":"«cut short»', 'token'],
 ];
 
 const INNOCENT = [
+  '["accept","x-api-key","user-agent"] ["x-api-key","accept","host"] (\'api_key\', \'model\')',
   'api_key = "YOUR_API_KEY"; env["OPENAI_API_KEY"] = "sk-proj-..."',
   '{"max_tokens":4096,"gen_ai.usage.input_tokens":12345,"token_count":"123456","token":"Hello","eos_token":"</s>"}',
   `{"next_page_token":"${random(30)}","signature":"${random(60)}","cache_key":"${random(30)}","has_password":"yes"}`,

@@ -2,7 +2,7 @@ import { LazyText, textOf, type Text } from '../json/text';
 import { isObject, isText, setField, type Json, type JsonObject } from '../json/value';
 import { findCredentials, mayHoldCredential } from './find';
 import { REDACTED, type CredentialKind } from './finding';
-import { credentialName, type CredentialName } from './names';
+import { credentialName, isHeaderName, type CredentialName } from './names';
 
 /** How many credentials of each kind were removed. */
 export type Removed = Map<CredentialKind, number>;
@@ -32,7 +32,8 @@ export class Redactor {
   /** `name` is what the key above the value says about it. */
   value(value: Json, removed?: Removed, name?: CredentialName): Json {
     if (Array.isArray(value)) {
-      const items = value.map((item) => this.value(item, removed, name));
+      const header = headerIn(value);
+      const items = value.map((item, position) => this.value(item, removed, position > 0 ? (header ?? name) : name));
       return items.some((item, position) => !Object.is(item, value[position])) ? items : value;
     }
     if (isObject(value)) return this.object(value, removed);
@@ -63,6 +64,11 @@ export class Redactor {
     }
     return isChanged ? result : object;
   }
+}
+
+function headerIn(pair: Json[]): CredentialName | undefined {
+  const first = pair.length === 2 && isText(pair[0]) ? textOf(pair[0]) : '';
+  return first.length < 64 && isHeaderName(first) ? credentialName(first) : undefined;
 }
 
 function holds(name: CredentialName, value: Json): boolean {

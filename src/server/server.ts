@@ -1,5 +1,5 @@
 import { once } from 'node:events';
-import type { Server } from 'node:http';
+import { IncomingMessage, type Server } from 'node:http';
 import type { AddressInfo } from 'node:net';
 import { createAdaptorServer } from '@hono/node-server';
 import { Hono } from 'hono';
@@ -35,9 +35,25 @@ export function createApp({ appFolder, inputs, routes, catalog, token }: ServerO
     .route('/', staticApp(appFolder));
 }
 
+/**
+ * Java's HTTP client offers an upgrade to HTTP/2 with every request. Node would hand such a request to the
+ * WebSocket listener, though declining the offer means answering it as any other.
+ */
+class PlainUnlessWebSocket extends IncomingMessage {
+  declare private offersUpgrade: boolean;
+
+  get upgrade(): boolean {
+    return this.offersUpgrade && this.headers.upgrade?.toLowerCase() === 'websocket';
+  }
+
+  set upgrade(isOffered: boolean) {
+    this.offersUpgrade = isOffered;
+  }
+}
+
 /** Port 0 takes any free one. */
 export async function listen(app: Hono, host: string, port: number): Promise<{ server: Server; port: number }> {
-  const server = createAdaptorServer({ fetch: app.fetch }) as Server;
+  const server = createAdaptorServer({ fetch: app.fetch, serverOptions: { IncomingMessage: PlainUnlessWebSocket } }) as Server;
   await once(server.listen(port, host), 'listening');
   return { server, port: (server.address() as AddressInfo).port };
 }

@@ -1,6 +1,5 @@
+import { unwatchFile, watchFile } from 'node:fs';
 import type { Server } from 'node:http';
-import { resolve } from 'node:path';
-import envPaths from 'env-paths';
 import { Hono } from 'hono';
 import { WebSocketServer, type WebSocket } from 'ws';
 import { CHANGES_PATH } from '../sources/changes';
@@ -13,8 +12,10 @@ import { httpReceiver } from './receiver/http';
 import { Intake } from './receiver/intake';
 import { MAX_REQUEST_BYTES } from './receiver/refusal';
 import { STREAM_PATH, streamReceiver } from './receiver/stream';
+import { dataFolder } from './store/data-folder';
 import { runPath, RUNS_PATH, storeRoutes } from './store/routes';
 import { StoreClient } from './store/store-client';
+import { storePath } from './store/store-path';
 
 export interface ServiceOptions {
   host: string;
@@ -24,6 +25,8 @@ export interface ServiceOptions {
   redact?: string[];
   keepPayloads?: number;
   sampleHealthy?: number;
+  /** Tells the user of a fault that only an exporter would otherwise hear of. */
+  warn(message: string): void;
 }
 
 /** What runs beside the app for as long as the server does: the receiver, the store, and the news of changes. */
@@ -36,6 +39,7 @@ export interface Services {
 
 const [OTLP_HTTP_PORT, OTLP_GRPC_PORT] = [4318, 4317];
 const MAX_SWEEP_MS = 60_000;
+const STORE_POLL_MS = 400;
 
 function acceptSockets(server: Server, isAllowed: IsAllowed, handlers: Map<string, (socket: WebSocket) => void>): void {
   const sockets = new WebSocketServer({ noServer: true, maxPayload: MAX_REQUEST_BYTES });
@@ -55,16 +59,41 @@ function whereToSend(name: string, host: string, port: number, usualPort: number
     : `${name} is received on port ${port}: set OTEL_EXPORTER_OTLP_ENDPOINT=http://${host.includes(':') ? `[${host}]` : host}:${port}`;
 }
 
+/** Most exporters keep quiet about a refusal. Each fault is told once, until a request is stored again. */
+function warningOnFailure(store: StoreClient, warn: ServiceOptions['warn']): Pick<StoreClient, 'ingest'> {
+  let told: string | undefined;
+  return {
+    async ingest(...request) {
+      try {
+        const receipt = await store.ingest(...request);
+        told = undefined;
+        return receipt;
+      } catch (error) {
+        const { message } = error as Error;
+        if (message !== told) warn(`Spans arrived, but could not be stored. ${(told = message)}`);
+        throw error;
+      }
+    },
+  };
+}
+
+/** Every commit shows in the write-ahead log: a deletion, and whatever another Hopscope writes to the same folder. */
+function watchStore(folder: string, feed: ChangeFeed): () => void {
+  const log = `${storePath(folder)}-wal`;
+  watchFile(log, { interval: STORE_POLL_MS, persistent: false }, () => feed.announce([RUNS_PATH, `${RUNS_PATH}/`]));
+  return () => unwatchFile(log);
+}
+
 export async function startServices(options: ServiceOptions): Promise<Services> {
   const { keepPayloads: payloadLifeMs, sampleHealthy, redact } = options;
-  const folder = resolve(options.data ?? envPaths('hopscope', { suffix: '' }).data);
+  const folder = dataFolder(options.data);
   const feed = new ChangeFeed();
   const store = new StoreClient({ folder, redact, payloadLifeMs, sampleHealthy }, (traceIds) =>
     feed.announce([RUNS_PATH, ...traceIds.map(runPath)]),
   );
-  const intake = new Intake(store);
+  const intake = new Intake(warningOnFailure(store, options.warn));
   const files = followedFiles(options.inputs, feed);
-  const closers = [files.close];
+  const closers = [files.close, watchStore(folder, feed)];
 
   if (payloadLifeMs !== undefined || sampleHealthy !== undefined) {
     const sweep = async () =>

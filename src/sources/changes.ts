@@ -1,4 +1,4 @@
-/** The WebSocket on which our server names the paths whose content has changed. */
+/** The WebSocket on which our server names the paths whose content has changed. One that ends in a slash stands for all below it. */
 export const CHANGES_PATH = '/api/changes';
 /** Reply headers of a path that can grow: the query that asks for what came after this reply, and how long it has been unchanged. */
 export const NEXT_HEADER = 'hopscope-next';
@@ -27,7 +27,8 @@ export function watchChanges(url: URL, changed: () => void, signal: AbortSignal)
   if (sockets.has(url.origin)) changed();
   else connect(url.origin, new Set());
   const { listeners } = sockets.get(url.origin)!;
-  const listener = (paths?: string[]) => (!paths || paths.includes(url.pathname)) && changed();
+  const covers = (path: string) => (path.endsWith('/') ? url.pathname.startsWith(path) : url.pathname === path);
+  const listener = (paths?: string[]) => (!paths || paths.some(covers)) && changed();
   listeners.add(listener);
   signal.addEventListener('abort', () => {
     listeners.delete(listener);

@@ -23,6 +23,7 @@ export const STORE_RUNS_PATH = 'api/store/runs';
 
 export const storeConnection = (base: string): StoreConnection => ({ type: 'store', id: STORE_ID, url: base });
 export const storedRunPath = (id: string): string => `${STORE_RUNS_PATH}/${encodeURIComponent(id)}`;
+export const storedConversationPath = (id: string): string => `${STORE_RUNS_PATH}/conversations/${encodeURIComponent(id)}`;
 
 /** What opens one of a source's runs. */
 export const runTarget = (connection: AnyConnection, id: string): Target =>

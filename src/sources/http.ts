@@ -72,10 +72,13 @@ async function networkError(url: URL, signal: AbortSignal, error: unknown): Prom
 /** Our own server passes on a failure that it met on the page's behalf. */
 export const FAILURE_TYPE = 'application/vnd.hopscope.failure+json';
 
+/** What was being followed has been deleted, so there is no point in asking again. */
+export class Gone extends InputError {}
+
 export async function passedFailure(response: Response): Promise<InputError | undefined> {
   if (response.headers.get('content-type') !== FAILURE_TYPE) return undefined;
   const { cause, nextStep } = (await response.json()) as Record<string, unknown>;
-  return new InputError(String(cause), String(nextStep));
+  return new (response.status === 410 ? Gone : InputError)(String(cause), String(nextStep));
 }
 
 /** Fetches an address. Throws an `InputError` for anything but a success. */

@@ -39,6 +39,7 @@ export interface ListedRun {
   spanCount?: number;
   agents?: string[];
   errorCount?: number;
+  conversation?: string;
   status?: 'ok' | 'error' | 'running';
 }
 

@@ -1,5 +1,5 @@
 import { changesOf, IDLE_HEADER, NEXT_HEADER } from './changes';
-import { displayAddress, get, parseAddress } from './http';
+import { displayAddress, get, Gone, parseAddress } from './http';
 import type { Download, Opened, Source } from './source';
 
 export function urlDownload(url: URL, name = url.protocol.startsWith('http') ? displayAddress(url) : 'The data'): Download {
@@ -21,7 +21,10 @@ export function ownDownload(url: URL, name: string, change = changesOf(url)): Do
       if (query === null) return opened(response);
       const next = async (nextSignal: AbortSignal) => {
         await change(nextSignal);
-        return ownDownload(new URL(`?${query}`, url), name, change);
+        const opening = ownDownload(new URL(`?${query}`, url), name, change).open(nextSignal);
+        // Any other failure may pass.
+        await opening.catch((error: unknown) => (error instanceof Gone ? Promise.reject(error) : undefined));
+        return { name, open: () => opening };
       };
       return { ...opened(response), continuation: { idleMs: Number(response.headers.get(IDLE_HEADER)), next } };
     },

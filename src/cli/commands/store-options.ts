@@ -2,7 +2,6 @@ import { InvalidArgumentError, type Command } from 'commander';
 import { portNumber } from './port';
 
 export interface StoreOptions {
-  data?: string;
   grpcPort?: number;
   redact?: string[];
   /** In milliseconds. */
@@ -36,7 +35,6 @@ function pattern(text: string, earlier: string[] = []): string[] {
 
 export function storeOptions(program: Command): void {
   program
-    .option('--data <folder>', 'where received runs are stored (default: your user data folder)')
     .option('--grpc-port <number>', 'the port for OTLP/gRPC (default: 4317, or a free one)', portNumber)
     .option('--redact <pattern>', 'also redact text that matches this regular expression; may be repeated', pattern)
     .option('--keep-payloads <period>', 'remove payloads this long after a run’s last span, such as 7d (default: never)', period)

@@ -36,6 +36,7 @@ test.each([
   ['cut JSON', GOOD.slice(0, -9), JSON_TYPE, 400],
   ['JSON with more after it', `${GOOD}oops`, JSON_TYPE, 400],
   ['a field of the wrong type', '{"resourceSpans":"none"}', JSON_TYPE, 400],
+  ['an id that is not hex', GOOD.replace(/"spanId":"../, '"spanId":"zz'), JSON_TYPE, 400],
   ['false gzip', GOOD, { ...JSON_TYPE, 'content-encoding': 'gzip' }, 400],
   ['another content type', GOOD, { 'content-type': 'text/plain' }, 415],
   ['another encoding', GOOD, { ...JSON_TYPE, 'content-encoding': 'br' }, 415],
@@ -77,6 +78,16 @@ test('the batch route takes any format, and gives each chat log a trace of its o
   expect(receipts.map(({ stored }) => stored)).toEqual([2, 2, 2]);
   expect(new Set(receipts.flatMap(({ traceIds }) => traceIds)).size).toBe(2);
 });
+
+test.each([`${GOOD}\n${GOOD.slice(0, -9)}`, `{"trace":${GOOD},"status":"PARTIAL"}`])(
+  'the batch route refuses part of a run, which would later pass for whole (%#)',
+  async (body) => {
+    const before = store.list({}).runs;
+    const reply = await post(body, {}, '/v1/batch');
+    expect([reply.status, (await reply.json()).message]).toEqual([400, expect.stringContaining('incomplete')]);
+    expect(store.list({}).runs).toEqual(before);
+  },
+);
 
 test('overload and a failing store get a reply that exporters retry', async () => {
   const stuck = new Intake({ ingest: () => new Promise(() => {}) });

@@ -6,6 +6,7 @@ import type { RunQuery } from '../../sources/source';
 import { normalId } from '../../trace/ids';
 import { InputError } from '../../trace/input-error';
 import { failureReply } from '../failure-reply';
+import type { Store } from './store';
 import type { StoreClient } from './store-client';
 
 export const RUNS_PATH = `/${STORE_RUNS_PATH}`;
@@ -19,6 +20,7 @@ const notStored = (traceId: string) =>
     `No run with the id ${traceId} is stored.`,
     'It may have been deleted or sampled out, or be in another --data folder.',
   );
+const DELETED = new InputError('This run has been deleted from the store, or sampled out.', 'Choose another on the Runs page.');
 const idIn = (context: Context) => normalId(context.req.param('id')) ?? '';
 
 function queryOf({ req }: Context): RunQuery {
@@ -56,23 +58,32 @@ export function storeRoutes(client: StoreClient): Hono {
     }
   }
 
+  function spansAt(context: Context, run: ReturnType<Store['locate']>): Response {
+    if (!run) return context.req.query('after') ? failureReply(DELETED, 410) : failureReply(notStored(idIn(context)), 404);
+    // A trace that has since been linked to the run brings records from before the cursor.
+    const after = context.req.query('traces') === String(run.traces.length) ? Number(context.req.query('after')) || 0 : 0;
+    return context.body(streamOf(pages(run.traces, after, run.latest)), 200, {
+      'content-type': 'application/jsonl',
+      'cache-control': 'no-store',
+      [NEXT_HEADER]: `after=${run.latest}&traces=${run.traces.length}`,
+      [IDLE_HEADER]: String(Date.now() - run.updatedAt),
+    });
+  }
+
   return new Hono()
     .onError((error) => failureReply(error, 500))
     .get(RUNS_PATH, async (context) =>
       context.json(client.exists ? await client.use((store) => store.list(queryOf(context))) : { runs: [], services: [] }),
     )
-    .get(`${RUNS_PATH}/:id`, async (context) => {
-      const run = client.exists ? await client.use((store) => store.locate(idIn(context))) : undefined;
-      if (!run) return failureReply(notStored(idIn(context)), 404);
-      // A trace that has since been linked to the run brings records from before the cursor.
-      const after = context.req.query('traces') === String(run.traces.length) ? Number(context.req.query('after')) || 0 : 0;
-      return context.body(streamOf(pages(run.traces, after, run.latest)), 200, {
-        'content-type': 'application/jsonl',
-        'cache-control': 'no-store',
-        [NEXT_HEADER]: `after=${run.latest}&traces=${run.traces.length}`,
-        [IDLE_HEADER]: String(Date.now() - run.updatedAt),
-      });
-    })
+    .get(`${RUNS_PATH}/:id`, async (context) =>
+      spansAt(context, client.exists ? await client.use((store) => store.locate(idIn(context))) : undefined),
+    )
+    .get(`${RUNS_PATH}/conversations/:id`, async (context) =>
+      spansAt(
+        context,
+        client.exists ? await client.use((store) => store.locateConversation(context.req.param('id'))) : undefined,
+      ),
+    )
     .post('/api/store/spans', async (context) => {
       const { ids } = (await context.req.json()) as { ids?: unknown };
       if (!Array.isArray(ids)) return failureReply(new InputError('The request lists no runs.', 'Send {"ids": […]}.'), 400);

@@ -25,7 +25,7 @@ export class RunList {
   }
 
   add(runs: readonly OpenRun[], updatedAt: number): void {
-    for (const { id, traceIds, task, start, duration, spanCount, agents, errorCount } of runs.map(summarise)) {
+    for (const { id, traceIds, task, start, duration, spanCount, agents, errorCount, conversation } of runs.map(summarise)) {
       const name = excerpt(task.goal?.text ?? task.name, 200);
       const listed: ListedRun = {
         id,
@@ -36,8 +36,9 @@ export class RunList {
         spanCount,
         agents: agents.slice(0, MAX_AGENTS),
         errorCount,
+        conversation,
       };
-      const words = [name, task.name, task.service, task.tenant, task.workflow, ...agents, ...traceIds]
+      const words = [name, task.name, task.service, task.tenant, task.workflow, conversation, ...agents, ...traceIds]
         .join('\n')
         .toLowerCase()
         .replaceAll('\0', ' ');
@@ -56,6 +57,11 @@ export class RunList {
     }
   }
 
+  /** The ids of a conversation's runs. */
+  inConversation(id: string): string[] {
+    return this.sql.rows<[string]>(`SELECT trace_id FROM runs WHERE json ->> 'conversation' = ? ORDER BY start`, id).flat();
+  }
+
   /** Newest first. */
   list({ from, to, service, status, text, limit, cursor }: RunQuery, now: number): RunPage & { services: string[] } {
     const size = Math.max(1, Math.min(MAX_LIMIT, Math.floor(limit || DEFAULT_LIMIT)));
@@ -63,7 +69,7 @@ export class RunList {
     const rows = this.sql.rows<[string, number, number, number, number, string]>(
       `SELECT trace_id, start, is_open, has_failed, updated_at, json FROM runs INDEXED BY runs_by_start
        WHERE start BETWEEN ?1 AND ?2 AND (start, trace_id) < (?3, ?4)
-         AND (?5 IS NULL OR service = ?5) AND (?6 IS NULL OR has_failed = ?6) AND instr(words, ?7) > 0
+         AND (?5 IS NULL OR service = ?5) AND (?6 IS NULL OR has_failed = ?6 AND (has_failed OR NOT is_open)) AND instr(words, ?7) > 0
        ORDER BY start DESC, trace_id DESC LIMIT ?8`,
       from ?? -Number.MAX_VALUE,
       to ?? Number.MAX_VALUE,

@@ -118,6 +118,7 @@ test('a started record is listed as running until the ended one comes', async ()
   const [ended] = records(span('r', 'task', [0, 10]));
   await send(JSON.stringify(request([{ ...ended, endTimeUnixNano: undefined, attributes: pairs({ 'task.goal': 'Ship it' }) }])));
   expect(store.list({}).runs).toMatchObject([{ name: 'Ship it', status: 'running' }]);
+  expect(store.list({ status: 'ok' }).runs).toEqual([]);
   await send(JSON.stringify(request([ended])));
   await vi.waitFor(() => expect(store.list({}).runs).toMatchObject([{ name: 'Ship it', status: 'ok', spanCount: 1 }]), {
     timeout: 10_000,

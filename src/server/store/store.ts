@@ -5,7 +5,7 @@ import { Redactor } from '../../redact/redactor';
 import type { RunQuery } from '../../sources/source';
 import { InputError } from '../../trace/input-error';
 import type { Span } from '../../trace/span';
-import { Records } from './records';
+import { Records, type StoredTrace } from './records';
 import { expirePayloads, sampleRuns } from './retention';
 import { RunList } from './run-list';
 import { inTransaction, openDatabase, Statements } from './schema';
@@ -121,7 +121,14 @@ export class Store {
 
   /** What a reader needs to fetch a run page by page. */
   locate(traceId: string) {
-    const run = this.records.runOf(traceId);
+    return this.placeOf(this.records.runOf(traceId));
+  }
+
+  locateConversation(id: string) {
+    return this.placeOf(this.runs.inConversation(id).flatMap((traceId) => this.records.runOf(traceId)));
+  }
+
+  private placeOf(run: StoredTrace[]) {
     if (run.length === 0) return undefined;
     const updatedAt = run.reduce((latest, trace) => Math.max(latest, trace.updatedAt), 0);
     return { traces: run.map(({ id }) => id), latest: this.records.latest(), updatedAt };

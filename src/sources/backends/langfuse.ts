@@ -40,7 +40,7 @@ async function listTraces(client: Client, { from, to, status, limit, cursor }: L
   const filter = [
     { type: 'datetime', column: 'timestamp', operator: '>=', value: isoOf(from) },
     { type: 'datetime', column: 'timestamp', operator: '<', value: isoOf(to) },
-    { type: 'stringOptions', column: 'level', operator: status === 'error' ? 'any of' : 'none of', value: ['ERROR'] },
+    { type: 'number', column: 'errorCount', operator: status === 'error' ? '>' : '=', value: 0 },
   ];
   const filters = { fromTimestamp: isoOf(from), toTimestamp: isoOf(to), filter: status && JSON.stringify(filter) };
   const { data, meta } = await client.json<Traces>(TRACES, {

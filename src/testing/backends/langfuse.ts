@@ -31,9 +31,10 @@ const traceOf = (run) => ({ id: run.traceId, name: run.name, timestamp: iso(run.
 
 export const langfuseV1 = [
   http.get(`${BACKEND}/api/public/traces`, ({ request }) => {
-    const { fromTimestamp, toTimestamp, filter = '', page = 1 } = queryOf(request);
-    const found = search({ from: fromTimestamp, to: toTimestamp, onlyFailed: filter.includes('any of') }).filter(
-      (run) => !(run.hasFailed && filter.includes('none of')),
+    const { fromTimestamp, toTimestamp, filter = '[]', page = 1 } = queryOf(request);
+    const { operator } = JSON.parse(filter).find(({ column }) => column === 'errorCount') ?? {};
+    const found = search({ from: fromTimestamp, to: toTimestamp, onlyFailed: operator === '>' }).filter(
+      (run) => !(run.hasFailed && operator === '='),
     );
     const data = pageOf(found, (page - 1) * 2)[0].map((run) => ({
       ...traceOf(run),

@@ -1,4 +1,5 @@
 import { Trash2 } from 'lucide-react';
+import { storedConversationPath } from '../../sources/connection';
 import type { ListedRun } from '../../sources/source';
 import { duration, grouped, plural } from '../../trace/wording';
 import { Badge } from '../kit/Badge';
@@ -25,9 +26,26 @@ const COLUMNS: [heading: string, width: string, figure: (run: ListedRun) => stri
   ['Agents', 'w-18', ({ agents }) => agents !== undefined && grouped(agents.length)],
 ];
 
+function repeatedConversations(runs: ListedRun[]): Set<string | undefined> {
+  const [seen, repeated] = [new Set<string>(), new Set<string>()];
+  for (const { conversation } of runs) if (conversation) (seen.has(conversation) ? repeated : seen).add(conversation);
+  return repeated;
+}
+
+const ConversationLink = ({ id }: { id: string }) => (
+  <ViewLink
+    to={{ url: storedConversationPath(id), conversation: id }}
+    title={`Conversation ${id}`}
+    className="link relative shrink-0"
+  >
+    Open the conversation
+  </ViewLink>
+);
+
 /** Runs as a source lists them. A dash stands for what the source does not tell. */
 export function ListedRuns({ source, runs, remove, isBrief }: Props) {
   const columns = isBrief ? COLUMNS.slice(0, 1) : COLUMNS;
+  const conversations = repeatedConversations(runs);
   return (
     <table aria-label="Runs" className="w-full table-fixed">
       <thead className="text-xs text-muted">
@@ -53,8 +71,11 @@ export function ListedRuns({ source, runs, remove, isBrief }: Props) {
               <ViewLink to={{ source, id: run.id }} className="block truncate font-medium after:absolute after:inset-0">
                 {run.name || run.id}
               </ViewLink>
-              <span className="block truncate text-xs text-muted">
-                {[run.service, run.agents?.slice(0, AGENTS_NAMED).join(', ')].filter(Boolean).join(' · ') || run.id}
+              <span className="flex gap-3 text-xs">
+                <span className="truncate text-muted">
+                  {[run.service, run.agents?.slice(0, AGENTS_NAMED).join(', ')].filter(Boolean).join(' · ') || run.id}
+                </span>
+                {conversations.has(run.conversation) && <ConversationLink id={run.conversation!} />}
               </span>
             </td>
             <td className="space-x-1.5 px-3">
