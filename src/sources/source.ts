@@ -40,7 +40,7 @@ export interface ListedRun {
   agents?: string[];
   errorCount?: number;
   conversation?: string;
-  status?: 'ok' | 'error' | 'running';
+  status?: 'ok' | 'error' | 'stopped' | 'running' | 'incomplete';
 }
 
 export interface RunQuery {

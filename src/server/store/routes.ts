@@ -71,7 +71,9 @@ export function storeRoutes(client: StoreClient): Hono {
   }
 
   return new Hono()
-    .onError((error) => failureReply(error, 500))
+    .onError(({ message }) =>
+      failureReply(new InputError(message, 'Received runs cannot be shown until the store can be read.'), 500),
+    )
     .get(RUNS_PATH, async (context) =>
       context.json(client.exists ? await client.use((store) => store.list(queryOf(context))) : { runs: [], services: [] }),
     )

@@ -37,6 +37,7 @@ export class RunList {
         agents: agents.slice(0, MAX_AGENTS),
         errorCount,
         conversation,
+        status: task.status === 'failed' ? 'error' : task.status === 'completed' ? 'ok' : task.status,
       };
       const words = [name, task.name, task.service, task.tenant, task.workflow, conversation, ...agents, ...traceIds]
         .join('\n')
@@ -66,8 +67,8 @@ export class RunList {
   list({ from, to, service, status, text, limit, cursor }: RunQuery, now: number): RunPage & { services: string[] } {
     const size = Math.max(1, Math.min(MAX_LIMIT, Math.floor(limit || DEFAULT_LIMIT)));
     const [, beforeStart, beforeId] = /^([^ ]+) (.*)$/s.exec(cursor ?? '') ?? [];
-    const rows = this.sql.rows<[string, number, number, number, number, string]>(
-      `SELECT trace_id, start, is_open, has_failed, updated_at, json FROM runs INDEXED BY runs_by_start
+    const rows = this.sql.rows<[string, number, number, number, string]>(
+      `SELECT trace_id, start, is_open, updated_at, json FROM runs INDEXED BY runs_by_start
        WHERE start BETWEEN ?1 AND ?2 AND (start, trace_id) < (?3, ?4)
          AND (?5 IS NULL OR service = ?5) AND (?6 IS NULL OR has_failed = ?6 AND (has_failed OR NOT is_open)) AND instr(words, ?7) > 0
        ORDER BY start DESC, trace_id DESC LIMIT ?8`,
@@ -80,10 +81,10 @@ export class RunList {
       text?.trim().toLowerCase() ?? '',
       size + 1,
     );
-    const runs = rows.slice(0, size).map(([, , isOpen, hasFailed, updatedAt, json]): ListedRun => {
-      // A run that went silent without ending has crashed or was sent in part: its status is not known.
-      const unended = now - updatedAt < QUIET_WITHOUT_END_MS ? 'running' : hasFailed ? 'error' : undefined;
-      return { ...(JSON.parse(json) as ListedRun), status: isOpen ? unended : hasFailed ? 'error' : 'ok' };
+    const runs = rows.slice(0, size).map(([, , isOpen, updatedAt, json]): ListedRun => {
+      // A run that went silent without ending has crashed or was sent in part.
+      const status = now - updatedAt < QUIET_WITHOUT_END_MS ? 'running' : 'incomplete';
+      return { ...(JSON.parse(json) as ListedRun), ...(isOpen && { status }) };
     });
     const services = this.sql.rows<[string]>('SELECT DISTINCT service FROM runs WHERE service IS NOT NULL LIMIT 500').flat();
     return { runs, services, cursor: rows.length > size ? `${rows[size - 1]![1]} ${rows[size - 1]![0]}` : undefined };

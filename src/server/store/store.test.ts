@@ -119,10 +119,19 @@ test('a started record is listed as running until the ended one comes', async ()
   await send(JSON.stringify(request([{ ...ended, endTimeUnixNano: undefined, attributes: pairs({ 'task.goal': 'Ship it' }) }])));
   expect(store.list({}).runs).toMatchObject([{ name: 'Ship it', status: 'running' }]);
   expect(store.list({ status: 'ok' }).runs).toEqual([]);
+  expect(store.list({}, Date.now() + DAY).runs).toMatchObject([{ status: 'incomplete' }]);
   await send(JSON.stringify(request([ended])));
   await vi.waitFor(() => expect(store.list({}).runs).toMatchObject([{ name: 'Ship it', status: 'ok', spanCount: 1 }]), {
     timeout: 10_000,
   });
+});
+
+test('the list gives a run the status that its page does, and finds it by an error further down', async () => {
+  const { store, send } = openStore();
+  await send(SAMPLE);
+  await send(otlp(tool('t', 'look', [0, 10], { error: 'boom' }), 'crashed'));
+  const listed = store.list({ status: 'error' }).runs.map(({ id, status }) => [id, status]);
+  expect(Object.fromEntries(listed)).toEqual({ [traceIdOf('refund-desk')]: 'ok', [traceIdOf('crashed')]: 'error' });
 });
 
 test('nothing is deleted by default', async () => {

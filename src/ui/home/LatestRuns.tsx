@@ -1,6 +1,7 @@
 import { useQuery } from '@tanstack/react-query';
 import { STORE_ID } from '../../sources/connection';
 import { storeSource } from '../../sources/store';
+import { FailureNote } from '../app/FailureNote';
 import { Section } from '../kit/Fields';
 import { ViewLink } from '../kit/ViewLink';
 import { ListedRuns } from '../runs/ListedRuns';
@@ -14,7 +15,7 @@ const SHOWN = 5;
 /** The newest runs in the store, as they arrive, and the way to each backend's. */
 export function LatestRuns() {
   const host = useHost();
-  const { data } = useQuery({
+  const { data, error, refetch } = useQuery({
     queryKey: [...sourceKey(STORE_ID), 'latest'],
     queryFn: ({ signal }) => storeSource(host.base).list({ limit: SHOWN }, signal),
     enabled: host.hasServer,
@@ -35,9 +36,10 @@ export function LatestRuns() {
       )}
     </span>
   );
-  if (!data && !catalog?.sources[0]) return null;
+  if (!data && !error && !catalog?.sources[0]) return null;
   return (
     <Section title="Latest runs" aside={links}>
+      {error && !data && <FailureNote error={error} retry={refetch} />}
       {data && (data.runs.length > 0 ? <ListedRuns source={STORE_ID} runs={data.runs} isBrief /> : <SendSpans />)}
     </Section>
   );

@@ -7,7 +7,7 @@ import { clock } from '../kit/clock';
 import { StatusBadge } from '../kit/StatusBadge';
 import { ViewLink } from '../kit/ViewLink';
 
-const STATUSES = { ok: 'completed', error: 'failed', running: 'running' } as const;
+const STATUSES = { ok: 'completed', error: 'failed', stopped: 'stopped', running: 'running', incomplete: 'incomplete' } as const;
 const AGENTS_NAMED = 8;
 const FIGURE = 'px-3 text-right whitespace-nowrap text-muted tabular-nums max-md:hidden';
 
