@@ -7,7 +7,7 @@ import type { IndexIntoSpans, SpanTree } from '../trace/tree';
 import { nameAgentsBy } from './chosen-agent';
 import { CONVENTIONS } from './conventions';
 
-const CONTENTS_KEPT = 64;
+const CONTENTS_KEPT = 127;
 
 const conventionsFor = perLayout((keys) =>
   CONVENTIONS.filter((convention) => !convention.keys || keys.some((key) => convention.keys!.test(key))),
@@ -26,15 +26,15 @@ export function describeTree(recorded: SpanTree, agentKey?: string): DescribedTr
     return found;
   });
 
-  const recent = new Map<IndexIntoSpans, Content>();
+  // A span has one slot, so neighbours, which are asked about together, never push each other out.
+  const recent: ({ index: IndexIntoSpans; content: Content } | undefined)[] = [];
   function content(index: IndexIntoSpans): Content {
-    let found = recent.get(index);
-    if (found) return found;
-    found = { settings: {}, references: {}, gone: payloadsGone(recorded.spans[index]!) };
+    const kept = recent[index % CONTENTS_KEPT];
+    if (kept?.index === index) return kept.content;
+    const found: Content = { settings: {}, references: {}, gone: payloadsGone(recorded.spans[index]!) };
     const span = tree.spans[index]!;
     for (const convention of conventionsFor(span.attributes)) convention.content?.(span, found, facts[index]!);
-    if (recent.size === CONTENTS_KEPT) recent.delete(recent.keys().next().value!);
-    recent.set(index, found);
+    recent[index % CONTENTS_KEPT] = { index, content: found };
     return found;
   }
 
@@ -42,6 +42,6 @@ export function describeTree(recorded: SpanTree, agentKey?: string): DescribedTr
   for (const [convention, spans] of toRelate) if (spans.length > 0) convention.relate!(described, spans);
   if (agentKey !== undefined) nameAgentsBy(agentKey, described);
   // Content may depend on facts that `relate` has just changed.
-  recent.clear();
+  recent.length = 0;
   return { ...described, spans: recorded.spans };
 }

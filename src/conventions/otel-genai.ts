@@ -1,5 +1,5 @@
 import { asNumber, asText, type Json } from '../json/value';
-import type { Attributes } from '../trace/attributes';
+import { perLayout, type Attributes } from '../trace/attributes';
 import { partText, type Payload } from '../trace/content';
 import { UNNAMED_AGENT, type Facts, type SpanKind } from '../trace/facts';
 import type { Span } from '../trace/span';
@@ -49,6 +49,11 @@ const tokens = tokenFields({
 const transferTarget = field('gen_ai.transfer.target.name', 'gen_ai.agent.handoff.target.name', 'gen_ai.handoff.to_agent');
 
 const REQUEST = 'gen_ai.request.';
+const settingKeys = perLayout((keys) =>
+  keys
+    .filter((key) => key.startsWith(REQUEST) && key !== 'gen_ai.request.model')
+    .map((key) => [key.slice(REQUEST.length), key] as const),
+);
 const REFERENCES = {
   'Response id': 'gen_ai.response.id',
   'Input reference': 'gen_ai.input.messages_ref',
@@ -145,11 +150,7 @@ export const otelGenAi: Convention = {
     content.toolCallId ??= attributes.text('gen_ai.tool.call.id');
     const provider = attributes.text('gen_ai.provider.name') ?? attributes.text('gen_ai.system');
     if (!NOT_A_PROVIDER.test(provider ?? '')) content.provider ??= provider;
-    const requested = attributes.entries().filter(([key]) => key.startsWith(REQUEST) && key !== 'gen_ai.request.model');
-    addTexts(
-      content.settings,
-      requested.map(([key, value]) => [key.slice(REQUEST.length), value]),
-    );
+    for (const [name, key] of settingKeys(attributes)) addTexts(content.settings, [[name, attributes.get(key)]]);
     addTexts(
       content.references,
       Object.entries(REFERENCES).map(([label, key]) => [label, attributes.get(key)]),

@@ -4,7 +4,9 @@ import type { Convention } from './convention';
 /** What emitters write in place of text that they removed. */
 const REMOVED = /__REDACTED__|<REDACTED>|\[redacted\]|\[SECRET_DETECTED\]|\[Scrubbed due to |<fully masked due to /;
 /** What they write where they cut text short. */
-const CUT = /\.\.\. \[truncated\]|\[TRUNCATED\b|has been truncated to stay below|"_truncated":\s*true/;
+// Each alternative starts at the shared word, which lets the search skip through ordinary text.
+const CUT =
+  /truncated(?:(?<=\.\.\. \[truncated)\]|(?<=has been truncated) to stay below|(?<="_truncated)":\s*true)|\[TRUNCATED\b/;
 
 const holds = (payload: Payload, marker: RegExp) =>
   payload.messages?.some(({ parts }) =>

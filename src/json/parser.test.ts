@@ -96,3 +96,20 @@ describe('JSON inside a string', () => {
     expect(textMatcher(`${query}?`)(value)).toBe(false);
   });
 });
+
+test('a search of undecoded text finds exactly what a search of the decoded text does', () => {
+  const text = fc.string({
+    unit: fc.constantFrom('a', 'B', 'n', 'u', '0', ' ', '"', '\n', '<', 'é'),
+    maxLength: 90,
+    size: 'max',
+  });
+  const escaped = (json, pattern) => json.replace(pattern, (char) => `\\u${char.charCodeAt(0).toString(16).padStart(4, '0')}`);
+  fc.assert(
+    fc.property(text, text, fc.constantFrom(/$^/g, /[é<]/g, /B/g), (content, words, pattern) => {
+      const query = words.slice(0, 3) || 'n';
+      const [value] = parse(escaped(JSON.stringify(content), pattern));
+      expect(textMatcher(query)(value)).toBe(content.toLowerCase().includes(query.toLowerCase()));
+    }),
+    { seed: 3, numRuns: 1500 },
+  );
+});

@@ -1,18 +1,35 @@
+import { lastPlaceOf } from './byte-search';
 import { literalPattern } from './literal-pattern';
-import { LazyText, textOf, unescapeAnywhere } from './text';
-import { type Json } from './value';
+import { LazyText, unescapeAnywhere } from './text';
+import type { Json } from './value';
 
 const MAX_EMBEDDING = 4;
+/** Characters that JSON writers leave as they are, at any depth of JSON inside JSON. */
+const PLAIN = /[\w .,:-]+/g;
+const IS_PLAIN = /[\w .,:-]/;
+const WORDS_TRIED = 3;
+
+const lastEscape = lastPlaceOf('\\u00');
+const oddBlocks = new WeakMap<Uint8Array, boolean>();
+
+/** JSON does allow any character to be escaped. Says whether a block of the input does that to a plain one. */
+function escapesPlainText(block: Uint8Array): boolean {
+  let isOdd = oddBlocks.get(block);
+  if (isOdd !== undefined) return isOdd;
+  isOdd = false;
+  for (let at = block.length; !isOdd && (at = lastEscape(block, 0, at)) >= 0;) {
+    isOdd = IS_PLAIN.test(String.fromCharCode(parseInt(String.fromCharCode(block[at + 4]!, block[at + 5]!), 16)));
+  }
+  oddBlocks.set(block, isOdd);
+  return isOdd;
+}
 
 /** Makes a test for whether a value holds `query`, in any case, at any depth of JSON inside JSON. */
 export function textMatcher(query: string): (value: Json | undefined) => boolean {
   const wanted = new RegExp(literalPattern(query), 'i');
-  // Escaping leaves letters and digits alone unless it writes them as \u…, so text that has neither
-  // the query's longest word nor such an escape cannot match, and need not be unescaped.
-  const word = (query.match(/[\p{L}\p{N}]+/gu) ?? ['']).reduce((longest, next) =>
-    next.length > longest.length ? next : longest,
-  );
-  const possible = new RegExp(`${word}|${/^\w*$/.test(word) ? '\\\\u00[3-7]' : '\\\\u'}`, 'i');
+  const words = (query.match(PLAIN) ?? []).toSorted((a, b) => b.length - a.length);
+  const finders = words.slice(0, WORDS_TRIED).map(lastPlaceOf);
+  const isAllPlain = words[0] === query;
 
   function inText(decoded: string): boolean {
     // Once inner JSON is unescaped, a query could match across what only looks like an escape, so try each level.
@@ -24,10 +41,22 @@ export function textMatcher(query: string): (value: Json | undefined) => boolean
     return false;
   }
 
+  /** Most text is settled by its bytes, without being decoded. */
+  function inBytes(text: LazyText): boolean {
+    const { bytes, start, end } = text;
+    for (const find of finders) {
+      const at = find(bytes, start, end);
+      if (at < 0) return escapesPlainText(bytes) && inText(text.decoded());
+      // Shortly after a backslash, the match may be part of an escape.
+      if (isAllPlain && !bytes.subarray(Math.max(start, at - 5), at).includes(0x5c)) return true;
+    }
+    return inText(text.decoded());
+  }
+
   return function matches(value): boolean {
+    if (typeof value === 'string') return value.length >= query.length && inText(value);
     if (value === undefined || value === null) return false;
-    if (typeof value === 'string') return possible.test(value) && inText(value);
-    if (value instanceof LazyText) return possible.test(value.escaped()) && inText(textOf(value));
+    if (value instanceof LazyText) return inBytes(value);
     if (Array.isArray(value)) return value.some(matches);
     if (typeof value !== 'object') return wanted.test(String(value));
     return Object.entries(value).some(([key, field]) => wanted.test(key) || matches(field));

@@ -43,14 +43,21 @@ export function textOf(text: Text): string {
   return typeof text === 'string' ? text : text.decoded();
 }
 
-const ESCAPE = /\\(?:u([\da-fA-F]{4})|(["\\/bfnrt]))/g;
-const CONTROLS: Record<string, string> = { b: '\b', f: '\f', n: '\n', r: '\r', t: '\t' };
+const SHORT_ESCAPES = new Map(Object.entries({ '"': '"', '\\': '\\', '/': '/', b: '\b', f: '\f', n: '\n', r: '\r', t: '\t' }));
+const CODE_ESCAPE = /u[\da-fA-F]{4}/y;
 
 /** Undoes one level of JSON escapes in any text. What is not a valid escape stays as it is. */
 export function unescapeAnywhere(text: string): string {
-  return text.replace(ESCAPE, (_, code: string | undefined, letter: string) =>
-    code ? String.fromCharCode(parseInt(code, 16)) : (CONTROLS[letter] ?? letter),
-  );
+  let result = '';
+  let copied = 0;
+  for (let at = text.indexOf('\\'); at >= 0; at = text.indexOf('\\', Math.max(at + 1, copied))) {
+    const char = SHORT_ESCAPES.get(text.charAt(at + 1));
+    CODE_ESCAPE.lastIndex = at + 1;
+    if (char === undefined && !CODE_ESCAPE.test(text)) continue;
+    result += text.slice(copied, at) + (char ?? String.fromCharCode(parseInt(text.slice(at + 2, at + 6), 16)));
+    copied = at + (char === undefined ? 6 : 2);
+  }
+  return result + text.slice(copied);
 }
 
 function unescapeJson(escaped: string): string {

@@ -103,6 +103,8 @@ export class Attributes {
   }
 
   entries(): [string, Json][] {
-    return Array.from(this.layout.positions, ([key, position]) => [key, this.values[position]!]);
+    const entries: [string, Json][] = [];
+    this.layout.positions.forEach((position, key) => entries.push([key, this.values[position]!]));
+    return entries;
   }
 }

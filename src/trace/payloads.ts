@@ -22,7 +22,7 @@ const LABEL = /^(?:[^\n{]{0,64}|[^\s"{[]{0,600})$/;
 /** What stands in a span for a payload that is gone. Such a value is no content: nothing may be read into it. */
 export const EXPIRED = '[payload expired]';
 export const LEFT_OUT = '[payload left out]';
-const isGone = (value: Json) => value === EXPIRED || value === LEFT_OUT;
+const isGone = (value: Json) => typeof value === 'string' && (value === EXPIRED || value === LEFT_OUT);
 
 type Verdict = 'index' | 'payload' | 'by-value';
 function verdictOf(key: string): Verdict {
@@ -85,7 +85,7 @@ const goneIn = ({ attributes }: { attributes: Attributes }) => attributes.values
 
 /** Why a span's payloads are gone, if they are. */
 export function payloadsGone(span: Span): 'expired' | 'left out' | undefined {
-  const marker = goneIn(span) ?? span.events.map(goneIn).find(Boolean);
+  const marker = goneIn(span) ?? (span.events.length > 0 ? span.events.map(goneIn).find(Boolean) : undefined);
   return marker === undefined ? undefined : marker === EXPIRED ? 'expired' : 'left out';
 }
 

@@ -1,5 +1,6 @@
 import type { Analysis } from '../../analysis/analyse';
 import { parsePrices } from '../../analysis/price-overrides';
+import { nextTask } from '../../analysis/work';
 import type { AnyConnection } from '../../sources/connection';
 import type { RunQuery } from '../../sources/source';
 import { failureOf, type Failure } from '../../trace/input-error';
@@ -64,7 +65,7 @@ export async function survey(input: Analysis[] | SourceQuery, listener: SurveyLi
     progressTimer ??= setTimeout(tellProgress, PAUSE_EVERY_MS);
     if (performance.now() < pauseDue) return;
     pauseDue = performance.now() + PAUSE_EVERY_MS;
-    await new Promise((resume) => setTimeout(resume));
+    await nextTask();
   }
 
   function fail(error: unknown, runs: number) {
