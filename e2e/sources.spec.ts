@@ -1,7 +1,7 @@
 import { once } from 'node:events';
 import { readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { createServer } from 'node:http';
-import { join } from 'node:path';
+import { dirname, join } from 'node:path';
 import { getResponse, http, HttpResponse } from 'msw';
 import { jaegerInternal } from '../src/testing/backends/jaeger';
 import { BACKEND, RUNS } from '../src/testing/backends/runs';
@@ -88,7 +88,9 @@ test('a backend’s runs are listed, filtered and opened through the proxy, and 
   for (const text of [`${url}/trace/${NEWEST.traceId}`, NEWEST.traceId]) {
     await paste(page, origin, text);
     await expect(ui.row(NEWEST.spans[1].id)).toBeVisible();
-    const { stdout } = await hopscope(['inspect', text, '--config', config], { env: { KEY: 's3cret' } });
+    const { stdout } = await hopscope(['inspect', text, '--config', config, '--data', dirname(config)], {
+      env: { KEY: 's3cret' },
+    });
     expect(stdout).toContain('lead → writer');
   }
   await paste(page, origin, 'f'.repeat(32));
