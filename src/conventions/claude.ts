@@ -2,7 +2,7 @@ import { parseEmbedded } from '../json/embedded';
 import { asObject, asText } from '../json/value';
 import type { Facts, Tokens } from '../trace/facts';
 import type { DescribedTree } from '../trace/run';
-import type { Span } from '../trace/span';
+import type { Span, SpanEvent } from '../trace/span';
 import { NO_SPAN, type IndexIntoSpans } from '../trace/tree';
 import type { Convention } from './convention';
 import { addExchange } from './exchange';
@@ -26,8 +26,30 @@ function tokensOf({ attributes }: Span): Tokens | undefined {
   return tokens && { ...tokens, input: tokens.input + (tokens.cacheRead ?? 0) + (tokens.cacheWrite ?? 0) };
 }
 
-const logged = ({ events }: Span, name: string, key: string) =>
-  events.findLast((event) => event.name.endsWith(name))?.attributes.get(key);
+const callId = field('tool_use_id', 'request_id', 'request_body_id');
+
+function byCall(events: readonly SpanEvent[]): Map<string | undefined, SpanEvent[]> {
+  const groups = new Map<string | undefined, SpanEvent[]>();
+  for (const event of events) {
+    const id = asText(callId(event.attributes));
+    if (id !== undefined) groups.set(id, [...(groups.get(id) ?? []), event]);
+  }
+  return groups;
+}
+
+/** Claude Code logs a call on the span around it. A request's body has no request id yet, so its reply names it. */
+function claimLogs({ spans, facts, parent }: DescribedTree, described: readonly IndexIntoSpans[]): void {
+  const logsOn = new Map<IndexIntoSpans, ReturnType<typeof byCall>>();
+  for (const index of described) {
+    const [{ name, attributes }, call, up] = [spans[index]!, facts[index]!, parent[index]!];
+    if (!/^claude_code\.(?:tool|llm_request)$/.test(name) || !spans[up]?.events.length) continue;
+    if (!logsOn.has(up)) logsOn.set(up, byCall(spans[up].events));
+    const own = logsOn.get(up)!.get(asText(callId(attributes))) ?? [];
+    const bodyId = own.map((event) => event.attributes.text('request_body_id')).find(Boolean);
+    call.logs = [...own, ...(logsOn.get(up)!.get(bodyId) ?? [])];
+    call.costUsd ??= own.map((event) => event.attributes.number('cost_usd')).find(Boolean);
+  }
+}
 
 function describeNative(span: Span, facts: Facts, type: string): void {
   const { attributes } = span;
@@ -63,6 +85,7 @@ export const claude: Convention = {
     else if (span.name.startsWith('ClaudeAgentSDK.')) facts.tokens ??= tokensOf(span);
   },
   relate(tree, described) {
+    claimLogs(tree, described);
     for (const index of described) {
       const { name } = tree.spans[index]!;
       const call = /^(?:claude_code|ClaudeAgentSDK)\./.test(name) ? callAbove(tree, index) : NO_SPAN;
@@ -77,17 +100,22 @@ export const claude: Convention = {
   content(span, content, facts) {
     const { attributes, name } = span;
     if (!name.startsWith('claude_code.')) return;
+    const events = [...span.events, ...(facts.logs ?? [])];
+    const logged = (type: string, key: string) => events.findLast((event) => event.name.endsWith(type))?.attributes.get(key);
     if (facts.kind === 'model') {
       content.provider ??= 'anthropic';
-      const reply = logged(span, 'api_response_body', 'body') ?? attributes.get('response.model_output');
-      addExchange(content, facts, logged(span, 'api_request_body', 'body'), reply);
+      const reply =
+        logged('api_response_body', 'body') ??
+        attributes.get('response.model_output') ??
+        logged('assistant_response', 'response');
+      addExchange(content, facts, logged('api_request_body', 'body'), reply);
     } else if (facts.kind === 'tool') {
       content.toolCallId ??= attributes.text('tool_use_id');
-      content.input ??= textPayload(logged(span, 'tool_result', 'tool_input') ?? toolInput(attributes));
-      content.output ??= textPayload(logged(span, 'tool.output', 'output') ?? logged(span, 'tool.output', 'content'));
+      content.input ??= textPayload(logged('tool_result', 'tool_input') ?? toolInput(attributes));
+      content.output ??= textPayload(logged('tool.output', 'output') ?? logged('tool.output', 'content'));
     } else {
       content.input ??= textPayload(attributes.get('user_prompt'));
-      content.output ??= textPayload(logged(span, 'assistant_response', 'response'));
+      content.output ??= textPayload(logged('assistant_response', 'response'));
     }
   },
 };

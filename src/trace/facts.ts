@@ -1,5 +1,5 @@
 import type { Content } from './content';
-import type { SpanRef } from './span';
+import type { SpanEvent, SpanRef } from './span';
 import type { IndexIntoSpans } from './tree';
 
 export const SPAN_KINDS = [
@@ -91,6 +91,8 @@ export class Facts {
   error: SpanError | false | undefined = undefined;
   /** The session or thread that the span belongs to, which may go on over several traces. */
   conversationId: string | undefined = undefined;
+  /** Log records about this span that name the span above it. */
+  logs: SpanEvent[] | undefined = undefined;
   /** Finds the input and output that only the span's neighbours record. */
   borrow: (() => Pick<Content, 'input' | 'output'>) | undefined = undefined;
   /** Framework machinery that the reader can hide. */
