@@ -132,3 +132,20 @@ describe('home-made records', () => {
     });
   });
 });
+
+describe('records under keys of the exporter’s own choosing', () => {
+  const record = (spanId) => ({ traceId: 't', spanId, name: spanId, attributes: {}, startTimeUnixNano: `${NOON}000` });
+
+  test.each([
+    ['lists by session', { 'session-1': [record('a')], 'session-2': [record('b')] }],
+    ['a column of a log store', ['a', 'b'].map((id) => ({ '@timestamp': at, '@message': record(id) }))],
+  ])('are found in %s', async (_, document) => {
+    expect((await runOf(JSON.stringify(document))).spanCount).toBe(2);
+  });
+
+  test('must look fully like spans', async () => {
+    await expect(runOf(JSON.stringify({ properties: { traceId: {}, spanId: {}, name: {}, attributes: {} } }))).rejects.toThrow(
+      /not a trace/,
+    );
+  });
+});

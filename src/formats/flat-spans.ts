@@ -1,5 +1,5 @@
 import { structured } from '../json/embedded';
-import { plainText } from '../json/stringify';
+import { plainText, stringify } from '../json/stringify';
 import { asList, asNumber, asObject, asText, isObject, type Json, type JsonObject } from '../json/value';
 import type { Attributes } from '../trace/attributes';
 import { normalId } from '../trace/ids';
@@ -224,6 +224,8 @@ function flatLog(record: JsonObject, context: RecordContext): Span {
 const isLog = (record: JsonObject) =>
   ('body' in record || 'Body' in record) && Object.keys(record).some((key) => /^severity_?(?:text|number)$/i.test(key));
 
+const readRecord = (record: JsonObject, context: RecordContext) => (isLog(record) ? flatLog : flatSpan)(record, context);
+
 const TREE_KEYS = ['parent_id', 'parentId', 'parent_span_id', 'parentSpanId', 'parent', 'children', 'agent_id'];
 const LIST_KEYS = ['spans', 'children', 'child_spans'];
 /** A home-made record may keep a tool's result under one of these, so what lies there must look fully like a span. */
@@ -244,9 +246,26 @@ function isSpan(record: JsonObject, key: string | undefined): boolean {
     : has('traceId') && has('name') && has('start') && (has('end') || has('duration'));
 }
 
+/** Deep enough for lists by session, or for a log store's rows with the record in one column. */
+const MAX_WRAPPERS = 3;
+
+/** Stricter than `isSpan`: neither a schema of spans nor another format's record may pass. */
+function isOtelRecord(record: JsonObject): boolean {
+  const fields = new FlatFields(record);
+  return idsOf(fields).traceId !== '' && fields.key('attributes') !== undefined && (isLog(record) || isSpan(record, undefined));
+}
+
+/** The spans and log records that lie under keys of the exporter's own choosing. */
+export function* wrappedSpans(value: Json | undefined, context: RecordContext, depth = 0): Iterable<Span> {
+  if (isObject(value) && isOtelRecord(value)) {
+    yield { ...readRecord(value, context), raw: { text: () => stringify(value) } };
+  } else if ((isObject(value) || Array.isArray(value)) && depth < MAX_WRAPPERS)
+    for (const inner of Object.values(value)) yield* wrappedSpans(inner, context, depth + 1);
+}
+
 export const flatSpans: JsonFormat = {
   name: 'Phoenix, OpenTelemetry SDK dumps, ClickHouse rows, flat span lists',
   envelopeKeys: [...LIST_KEYS, ...GENERIC_KEYS],
   recognises: (record, context) => isLog(record) || isSpan(record, context.keyIn(0)),
-  read: (record, context) => context.emit(isLog(record) ? flatLog(record, context) : flatSpan(record, context)),
+  read: (record, context) => context.emit(readRecord(record, context)),
 };

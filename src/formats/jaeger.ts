@@ -69,7 +69,7 @@ function readReferences(span: Span, references: readonly Json[]): void {
 export const jaeger: JsonFormat = {
   name: 'Jaeger JSON',
   envelopeKeys: ['data', 'spans'],
-  recognises: (record) => record.spanID !== undefined && record.operationName !== undefined,
+  recognises: (record) => record.spanID !== undefined && (record.operationName ?? record.processID) !== undefined,
   read(record, context) {
     const span = createSpan(
       traceId(record.traceID),

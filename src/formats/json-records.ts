@@ -6,6 +6,7 @@ import type { Notice } from '../trace/notice';
 import type { RawRecord, Span } from '../trace/span';
 import { RawRange, type ByteLog } from './byte-log';
 import { chatSpans } from './chat-list';
+import { wrappedSpans } from './flat-spans';
 import { CHILD_KEYS, type JsonFormat, type RecordContext, type SpanSink } from './format';
 import { ENVELOPE_KEYS, JSON_FORMATS } from './json-formats';
 import { TraceNotes } from './trace-notes';
@@ -94,6 +95,8 @@ export class JsonRecords implements JsonVisitor, RecordContext {
   finishInput(): void {
     for (const finish of this.inputFinishers) finish();
     if (this.spanCount === 0) for (const span of chatSpans(this.spanless)) this.emit(span);
+    if (this.spanCount === 0)
+      for (const document of this.spanless) for (const span of wrappedSpans(document, this)) this.emit(span);
     for (const span of this.notes.notedRoots()) this.sink.span(span);
     for (const notice of this.notices.values()) this.sink.notice(notice);
   }
