@@ -55,3 +55,13 @@ test.each([[{ error: null }], [{ level: 'error' }], [{ error: 'Old', line: 3 }],
     expect((await toolWith(result)).error).toBeUndefined();
   },
 );
+
+test.each([
+  { toolCallId: 'c1', toolName: 'look', input: '{"q":1}' },
+  { 'tool.name': 'look', 'tool.args': '{"q":1}' },
+])('a reply that is a bare list of calls such as %j is a message', async (request) => {
+  const { output } = await describedSpan('call', { 'gen_ai.operation.name': 'call_llm', 'gen_ai.output': [request] });
+  expect(output.messages).toMatchObject([
+    { role: 'assistant', parts: [{ type: 'tool-call', name: 'look', arguments: '{"q":1}' }] },
+  ]);
+});

@@ -6,7 +6,7 @@ import { asList, asObject, asText, isObject, isText, type Json, type JsonObject 
 import type { Content, Message, Payload } from '../trace/content';
 import type { Facts } from '../trace/facts';
 import { addTexts } from './fields';
-import { blocksText, reportsError } from './message-parts';
+import { blocksText, isBareCall, reportsError } from './message-parts';
 import { readMessage, readPayload, resultPayload, textPayload, withInstructions } from './messages';
 import { finishReasonIn, finishReasonOf } from './stop-reasons';
 import { readTools } from './tool-definitions';
@@ -60,9 +60,12 @@ function readAlternative(entry: JsonObject): Message | undefined {
   return message && { ...message, finishReason: finishReason ?? message.finishReason };
 }
 
-function readResponse(recorded: Json | undefined): Payload | undefined {
+/** A model's reply, from its words, its bare list of tool calls, or a provider's whole response. */
+export function readResponse(recorded: Json | undefined): Payload | undefined {
   const value = structured(recorded);
   if (isText(value)) return readPayload([{ role: 'assistant', content: value }]);
+  if (Array.isArray(value) && value.length > 0 && value.every(isBareCall))
+    return readPayload([{ role: 'assistant', tool_calls: value }]);
   const direct = readPayload(value);
   if (direct?.messages) return direct;
   const response = asObject(value);

@@ -1,4 +1,4 @@
-import { asList, asObject, asText, type Json } from '../json/value';
+import { asList, asObject, asText, isObject, type Json } from '../json/value';
 import type { Attributes } from '../trace/attributes';
 import type { Convention } from './convention';
 import { addExchange, describeOutcome } from './exchange';
@@ -14,10 +14,14 @@ const finishReason = field(
   'gen_ai.response.stop_reason',
 );
 
+/** Other keys may stand beside the numbered ones, such as Azure's `prompt_filter_results`. */
+const numbered = (value: Json | undefined) =>
+  isObject(value) ? Object.entries(value).flatMap(([step, item]) => (/^\d+$/.test(step) ? [item!] : [])) : asList(value);
+
 /** The value under `key`, or the messages flattened below it, which may leave out their role. */
 function recorded(attributes: Attributes, key: string, role: string): Json | undefined {
   const whole = attributes.get(key);
-  const listed = Array.isArray(whole) ? whole : asList(unflatten(attributes, `${key}.`));
+  const listed = Array.isArray(whole) ? whole : numbered(unflatten(attributes, `${key}.`));
   if (listed.length === 0) return whole;
   return listed.map((item) => {
     const message = asObject(item);

@@ -112,3 +112,14 @@ test('a node that only runs another framework’s agent is not a second agent', 
     );
   expect(edgesOf(await runOf(otlp(graph([runs('Scout', 1), runs('Writer', 2)]))))).toEqual(['Scout>Writer']);
 });
+
+test('the steps of a Koog agent are no agents, though they have LangGraph’s keys', async () => {
+  const step = (node, at) =>
+    span(node, node, [at, at + 2], { 'koog.node.name': node, 'langfuse.observation.metadata.langgraph_node': node }, [
+      span(`${node}-call`, 'chat', [at, at + 1], { 'gen_ai.operation.name': 'chat' }),
+    ]);
+  const greeter = { 'gen_ai.operation.name': 'invoke_agent', 'gen_ai.agent.id': 'greeter' };
+  expect(agentsOf(await runOf(otlp(span('r', 'run', [0, 9], greeter, [step('ask', 1), step('answer', 4)]))))).toEqual([
+    'greeter',
+  ]);
+});

@@ -179,8 +179,10 @@ export const langGraph: Convention = {
     if (PLUMBING.test(name)) facts.plumbing ??= true;
   },
   relate(tree, described) {
-    completeNodes(tree, described);
-    relateGraphs(tree, described);
+    // Koog borrows these keys for the steps of a single agent.
+    const runs = described.filter((index) => !tree.spans[index]!.attributes.has('koog.node.name'));
+    completeNodes(tree, runs);
+    relateGraphs(tree, runs);
   },
   content({ attributes }, content, facts) {
     if (facts.kind === 'model') content.provider ??= provider(attributes);

@@ -1,4 +1,7 @@
+import { structured } from '../json/embedded';
 import { asObject } from '../json/value';
+import type { Attributes } from '../trace/attributes';
+import type { Payload } from '../trace/content';
 import type { SpanKind } from '../trace/facts';
 import type { Convention } from './convention';
 import { addExchange } from './exchange';
@@ -15,6 +18,12 @@ const PLUMBING = new Set(['generic', 'processor_run', 'model_chunk', 'mapping', 
 /** A model's reply is recorded on the step around the call. */
 const STEP_OUTPUT = 'mastra.model_step.output';
 
+/** The generation holds the first request whole. A step holds its own only in outline, with tool calls and results left out. */
+function requestOf(step: Attributes, generation: Attributes | undefined): Payload | undefined {
+  const whole = step.number('mastra.model_step.step_index') === 0 && generation?.get('mastra.model_generation.input');
+  return readPayload(whole ? asObject(structured(whole)).messages : step.get('mastra.model_step.input'));
+}
+
 export const mastra: Convention = {
   name: 'Mastra',
   keys: /^mastra\.span\.type$/,
@@ -30,7 +39,8 @@ export const mastra: Convention = {
       if (facts[index]!.kind !== 'model' || !step?.has(STEP_OUTPUT)) continue;
       facts[index]!.borrow = () => {
         const { text, toolCalls } = asObject(step.json(STEP_OUTPUT));
-        return { output: readPayload([{ role: 'assistant', content: text, toolCalls }]) };
+        const input = requestOf(step, spans[parent[parent[index]!]!]?.attributes);
+        return { input, output: readPayload([{ role: 'assistant', content: text, toolCalls }]) };
       };
     }
   },

@@ -4,13 +4,18 @@ import type { Part } from '../trace/content';
 
 const text = (value: Json | undefined) => plainText(value) ?? '';
 
+/** How Vercel AI, Monocle and any-agent name the tool in a call that has no `type`. */
+const bareName = (call: JsonObject) => call.toolName ?? call.tool_name ?? call['tool.name'];
+
+export const isBareCall = (value: Json): boolean => isObject(value) && !value.type && bareName(value) !== undefined;
+
 export function toolCall(call: JsonObject): Part {
   const target = isObject(call.function) ? call.function : call;
   return {
     type: 'tool-call',
-    id: asText(call.call_id ?? call.callId ?? call.id ?? call.toolCallId ?? call.toolUseId),
-    name: asText(target.name ?? target.toolName) ?? 'tool',
-    arguments: text(target.arguments ?? target.args ?? target.input),
+    id: asText(call.call_id ?? call.callId ?? call.id ?? call.toolCallId ?? call.toolUseId ?? call.tool_id),
+    name: asText(target.name ?? bareName(target)) ?? 'tool',
+    arguments: text(target.arguments ?? target.args ?? target.input ?? target.tool_arguments ?? target['tool.args']),
   };
 }
 

@@ -29,3 +29,25 @@ test('a transfer is one hand-off, and the exception that carries it is no error'
   expect(edgesOf(await runOf(trace))).toEqual(['lead>hotel']);
   expect(troubleIn(await analysisOf(trace))).toEqual([]);
 });
+
+test('tool calls and their results are part of the conversation', async () => {
+  const input = [
+    { user: 'Hi' },
+    { tool_function: 'look', tool_arguments: '{}', call_id: 'c1' },
+    { call_id: 'c1', output: 'Sun' },
+  ];
+  const events = [
+    event('data.input', { input: input.map((item) => JSON.stringify(item)) }),
+    event('data.output', { response: JSON.stringify({ tools: [{ tool_id: 'c2', tool_name: 'book', tool_arguments: '{}' }] }) }),
+  ];
+  expect(await describedSpan('create', typed('inference'), { events })).toMatchObject({
+    input: { messages: [said('user', 'Hi'), { parts: [{ id: 'c1', name: 'look' }] }, { parts: [{ id: 'c1', result: 'Sun' }] }] },
+    output: { messages: [{ parts: [{ type: 'tool-call', id: 'c2', name: 'book' }] }] },
+  });
+});
+
+test('entities that an export has gathered in a list still name the agent', async () => {
+  expect(await describedSpan('invoke', typed('agentic.invocation', { entity: [{ name: 'lead' }] }))).toMatchObject({
+    agent: 'lead',
+  });
+});

@@ -1,5 +1,5 @@
 import { structured } from '../json/embedded';
-import { asObject, asText, isObject, type Json } from '../json/value';
+import { asList, asObject, asText, isObject, type Json } from '../json/value';
 import { Attributes } from '../trace/attributes';
 import type { Payload } from '../trace/content';
 import type { SpanKind } from '../trace/facts';
@@ -17,6 +17,7 @@ const KINDS = new Map<string, SpanKind>([
   ['agentic.request', 'workflow'],
   ['agentic.turn', 'workflow'],
   ['agentic.invocation', 'agent'],
+  ['agent', 'agent'],
   ['agentic.delegation', 'handoff'],
   ['agentic.tool.invocation', 'tool'],
   ['inference', 'model'],
@@ -27,6 +28,10 @@ const PLUMBING = new Set(['inference.modelapi', 'embedding.modelapi', 'generic']
 
 const event = (span: Span, name: string) => span.events.find((found) => found.name === name)?.attributes ?? Attributes.NONE;
 
+/** Okahu's export gathers the `entity.N.*` attributes in one list. */
+const entity = (attributes: Attributes, number: number, key: string) =>
+  attributes.text(`entity.${number}.${key}`) ?? asText(asObject(asList(attributes.json('entity'))[number - 1])[key]);
+
 function data(span: Span, side: 'input' | 'output'): readonly Json[] {
   const attributes = event(span, `data.${side}`);
   const value = ['input', 'Inputs', 'response', 'output'].map((key) => attributes.get(key)).find(Boolean);
@@ -34,15 +39,20 @@ function data(span: Span, side: 'input' | 'output'): readonly Json[] {
   return Array.isArray(listed) && listed.every((item) => asText(item)) ? listed : value ? [value] : [];
 }
 
-/** Monocle writes a message as `{role: content}`. */
+/** Monocle writes a message as `{role: content}`, and has shapes of its own for tool calls and their results. */
+function message(item: Json): Json {
+  const fields = asObject(structured(item));
+  if (Array.isArray(fields.tools)) return { role: 'assistant', tool_calls: fields.tools };
+  if (fields.tool_function) return { role: 'assistant', tool_calls: [{ ...fields, name: fields.tool_function }] };
+  if (fields.call_id) return { ...fields, type: 'function_call_output' };
+  const [entry, ...others] = Object.entries(fields);
+  if (!entry || others.length > 0 || !/^(?:system|user|human|assistant|ai|model|tool)(?:Message)?$/i.test(entry[0])) return null;
+  const [role, said] = entry;
+  return { role: role.replace('Message', '').toLowerCase(), content: isObject(said) ? [said] : said };
+}
+
 function conversation(items: readonly Json[]): Payload | undefined {
-  const messages = items.map((item) => {
-    const [entry, ...others] = Object.entries(asObject(structured(item)));
-    if (!entry || others.length > 0 || !/^(?:system|user|human|assistant|ai|model|tool)(?:Message)?$/i.test(entry[0]))
-      return null;
-    const [role, said] = entry;
-    return { role: role.replace('Message', '').toLowerCase(), content: isObject(said) ? [said] : said };
-  });
+  const messages = items.map(message);
   return messages.length > 0 && !messages.includes(null) ? readPayload(messages) : undefined;
 }
 
@@ -60,11 +70,11 @@ export const monocle: Convention = {
     facts.kind ??= KINDS.get(type) ?? 'step';
     if (type === 'workflow') facts.runName ??= attributes.text('workflow.name');
     if (PLUMBING.has(type)) facts.plumbing ??= true;
-    if (facts.kind === 'agent') facts.agent ??= attributes.text('entity.1.name');
-    if (facts.kind === 'tool') facts.tool ??= attributes.text('entity.1.name');
+    if (facts.kind === 'agent') facts.agent ??= entity(attributes, 1, 'name');
+    if (facts.kind === 'tool') facts.tool ??= entity(attributes, 1, 'name');
     if (facts.kind === 'model') {
       const metadata = event(span, 'metadata');
-      facts.model ??= attributes.text('entity.2.name');
+      facts.model ??= entity(attributes, 2, 'name');
       facts.tokens ??= readUsage(Object.fromEntries(metadata.entries()));
       facts.stopReason ??= stopReason(metadata.get('finish_reason'));
     }
@@ -74,9 +84,9 @@ export const monocle: Convention = {
   relate({ spans, facts, parent, after, find }, described) {
     for (const index of described) {
       const { attributes, traceId } = spans[index]!;
-      const to = attributes.text('entity.1.to_agent');
+      const to = entity(attributes, 1, 'to_agent');
       if (to) facts[index]!.handoffCall = { to, kind: after[index]! > index + 1 ? 'delegate' : 'transfer' };
-      const senderId = normalId(attributes.get('entity.1.from_agent_span_id'));
+      const senderId = normalId(entity(attributes, 1, 'from_agent_span_id'));
       const span = senderId && facts[parent[index]!]?.kind === 'workflow' ? find(senderId, traceId) : NO_SPAN;
       if (span !== NO_SPAN)
         facts[index]!.senders = [{ span, kind: 'transfer', evidence: 'recorded', basis: 'the receiver names its sender' }];
@@ -85,6 +95,6 @@ export const monocle: Convention = {
   content(span, content, facts) {
     content.input ??= payload(data(span, 'input'));
     if (span.status !== 'error') content.output ??= payload(data(span, 'output'));
-    if (facts.kind === 'model') content.provider ??= span.attributes.text('entity.1.type')?.replace('inference.', '');
+    if (facts.kind === 'model') content.provider ??= entity(span.attributes, 1, 'type')?.replace('inference.', '');
   },
 };

@@ -5,7 +5,7 @@ import { UNNAMED_AGENT, type Facts, type SpanKind } from '../trace/facts';
 import type { Span } from '../trace/span';
 import { childrenOf } from '../trace/tree';
 import type { Convention } from './convention';
-import { describeOutcome } from './exchange';
+import { describeOutcome, readResponse } from './exchange';
 import { addTexts, field, tokenFields } from './fields';
 import { readPayload, resultPayload, textPayload, withInstructions } from './messages';
 import { stopReason } from './stop-reasons';
@@ -70,10 +70,14 @@ function costOf(attributes: Attributes): number | undefined {
 /** Frameworks put their own name where the model's provider belongs. */
 const NOT_A_PROVIDER = /^(?:gcp\.vertex\.agent|strands-agents|langchain|autogen|crewai|microsoft\.agent_framework)$/i;
 
+/** OpenTelemetry's instrumentation of the OpenAI Agents SDK writes this name on every span that is not an agent's own. */
+const STOCK_AGENT_NAME = 'OpenAI Agent';
+
 function describeAgent({ attributes, name }: Span, facts: Facts, operation: string | undefined): void {
   // Constructing an agent is not running it, and a workflow that gives its name as an agent's is still none.
   if (operation === 'create_agent' || facts.kind === 'workflow') return;
-  facts.agent ??= attributes.text('gen_ai.agent.name');
+  const written = attributes.text('gen_ai.agent.name');
+  if (written !== STOCK_AGENT_NAME || facts.kind === 'agent') facts.agent ??= written;
   if (facts.kind !== 'agent') return;
   facts.agentId ??= attributes.text('gen_ai.agent.id');
   if (facts.agent) return;
@@ -143,8 +147,10 @@ export const otelGenAi: Convention = {
     } else {
       content.input ??= textPayload(attributes.get('gen_ai.retrieval.query.text')) ?? readPayload(input);
       if (content.input) content.input = withInstructions(content.input, onSpanOrEvent(span, 'gen_ai.system_instructions'));
+      const bare = attributes.get('gen_ai.output');
       content.output ??=
-        textPayload(attributes.get('gen_ai.retrieval.documents')) ?? readPayload(output ?? attributes.get('gen_ai.output'));
+        textPayload(attributes.get('gen_ai.retrieval.documents')) ??
+        (output === undefined && facts.kind === 'model' ? readResponse(bare) : readPayload(output ?? bare));
     }
     content.tools ??= readTools(onSpanOrEvent(span, 'gen_ai.tool.definitions'));
     content.toolCallId ??= attributes.text('gen_ai.tool.call.id');

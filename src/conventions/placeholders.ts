@@ -6,7 +6,7 @@ const REMOVED = /__REDACTED__|<REDACTED>|\[redacted\]|\[SECRET_DETECTED\]|\[Scru
 /** What they write where they cut text short. */
 // Each alternative starts at the shared word, which lets the search skip through ordinary text.
 const CUT =
-  /truncated(?:(?<=\.\.\. \[truncated)\]|(?<=has been truncated) to stay below|(?<="_truncated)":\s*true)|\[TRUNCATED\b/;
+  /truncated(?:(?<=\.\.\. \[truncated)\]|(?<=has been truncated) to stay below|(?<="_truncated)":\s*true)|\[(?:TRUNCATED\b|tool-result: [\w-]+\]$)/;
 
 const holds = (payload: Payload, marker: RegExp) =>
   payload.messages?.some(({ parts }) =>
