@@ -20,8 +20,8 @@ const MAKES_UP = new RegExp(
 const MENTIONS_STAND_IN = /mock|dummy|synthetic|simulat|hypothetical|made-up|fake|placeholder/i;
 const ASKS_FOR_STAND_IN = /mock|dummy|synthetic|simulat|hypothetical|fake|placeholder|sample|example|fixture|\btests?\b|demo/i;
 
-/** Code that failed and was then given up for other code. No error is left standing, but the run has left its plan. */
-function* abandonedCode({ analysis, failures, toolCalls }: Observations): Work<Suspect[]> {
+/** Code that failed and was then given up for other code, or made to run on made-up data. No error is left standing, but the run has left its plan. */
+function* abandonedCode({ analysis, failures, toolCalls }: Observations, madeUp: Suspect | undefined): Work<Suspect[]> {
   const timeline = timelineOf(analysis);
   const successes = toolCalls.filter(({ returnsError }) => !returnsError).map(({ span }) => span);
   const codeOf = (span: number) => {
@@ -34,7 +34,10 @@ function* abandonedCode({ analysis, failures, toolCalls }: Observations): Work<S
     yield;
     const author = authorOfFailure(analysis, failure);
     const [next] = timeline.next(successes, failure.span, 1);
-    if (author && next !== undefined && new Passage(codeOf(next)).share([programIn(codeOf(failure.span))]) < AMENDED)
+    if (!author || next === undefined) continue;
+    if (madeUp && madeUp.span === authorOf(analysis, next))
+      leads.push({ ...author, reason: `${author.reason} It ran only once it was given made-up data.` });
+    else if (new Passage(codeOf(next)).share([programIn(codeOf(failure.span))]) < AMENDED)
       leads.push({ ...author, reason: `${author.reason} The run went on with other code.` });
   }
   return leads;
@@ -67,5 +70,6 @@ function* madeUpData({ analysis, toolCalls }: Observations): Work<Suspect[]> {
 
 /** Steps that did not end normally, though they prove no fault. They can be the first divergence, and are never detections. */
 export function* findLeads(observations: Observations): Work<Suspect[]> {
-  return [...(yield* abandonedCode(observations)), ...(yield* madeUpData(observations))];
+  const madeUp = yield* madeUpData(observations);
+  return [...(yield* abandonedCode(observations, madeUp[0])), ...madeUp];
 }

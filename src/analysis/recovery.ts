@@ -51,7 +51,7 @@ export class Recovery {
     for (const { span, tool, key, isTransfer } of toolCalls) {
       if (failed[span] || isTransfer) continue;
       yield;
-      for (const heading of [`tools ${this.agentOf(span)}`, `tool ${this.agentOf(span)} ${tool}`])
+      for (const heading of ['tools', `tools ${this.agentOf(span)}`, `tool ${this.agentOf(span)} ${tool}`])
         append(this.successes, heading, span);
       if (failedKeys.has(key)) append(this.successes, `call ${key}`, span);
     }
@@ -89,12 +89,15 @@ export class Recovery {
     const later = this.after(`tools ${agent}`, span);
     if (isNotFound(error) && !isOutage && later.length > 0) return true;
     const subject = keywords(spaced(tool));
-    const isFallback = (other: IndexIntoSpans) => {
-      const name = this.calls.get(other)!.tool;
-      if (name === tool || writes(name) !== writes(tool)) return false;
-      return asksTheSame(other) || sharedPart(subject, keywords(spaced(name))) > SIMILAR;
-    };
-    return later.some(isFallback) || (!isOutage && this.isTakenUpByUser(span));
+    const nameOf = (other: IndexIntoSpans) => this.calls.get(other)!.tool;
+    const couldStandIn = (other: IndexIntoSpans) => nameOf(other) !== tool && writes(nameOf(other)) === writes(tool);
+    const isNamedAlike = (other: IndexIntoSpans) => sharedPart(subject, keywords(spaced(nameOf(other)))) > SIMILAR;
+    return (
+      later.some((other) => couldStandIn(other) && (asksTheSame(other) || isNamedAlike(other))) ||
+      // Another agent has errands of its own, so its call is a fallback only with both signs.
+      this.after('tools', span).some((other) => couldStandIn(other) && asksTheSame(other) && isNamedAlike(other)) ||
+      (!isOutage && this.isTakenUpByUser(span))
+    );
   }
 
   /** A tool said no, and the person went on with the conversation: the refusal was an answer. */

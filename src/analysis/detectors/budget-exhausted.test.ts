@@ -7,6 +7,9 @@ test.each([
   'Recursion limit of 25 reached without hitting a stop condition',
   'Max number of llm calls limit of 7 exceeded',
   'UsageLimitExceeded: request_limit of 50',
+  'Exceeded the total_tokens_limit of 100',
+  'Model call limits exceeded: run limit (3/3)',
+  'Maximum number of messages 10 reached',
 ])('“%s” is one exhausted budget and no error', async (message) =>
   expect(await typesIn(workflow([lead([], {}, failing(message))], failing(message)))).toEqual(['budget-exhausted']),
 );

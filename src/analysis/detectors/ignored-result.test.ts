@@ -65,3 +65,15 @@ test('parallel workers conflict when they answer one question differently, and n
   ]);
   expect(await conflictsOf({ order_id: 7, refund: 129 }, { order_id: 8, refund: 0 })).toEqual([]);
 });
+
+test('of a result that the prompt may hold in other words, one cannot tell', async () => {
+  const summary = 'Policy: store credit only after thirty days (returns, section four).';
+  expect(
+    await reaches([
+      billing,
+      policy(),
+      merge(`${LEDGER} Returns policy, section 4: credit in store for an order past thirty (days).`),
+    ]),
+  ).toEqual(['billing whole', 'policy unknown']);
+  expect(await typesIn(lead([billing, policy(), merge(`${LEDGER} ${summary}`)]))).toEqual([]);
+});

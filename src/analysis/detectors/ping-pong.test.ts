@@ -85,3 +85,52 @@ test.each([
   ['turns whose words are redacted', ring(PAIR, times(6, ['__REDACTED__']))],
   ['turns whose words are not recorded', ring(PAIR, Array(6).fill(undefined))],
 ])('%s is no ping-pong', async (_, trace) => expect(await typesIn(trace)).toEqual([]));
+
+/** A lead whose model decides before each errand. An errand is a worker's name, its brief and its answer. */
+const errands = (list, work = () => []) =>
+  lead(
+    list.flatMap(([name, input, output], at) => [
+      ...work(at),
+      chat(`d${at}`, [at * 100 + 10, at * 100 + 20], { output: input }),
+      worker(`w${at}`, name, [at * 100 + 30, at * 100 + 90], { input, output }),
+    ]),
+  );
+const ASKED_AGAIN = [
+  ['analyst', 'Get the Q3 revenue.', 'Which company do you mean for the revenue?'],
+  ['analyst', 'Please get the revenue for Q3.', 'For which company is the revenue?'],
+  ['analyst', 'Q3 revenue, please.', 'I need the company to get the revenue.'],
+];
+
+test('a caller that keeps sending one worker back is in a loop with it', async () => {
+  const { detections } = await reportOn(errands(ASKED_AGAIN));
+  expect(detections).toMatchObject([{ type: 'ping-pong', message: expect.stringMatching(/^lead and analyst .* 3 rounds/) }]);
+});
+
+test('counting the attempts is no progress', async () => {
+  const lines = [1, 2, 3, 4, 5, 6].map((count) => `Not my department (attempt ${count}).`);
+  expect(await typesIn(ring(PAIR, lines))).toEqual(['ping-pong']);
+});
+
+const CITIES = ['Oslo', 'Rome', 'Bern', 'Riga'];
+test.each([
+  ['one worker with a list of tasks', errands(CITIES.map((city) => ['booker', `Book a room in ${city}.`, 'Done.']))],
+  [
+    'two workers with a list of tasks',
+    errands(
+      CITIES.flatMap((city) => [
+        ['booker', `Book a room in ${city}.`, 'Done.'],
+        ['checker', `Check ${city}.`, 'Approved.'],
+      ]),
+    ),
+  ],
+  [
+    'a worker that is asked until it has news',
+    errands([...ASKED_AGAIN, ['analyst', 'Q3 revenue, please.', 'It was 4.2 million.']]),
+  ],
+  [
+    'a caller that works between its errands',
+    errands(ASKED_AGAIN, (at) => [
+      tool(`e${at}`, 'edit_file', [at * 100 + 1, at * 100 + 5], { args: { line: at }, result: 'ok' }),
+    ]),
+  ],
+])('%s is no ping-pong', async (_, trace) => expect(await typesIn(trace)).toEqual([]));

@@ -25,6 +25,23 @@ test.each([
   ['twice', calls(READ, READ)],
   ['polling until a change', calls(READ, READ, READ, ['get_order', { args: { id: 7 }, result: 'shipped' }])],
   ['polling with waits', calls(READ, SLEEP, READ, SLEEP, READ, SLEEP)],
+  [
+    'a shell to wait',
+    calls(
+      ...Array(3)
+        .fill([['bash', { args: { command: 'sleep 30' }, result: 'ok' }], READ])
+        .flat(),
+    ),
+  ],
+  [
+    'for a click that turns the page',
+    calls(
+      ...[1, 2, 3, 4].flatMap((page) => [
+        ['click', { args: { on: 'next' }, result: 'ok' }],
+        ['get_text', { args: {}, result: `page ${page}` }],
+      ]),
+    ),
+  ],
   ['paging', calls(...[1, 2, 3].map((page) => ['list_orders', { args: { page }, result: '[]' }]))],
   ['reading after writes', calls(READ, write('a'), READ, write('b'), READ)],
   ['retrying until it works', calls(FAIL, FAIL, FAIL, READ)],

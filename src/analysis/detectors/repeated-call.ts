@@ -11,6 +11,7 @@ import type { Detector, Finding, Observations } from './detector';
 
 const TIMES = 3;
 const WAITS = /\b(?:wait|sleep|pause|delay)\b/;
+const WAITING_COMMAND = /\bsleep[ (]\d/;
 
 function describe(analysis: Analysis, calls: ToolCall[], error?: string): Finding {
   const { run, turns } = analysis;
@@ -50,17 +51,24 @@ function* idleRepeats({ analysis, toolCalls }: Observations): Work<ToolCall[][]>
     const { span, tool, key } = call;
     if (call.isTransfer || call.returnsError || analysis.run.facts[span]!.error) continue;
     yield;
-    const isWait = WAITS.test(spaced(tool));
+    const isFrequent = key !== undefined && counts.get(key)! >= TIMES;
+    const isWait =
+      WAITS.test(spaced(tool)) || (isFrequent && WAITING_COMMAND.test(payloadText(analysis.run.content(span).input)));
     if (isWait || (!onlyReads(tool) && (!key || !made.has(key)))) changes++;
     made.add(key);
-    const result = key && !isWait && counts.get(key)! >= TIMES ? resultKey(analysis, call) : undefined;
+    const result = isFrequent && !isWait ? resultKey(analysis, call) : undefined;
     if (result === undefined) continue;
     // A worker that is sent a new task starts afresh, and may well look the same thing up again.
     const turn = analysis.turns.turnOf[span];
     const scope = `${turn && timeline.handoffsTo(turn).length > 0 ? `turn ${turn.span}` : turn?.agent} ${key}`;
     const current = series.get(scope) ?? { calls: [], result, changes, longest: [] };
     const last = current.calls.at(-1);
-    if (current.result !== result) polled.add(scope);
+    if (current.result !== result) {
+      polled.add(scope);
+      // What was done in between, such as a click on "next", had an effect.
+      changes++;
+      current.result = result;
+    }
     // Calls made side by side are deliberate samples.
     if (last && !timeline.follows(span, last.span)) continue;
     if (current.changes !== changes) Object.assign(current, { calls: [], changes });

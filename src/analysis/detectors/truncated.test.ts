@@ -1,5 +1,7 @@
 import { expect, test } from 'vitest';
 import { lead, reportOn, typesIn, worker } from '../../testing/faults';
+import { recording } from '../../testing/framework-spans';
+import { runOf } from '../../testing/open-trace';
 import { chat, idOf, span } from '../../testing/otlp-builder.mjs';
 
 const CUT = 'Orders older than thirty days qualify for';
@@ -45,3 +47,10 @@ test.each([
     [cutWorker, span('merge', 'merge', [30, 40], { 'merge.excluded_output_refs': [idOf('w')] })],
   ],
 ])('%s is no fault', async (_, children) => expect(await typesIn(lead(children))).toEqual([]));
+
+test('a framework that throws at the token limit gives one detection, which says that the call failed', async () => {
+  const { detections } = await runOf(recording('strands-tool-retry'));
+  expect(detections.filter(({ agent }) => agent === 'boss')).toMatchObject([
+    { type: 'truncated', message: 'boss hit its token limit, and the call failed.' },
+  ]);
+});

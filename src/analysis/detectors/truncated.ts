@@ -48,10 +48,11 @@ function describe(analysis: Analysis, spans: IndexIntoSpans[]): Finding {
       ? 'was stopped by a content filter'
       : `hit its ${limit > 0 ? `${grouped(limit)}-token` : 'token'} limit`;
   const reply = answerIn(run.content(first).output).trimEnd();
+  const ending = run.facts[first]!.error ? 'the call failed' : 'the cut text was passed on as it was';
   return {
     type: 'truncated',
     title: 'Truncated output',
-    message: `${agentName(analysis, first)} ${cause}${spans.length > 1 ? ` ${plural(spans.length, 'time')}` : ''}, and the cut text was passed on as it was.`,
+    message: `${agentName(analysis, first)} ${cause}${spans.length > 1 ? ` ${plural(spans.length, 'time')}` : ''}, and ${ending}.`,
     mast: null,
     evidence: 'recorded',
     spans,

@@ -14,6 +14,20 @@ test.each([
   { isError: true, content: [] },
   { result: { status: 'error' } },
   { exit_code: 2 },
+  'Failed to fetch the weather: connection refused',
+  'Error fetching the weather: timeout',
+  'HTTP 503 Service Unavailable',
+  'Request failed with status code 500',
+  'MCP error -32603: no answer',
+  "{'error': 'timeout'}",
+  "ValueError('bad city')",
+  { status: 'failed', reason: 'timeout' },
+  { ok: false, message: 'timeout' },
+  { errors: [{ message: 'down' }], data: null },
+  { errorMessage: 'timeout', errorType: 'Timeout' },
+  { status_code: 401, message: 'Unauthorized' },
+  { content: [{ type: 'text', text: 'Error: timeout' }] },
+  { type: 'error-text', value: 'down' },
 ])('the result %j is an error under an OK status', async (result) =>
   expect(await typesIn(lead([call({ result })]))).toEqual(['tool-error']),
 );
@@ -24,6 +38,11 @@ test.each([
   { errors: [] },
   'Errors fell by half. Error: is how such lines begin.',
   'exit code 0',
+  'Error 404 is an HTTP status code.',
+  'Failed to connect: ten causes\nThe first is a firewall.',
+  { payment: 'p1', amount: 5, status: 'failed' },
+  { errors: [{ message: 'one field is hidden' }], data: { city: 'Oslo' } },
+  { exit_code: 1, stdout: '', stderr: '' },
 ])('the result %j is none', async (result) => expect(await typesIn(lead([call({ result })]))).toEqual([]));
 
 test('an error is swallowed when the answer says nothing of it', async () => {
@@ -57,6 +76,7 @@ test.each([
   ['a retry', [call(TIMEOUT), then('get_weather', { city: 'Oslo' })]],
   ['corrected arguments', [call({ error: 'unknown city' }), then('get_weather', { city: 'Christiania' })]],
   ['a fallback', [call(TIMEOUT), then('ask_met_office', { place: 'Oslo' })]],
+  ['another agent’s fallback', [call(TIMEOUT), agent('b', 'backup', [25, 45], [then('get_cached_weather', { city: 'Oslo' })])]],
   ['a probe', [call({ error: 'not found' }), then('create_city', { name: 'x' })]],
   ['a cancelled rival', [call({ error: 'CancelledError' })]],
   ['a request that the tool tried again', [call({ result: 'sunny' }, [span('http', 'GET', [11, 12], {}, [], failing('429'))])]],
@@ -87,6 +107,11 @@ describe('in a chat log', () => {
       detections: [{ type: 'tool-error', spanIds: ['step-1'] }],
       firstDivergence: 'step-0',
     });
+  });
+
+  test('code that runs only once it is given made-up data was not corrected', async () => {
+    const run = await chatOf(code(PROGRAM), CRASH, code(`# Create mock data\nwrite_rows()\n${PROGRAM}`), OK);
+    expect(run).toMatchObject({ detections: [], divergences: [{ spanId: 'step-0' }, { spanId: 'step-2' }] });
   });
 
   test('corrected code is healthy, while abandoned code and made-up data are leads but no detections', async () => {

@@ -56,7 +56,8 @@ function* find({ analysis, failures, toolCalls }: Observations): Work<Finding[]>
     const { span, outcome } = failure;
     // One tool that is down is one fault, whoever calls it.
     const fault = tools.get(span) ?? `${turns.turnOf[span]?.agent} ${run.spans[span]!.name}`;
-    if (outcome === 'unrecovered') append(faults, fault, failure);
+    // Some frameworks throw at a token limit, which is reported as the cut that it is.
+    if (outcome === 'unrecovered' && run.facts[span]!.stopReason !== 'truncated') append(faults, fault, failure);
   }
   const findings = [];
   for (const group of faults.values()) {

@@ -4,6 +4,7 @@ import type { Analysis } from '../analyse';
 import type { Merge } from '../merges';
 import { statementsIn } from '../text/fields';
 import { Passage, TRACE, unescaped, WHOLE, wordCount } from '../text/passage';
+import { hasDigit, keywords, sharedPart } from '../text/vocabulary';
 import { timelineOf } from '../timeline';
 import { answerIn, briefOf, promptOf, resultOf, type Prompt, type Quote } from '../turn-text';
 import type { Turn } from '../turns';
@@ -36,6 +37,8 @@ const MIN_WORDS = 6;
 const OTHERS_TRIED = 2;
 /** Fewer characters than this to a token would mean that much of the prompt is not recorded. */
 const LEAST_CHARACTERS_PER_TOKEN = 2.5;
+/** The share of a result's own keywords that a summary of it keeps. Less is enough where its figures are there too. */
+const [KEPT_WITH_FIGURES, KEPT] = [0.4, 0.6];
 
 class ResultFinder {
   private readonly passages = new Map<IndexIntoSpans, Passage | undefined>();
@@ -101,6 +104,16 @@ function isAllRecorded({ run, task }: Analysis, { span, text }: Prompt, words: P
   );
 }
 
+/** A test of whether a prompt may hold a result in other words, going by the keywords that `others` lack. */
+function summaryTest(prompt: string, others: string[]): (statements: string[]) => boolean {
+  const [held, common] = [keywords(unescaped(prompt)), keywords(unescaped(others.join(' ')))];
+  return (statements) => {
+    const own = [...keywords(statements.join(' '))].filter((word) => !common.has(word));
+    const figures = sharedPart(new Set(own.filter(hasDigit)), held);
+    return !(figures < 0.5) && sharedPart(new Set(own), held) >= (figures ? KEPT_WITH_FIGURES : KEPT);
+  };
+}
+
 function* weigh(analysis: Analysis, fanIn: FanIn): Work<MergedResult[]> {
   const timeline = timelineOf(analysis);
   const prompt = promptOf(analysis, fanIn.call);
@@ -132,11 +145,15 @@ function* weigh(analysis: Analysis, fanIn: FanIn): Work<MergedResult[]> {
   }
   const canTell =
     !prompt.isPartial && (results.some(({ reach }) => reach === 'whole') || isAllRecorded(analysis, prompt, merged));
+  const arrived = results.flatMap(({ reach, result }) => (reach === 'whole' ? result!.text : []));
+  let maySummarise: ReturnType<typeof summaryTest> | undefined;
   for (const entry of canTell ? rest.filter(({ reach }) => reach === 'unknown') : []) {
     yield;
     const statements = statementsIn(entry.result!.text);
     if (wordCount(unescaped(statements.join(' '))) < MIN_WORDS || Number.isNaN(merged.share(statements, common))) continue;
-    entry.reach = finder.isUsedElsewhere(entry.turn, statements, common) ? 'elsewhere' : 'none';
+    maySummarise ??= summaryTest(prompt.text, [analysis.task.goal?.text ?? '', ...arrived]);
+    if (finder.isUsedElsewhere(entry.turn, statements, common)) entry.reach = 'elsewhere';
+    else if (!maySummarise(statements)) entry.reach = 'none';
   }
   for (const entry of results) entry.isUsed = ['whole', 'part', 'elsewhere'].includes(entry.reach);
   return results;

@@ -1,7 +1,7 @@
 const FILLERS = new Set(
-  `a about after again all already also am an and any are as at back be because been before but by can cannot could did do does
+  `a about actually after again all already also am an and any are as at back be because been before but by can cannot could did do does
   first for from get had has have he her here his how i if in into is it its just let me must my need needs no not now of on once
-  only or our over please shall she should so still than thank thanks that the their them then there these they this to until up
+  only or our over please really shall she should so still than thank thanks that the their them then there these they this to until up
   us was we were what when which while who will with without would yet you your d ll m re s t ve don won`.split(/\s+/),
 );
 /** Enough of a word to tell it from others, and too little to tell `confirms` from `confirmed`. */
