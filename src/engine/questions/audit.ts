@@ -70,7 +70,11 @@ const CHECKS: Check[] = [
     question: 'Did each result reach the prompt that needed it, and did a loop make progress?',
     attributes: ['gen_ai.input.messages', 'gen_ai.output.messages'],
     on: 'each model call',
-    tests: ofModelCalls(({ run }, span) => hasContent(run, span)),
+    tests: (analysis) => {
+      // Where no model call is traced, the agents' own spans are all that the rules can read.
+      const spans = calls(analysis, analysis.turns.kinds.includes('model') ? 'model' : 'agent');
+      return each(spans, (span) => hasContent(analysis.run, span));
+    },
   },
   {
     field: 'Tool arguments and results',
