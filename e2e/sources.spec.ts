@@ -152,6 +152,7 @@ test('behind a token, a payload kept by hash loads on request and is checked', a
   await page.goto(`${address}&span=${idOf('lead')}&token=s3cret`);
   const load = ui.side.getByRole('button', { name: 'Load the task description' });
   await expect(load).toBeVisible();
+  await expect(ui.side).not.toContainText('No input or output is recorded');
   expect(page.url()).not.toContain('s3cret');
   // Neither a payload nor the code for backends is loaded unasked.
   expect(asked.filter((url) => /api\/payloads|assets\/(?:adapters|config)-/.test(url))).toEqual([]);

@@ -1,6 +1,6 @@
 import { escapeMarkup } from '../../export/markup';
 import { compact, plural } from '../../trace/wording';
-import { grown, labelSize } from '../graph/shapes';
+import { grown, labelLines } from '../graph/shapes';
 import type { AgentGraph, GraphEdge, GraphNode } from '../questions/graph';
 
 // The light theme's colours. A picture that is pasted elsewhere has no style sheet.
@@ -31,19 +31,6 @@ function element(name: string, attributes: Record<string, string | number | unde
 const text = (x: number, y: number, content: string, more: Record<string, string | number> = {}) =>
   element('text', { x, y, dy: '0.35em', ...more }, escapeMarkup(content));
 
-/** SVG does not wrap text, so a name is cut into the lines that the layout has left room for. */
-function linesOf(name: string, count: number): string[] {
-  const lines = [''];
-  for (const char of name) {
-    if (labelSize(lines.at(-1) + char).height > LINE_HEIGHT) {
-      if (lines.length === count) return [...lines.slice(0, -1), `${Array.from(lines.at(-1)!).slice(0, -1).join('')}…`];
-      lines.push('');
-    }
-    lines[lines.length - 1] += char;
-  }
-  return lines;
-}
-
 function nodeShape({ agent, x, y, radius, side, labelBox, spanCount, errorCount, isContainer }: GraphNode, name: string): string {
   const colour = AGENT_COLOURS[agent % AGENT_COLOURS.length]!;
   const [anchor, share] = side === 'right' ? ['start', 0] : side === 'left' ? ['end', 1] : ['middle', 0.5];
@@ -63,7 +50,7 @@ function nodeShape({ agent, x, y, radius, side, labelBox, spanCount, errorCount,
       'stroke-dasharray': isContainer || spanCount === 0 ? '4 3' : undefined,
     }),
     text(x, y, compact(spanCount)),
-    ...linesOf(name, labelBox.height / LINE_HEIGHT).map((line, row) =>
+    ...labelLines(name).map((line, row) =>
       text(labelBox.x + labelBox.width * share, labelBox.y + (row + 0.5) * LINE_HEIGHT, line, { 'text-anchor': anchor }),
     ),
   ];

@@ -2,8 +2,8 @@ import { Graph, layout } from '@dagrejs/dagre';
 import { distance, labelBox, type Disc, type Link } from './shapes';
 
 /** The gaps between columns share this much room, so that a short graph spreads out and a long one still fits. */
-const ROOM_FOR_GAPS = 380;
-const [MIN_COLUMN_GAP, MAX_COLUMN_GAP] = [84, 200];
+const ROOM_FOR_GAPS = 220;
+const [MIN_COLUMN_GAP, MAX_COLUMN_GAP] = [84, 160];
 const ROW_GAP = 14;
 
 /** Sets each disc's position and label side. The result depends on nothing but the arguments. */

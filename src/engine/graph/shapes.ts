@@ -29,14 +29,31 @@ const LINE_HEIGHT = 15;
 const MAX_LABEL_WIDTH = 150;
 const MAX_LINES = 3;
 
-/** The room for a name in 12 px semibold type. The worker cannot measure text, so this errs on the wide side. */
+/** A name's words end at a space, at punctuation, or before a capital. */
+const WORD_END = /(?<=[\s_\-./:])|(?<=\p{Ll})(?=\p{Lu}\p{Ll})/u;
+
+/** In 12 px semibold type. The worker cannot measure text, so this errs on the wide side. */
+const textWidth = (text: string): number =>
+  Array.from(text).reduce((sum, char) => sum + (char > '\u2e7f' ? 13 : /[A-Zmw@%]/.test(char) ? 9.5 : 7), 4);
+
+/** A name in the lines of its label. Only a word that is wider than a line is broken. */
+export function labelLines(name: string): string[] {
+  const fits = (text: string) => textWidth(text.trimEnd()) <= MAX_LABEL_WIDTH;
+  const lines = [''];
+  for (const piece of name
+    .slice(0, 200)
+    .split(WORD_END)
+    .flatMap((word) => (fits(word) ? word : Array.from(word)))) {
+    if (fits(lines.at(-1) + piece)) lines[lines.length - 1] += piece;
+    else if (lines.length < MAX_LINES) lines.push(piece);
+    else return lines.with(-1, `${Array.from(lines.at(-1)!).slice(0, -1).join('')}…`);
+  }
+  return lines;
+}
+
 export function labelSize(name: string): Disc['label'] {
-  const width = Array.from(name.slice(0, 200)).reduce(
-    (sum, char) => sum + (char > '\u2e7f' ? 13 : /[A-Zmw@%]/.test(char) ? 9.5 : 7),
-    4,
-  );
-  const lines = width <= MAX_LABEL_WIDTH ? 1 : Math.min(MAX_LINES, Math.ceil((width * 1.15) / MAX_LABEL_WIDTH));
-  return { width: Math.min(width, MAX_LABEL_WIDTH), height: lines * LINE_HEIGHT };
+  const lines = labelLines(name);
+  return { width: Math.max(...lines.map(textWidth)), height: lines.length * LINE_HEIGHT };
 }
 
 export function labelBox({ x, y, radius, side, label }: Disc): Box {

@@ -1,6 +1,7 @@
 import type { KeyboardEvent } from 'react';
 import type { Drawing } from '../../engine/compare/drawing';
 import { agentColour } from '../kit/Agent';
+import { NodeLabel } from '../topology/NodeLabel';
 
 interface Pressable {
   /** For assistive tools, and as a tip. */
@@ -22,7 +23,6 @@ export interface EdgeLook extends Pressable {
   data: Record<`data-${string}`, string | number>;
 }
 
-const ALIGN = { above: 'center', below: 'center', left: 'right', right: 'left' } as const;
 const MARGIN = 12;
 /** Below this the names cannot be read, so a larger graph scrolls. */
 const [MIN_SCALE, MAX_SCALE] = [0.7, 1.15];
@@ -88,9 +88,7 @@ function Node({ shape: { x, y, radius, side, agent, labelBox }, look }: { shape:
         {look.text}
       </text>
       <foreignObject {...labelBox}>
-        <div className="line-clamp-3 text-[12px] leading-[15px] font-semibold wrap-anywhere" style={{ textAlign: ALIGN[side] }}>
-          {look.name}
-        </div>
+        <NodeLabel name={look.name} side={side} />
       </foreignObject>
     </g>
   );

@@ -83,7 +83,10 @@ export function ExclusionsPanel() {
           )}
           {merge.unknown.length > 0 && (
             <Section title="Cannot tell">
-              <p className="text-muted">The prompt or the result is not recorded in full, or is too short to look for.</p>
+              <p className="text-muted">
+                The prompt or the result is not recorded in full, or the result is too short to look for, or it may be there in
+                other words.
+              </p>
               <Results inputs={merge.unknown} />
             </Section>
           )}

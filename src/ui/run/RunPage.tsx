@@ -77,9 +77,9 @@ function Panels() {
   return (
     <Split
       orientation="horizontal"
-      share={68}
+      share={69}
       minSize={300}
-      first={<Split orientation="vertical" share={36} minSize={120} first={overview} second={tabs} />}
+      first={<Split orientation="vertical" share={40} minSize={120} first={overview} second={tabs} />}
       second={side}
     />
   );

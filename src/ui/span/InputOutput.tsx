@@ -6,6 +6,7 @@ import { Code } from '../kit/Empty';
 import { Section } from '../kit/Fields';
 import { RawToggle } from '../kit/RawToggle';
 import { SpanLink } from '../kit/SpanLink';
+import { keptPayloads } from '../payload/kept-payloads';
 import { Gone } from './Gone';
 import { PayloadView } from './PayloadView';
 
@@ -29,10 +30,13 @@ function Side({ title, shown, resent }: { title: string; shown: ShownPayload; re
   );
 }
 
-export function InputOutput({ detail: { input, output, kind, resent, gone } }: { detail: SpanDetail }) {
+export function InputOutput({ detail: { input, output, kind, resent, gone, references } }: { detail: SpanDetail }) {
   const isTool = kind === 'tool';
   if (gone && !input && !output) return <Gone why={gone} />;
+  // A text that is kept elsewhere has its own section, with a button that loads it.
+  const isKept = (side: string) => keptPayloads(references).some(({ name, reference }) => name === side && reference);
   if (!input && !output) {
+    if (isKept('Input') || isKept('Output')) return null;
     return ['agent', 'model', 'tool'].includes(kind) ? (
       <p className="text-muted">
         No input or output is recorded. Most instrumentations leave content out until it is switched on; it belongs in{' '}
@@ -49,7 +53,7 @@ export function InputOutput({ detail: { input, output, kind, resent, gone } }: {
       {output ? (
         <Side title={isTool ? 'Result' : 'Output'} shown={output} />
       ) : (
-        <p className="text-muted">No {isTool ? 'result' : 'output'} is recorded.</p>
+        !isKept('Output') && <p className="text-muted">No {isTool ? 'result' : 'output'} is recorded.</p>
       )}
     </div>
   );

@@ -25,17 +25,20 @@ function MessageView({ message }: { message: Message }) {
   const query = useView('q');
   const [isOpened, setOpened] = useState(false);
   const text = messageText(message);
+  const isState = message.role === 'state';
   const isFolded = message.role === 'system' && text.length > 160 && !isOpened && !holds([message], query);
   return (
-    <div className={`${BOX} space-y-1.5`}>
+    <div className={`space-y-1.5 ${isState ? 'rounded-lg bg-sunken px-3 py-2' : BOX}`}>
       <div className="flex items-center gap-2">
-        <span className="eyebrow">{message.role}</span>
+        <span className={isState ? 'text-xs text-muted' : 'eyebrow'}>
+          {isState ? 'The graph’s state, besides its messages' : message.role}
+        </span>
         {message.name && <span className="truncate text-xs text-muted">{message.name}</span>}
         {!ORDINARY_ENDS.includes(message.finishReason) && (
           <Badge tone="warning">{message.finishReason!.replaceAll('_', ' ')}</Badge>
         )}
         <span className="ml-auto" />
-        <CopyButton text={text} what="message" />
+        <CopyButton text={text} what={isState ? 'state' : 'message'} />
       </div>
       {isFolded ? (
         <p className="text-muted wrap-anywhere">

@@ -27,9 +27,9 @@ function Heading({ detail }: { detail: SpanDetail }) {
   ];
   return (
     <div className="space-y-1">
-      <div className="flex items-center gap-2">
+      <div className="flex flex-wrap items-center gap-x-2 gap-y-1">
         <KindIcon kind={detail.kind} agent={detail.agent} />
-        <h2 className="min-w-0 text-[15px] font-semibold wrap-anywhere">
+        <h2 className="max-w-[calc(100%-1.5rem)] text-[15px] font-semibold wrap-anywhere">
           <Highlight text={detail.label} />
         </h2>
         <span className="flex shrink-0">

@@ -5,10 +5,9 @@ import { useFindings } from '../detections/findings-context';
 import { agentColour } from '../kit/Agent';
 import { useRun } from '../state/hooks';
 import { useAgentIn, useSelect, useSelectedRow } from '../state/selection';
+import { NodeLabel } from './NodeLabel';
 
 export type AgentFlowNode = Node<{ node: GraphNode }, 'agent'>;
-
-const ALIGN = { above: 'center', below: 'center', left: 'right', right: 'left' } as const;
 
 export function AgentNode({ data: { node } }: NodeProps<AgentFlowNode>) {
   const { agent, radius, spanCount, figure, errorCount, isContainer, labelBox } = node;
@@ -47,15 +46,14 @@ export function AgentNode({ data: { node } }: NodeProps<AgentFlowNode>) {
       <Handle type="source" position={Position.Left} className="invisible" />
       <Handle type="target" position={Position.Left} className="invisible" />
       <span
-        className="absolute line-clamp-3 text-[12px] leading-[15px] wrap-anywhere"
+        className="absolute"
         style={{
           left: `calc(50% + ${labelBox.x - node.x}px)`,
           top: `calc(50% + ${labelBox.y - node.y}px)`,
           width: labelBox.width,
-          textAlign: ALIGN[node.side],
         }}
       >
-        {name}
+        <NodeLabel name={name} side={node.side} />
       </span>
       {(errorCount > 0 || faults) && (
         <span

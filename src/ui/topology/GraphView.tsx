@@ -12,7 +12,7 @@ const NODE_TYPES = { agent: AgentNode };
 const EDGE_TYPES = { handoff: HandoffEdge };
 const [MIN_ZOOM, MAX_ZOOM] = [0.02, 4];
 const ZOOM_STEP = 1.4;
-const PADDING = { left: '16px', right: '48px', top: '42px', bottom: '22px' } as const;
+const PADDING = { left: '16px', right: '48px', top: '42px', bottom: '20px' } as const;
 // The edges bring their own geometry. With sizes and handles given, React Flow draws them without measuring first.
 const HANDLES = (['source', 'target'] as const).map((type) => ({ type, position: Position.Left, x: 0, y: 0 }));
 

@@ -17,7 +17,7 @@ export const ROW_HEIGHT = 26;
 const INDENT = 14;
 
 /** Shared with the header, so that the columns line up. */
-export const COLUMNS = 'grid grid-cols-[minmax(0,46%)_3.5rem_minmax(0,1fr)]';
+export const COLUMNS = 'grid grid-cols-[minmax(0,var(--names,max(46%,min(22rem,52%))))_3.5rem_minmax(0,1fr)]';
 export const TRACK = 'relative mr-18 ml-3';
 
 interface Props {
@@ -42,6 +42,7 @@ export const Row = memo(function Row(props: Props) {
   const kind = SPAN_KINDS[columns.kind[row]!]!;
   const label = columns.labels[columns.label[row]!]!;
   const [agent, sender, tokens] = [columns.agent[row]!, columns.from[row]!, columns.tokens[row]!];
+  const namesAgent = kind === 'agent' || (flags & FLAG.turn && label === summary.agents[agent]);
   const found = useFindings()?.marks.get(keyAt(columns, row));
   const Chevron = expander === EXPANDER.open ? ChevronDown : ChevronRight;
   return (
@@ -70,12 +71,12 @@ export const Row = memo(function Row(props: Props) {
           {expander !== EXPANDER.none && <Chevron aria-hidden className="size-3.5" />}
         </span>
         <KindIcon kind={kind} agent={agent} />
-        {flags & FLAG.turn && kind !== 'agent' ? (
+        {flags & FLAG.turn && !namesAgent ? (
           <span className="max-w-[40%] shrink-0 truncate font-semibold">{summary.agents[agent]}</span>
         ) : null}
         <span
           title={label}
-          className={`min-w-6 shrink-[0.02] truncate ${kind === 'agent' ? 'font-semibold' : flags & FLAG.placeholder ? 'text-muted italic' : flags & FLAG.plumbing ? 'text-muted' : ''}`}
+          className={`min-w-6 shrink-[0.02] truncate ${namesAgent ? 'font-semibold' : flags & FLAG.placeholder ? 'text-muted italic' : flags & FLAG.plumbing ? 'text-muted' : ''}`}
         >
           <Highlight text={label} />
         </span>

@@ -49,7 +49,7 @@ export function Toolbar({ rows: { filter, fold, setFold }, time }: { rows: Rows;
     <div
       role="group"
       aria-label="Waterfall controls"
-      className="flex shrink-0 flex-wrap items-center gap-1.5 border-b px-3 py-1.5"
+      className="@container flex shrink-0 flex-wrap items-center gap-1 border-b px-3 py-1.5"
     >
       <IconButton icon={ChevronsUpDown} label="Expand all" onClick={() => setFold('none')} />
       <IconButton icon={ChevronsDownUp} label="Collapse all" onClick={() => setFold('all')} />
@@ -63,7 +63,7 @@ export function Toolbar({ rows: { filter, fold, setFold }, time }: { rows: Rows;
           />
           <select
             aria-label="Filter by agent"
-            className={`ml-1.5 ${selectClass(filter.agent >= 0)}`}
+            className={`@max-3xl:w-25 ${selectClass(filter.agent >= 0)}`}
             value={filter.agent}
             onChange={(event) => select.agent(Number(event.target.value))}
           >
@@ -78,7 +78,7 @@ export function Toolbar({ rows: { filter, fold, setFold }, time }: { rows: Rows;
       )}
       <select
         aria-label="Filter by kind"
-        className={selectClass(filter.kind >= 0)}
+        className={`@max-3xl:w-22 ${selectClass(filter.kind >= 0)}`}
         value={SPAN_KINDS[filter.kind] ?? ''}
         onChange={(event) => view.set({ kind: event.target.value })}
       >
@@ -110,7 +110,7 @@ export function Toolbar({ rows: { filter, fold, setFold }, time }: { rows: Rows;
           Critical path
         </button>
       )}
-      <span className="ml-auto flex gap-1.5">
+      <span className="ml-auto flex gap-1">
         <IconButton icon={ZoomOut} label="Zoom time out" disabled={!time.isZoomed} onClick={() => zoom(1 / ZOOM_STEP)} />
         <IconButton icon={ZoomIn} label="Zoom time in" onClick={() => zoom(ZOOM_STEP)} />
         <IconButton icon={Maximize} label="Show the whole run" disabled={!time.isZoomed} onClick={showAll} />

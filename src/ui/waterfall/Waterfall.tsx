@@ -25,7 +25,7 @@ export function Waterfall() {
     : [];
   const size = snapshot.parent.length;
   return (
-    <section aria-label="Waterfall" className="relative flex h-full flex-col">
+    <section aria-label="Waterfall" className={`relative flex h-full flex-col ${isTimed ? '' : '[--names:70%]'}`}>
       <Toolbar rows={rows} time={time} />
       <div
         className={`${COLUMNS} shrink-0 items-end overflow-hidden border-b pt-1.5 text-xs text-muted [scrollbar-gutter:stable]`}
