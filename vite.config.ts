@@ -15,12 +15,16 @@ const securityPolicy: Plugin = {
     html.replace('<title>', `<meta http-equiv="Content-Security-Policy" content="${POLICY}" /><title>`),
 };
 
+/** Asks for everything that the first rows need at once, rather than each file when another has named it. */
 const preloadPage: Plugin = {
   name: 'preload-page',
-  transformIndexHtml: (_, { bundle }) =>
-    Object.values(bundle ?? {})
-      .filter(({ name }) => name === 'page')
-      .map(({ fileName }) => ({ tag: 'link', attrs: { rel: 'modulepreload', href: `./${fileName}` }, injectTo: 'head' })),
+  transformIndexHtml(_, { bundle = {} }) {
+    const link = (file: string, attrs: object) => ({ tag: 'link', attrs: { ...attrs, href: `./${file}` }, injectTo: 'head' as const });
+    const page = Object.values(bundle).find(({ name }) => name === 'page');
+    const scripts = page?.type === 'chunk' ? [page.fileName, ...page.imports.filter((file) => file.includes('runtime'))] : [];
+    const fonts = Object.keys(bundle).filter((file) => file.endsWith('.woff2'));
+    return [...scripts.map((file) => link(file, { rel: 'modulepreload' })), ...fonts.map((file) => link(file, { rel: 'preload', as: 'font', crossorigin: true }))];
+  },
 };
 
 export default defineConfig({

@@ -1,4 +1,5 @@
 import { useEffect, useState, type ComponentType } from 'react';
+import { afterPaint } from './after-paint';
 
 /**
  * A component whose code loads after the first paint. `React.lazy` would do, but that React holds a
@@ -14,7 +15,7 @@ export function deferred<Props extends object>(load: () => Promise<{ default: Co
     const isMissing = !Loaded;
     useEffect(() => {
       if (!isMissing) return;
-      preload().then(
+      afterPaint().then(preload).then(
         () => setOutcome(true),
         (error: unknown) => {
           loading = undefined;
