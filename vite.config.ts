@@ -19,11 +19,18 @@ const securityPolicy: Plugin = {
 const preloadPage: Plugin = {
   name: 'preload-page',
   transformIndexHtml(_, { bundle = {} }) {
-    const link = (file: string, attrs: object) => ({ tag: 'link', attrs: { ...attrs, href: `./${file}` }, injectTo: 'head' as const });
+    const link = (file: string, attrs: object) => ({
+      tag: 'link',
+      attrs: { ...attrs, href: `./${file}` },
+      injectTo: 'head' as const,
+    });
     const page = Object.values(bundle).find(({ name }) => name === 'page');
     const scripts = page?.type === 'chunk' ? [page.fileName, ...page.imports.filter((file) => file.includes('runtime'))] : [];
     const fonts = Object.keys(bundle).filter((file) => file.endsWith('.woff2'));
-    return [...scripts.map((file) => link(file, { rel: 'modulepreload' })), ...fonts.map((file) => link(file, { rel: 'preload', as: 'font', crossorigin: true }))];
+    return [
+      ...scripts.map((file) => link(file, { rel: 'modulepreload' })),
+      ...fonts.map((file) => link(file, { rel: 'preload', as: 'font', crossorigin: true })),
+    ];
   },
 };
 

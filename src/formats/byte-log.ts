@@ -8,21 +8,32 @@ export class ByteLog {
 
   append(block: Uint8Array): void {
     if (block.length === 0) return;
-    this.blocks.push(block);
+    // Node's Buffer is a class of its own, which would slow the scan.
+    this.blocks.push(new Uint8Array(block.buffer, block.byteOffset, block.length));
     this.offsets.push(this.length);
     this.length += block.length;
+  }
+
+  private blockAt(position: number): number {
+    let index = 0;
+    for (let last = this.offsets.length - 1; index < last;) {
+      const middle = (index + last + 1) >> 1;
+      if (this.offsets[middle]! <= position) index = middle;
+      else last = middle - 1;
+    }
+    return index;
+  }
+
+  /** From `position` to the end of the chunk that holds it. */
+  restOfChunk(position: number): Uint8Array {
+    const index = this.blockAt(position);
+    return this.blocks[index]?.subarray(position - this.offsets[index]!) ?? new Uint8Array();
   }
 
   /** Views that together cover `[start, end)`. */
   slices(start: number, end = this.length): Uint8Array[] {
     const slices = [];
-    let index = 0;
-    for (let last = this.offsets.length - 1; index < last;) {
-      const middle = (index + last + 1) >> 1;
-      if (this.offsets[middle]! <= start) index = middle;
-      else last = middle - 1;
-    }
-    for (; index < this.blocks.length && this.offsets[index]! < end; index++) {
+    for (let index = this.blockAt(start); index < this.blocks.length && this.offsets[index]! < end; index++) {
       const offset = this.offsets[index]!;
       slices.push(this.blocks[index]!.subarray(Math.max(0, start - offset), end - offset));
     }

@@ -7,7 +7,8 @@ import { Lines } from './lines';
 import { brokenJson, noSpans, tooDeep, type BrokenPlace } from './unreadable';
 
 /** Chunks are gathered to this size before they are read. */
-const BLOCK_BYTES = 256 * 1024;
+const BATCH_BYTES = 256 * 1024;
+const SEAM_BYTES = 2048;
 /** After this many faults with no span at all, the input is not a trace with some bad lines. */
 const MAX_FRUITLESS_FAULTS = 1000;
 const LINES_NAMED = 10;
@@ -21,10 +22,8 @@ export class JsonReader implements ByteReader {
   private parser: JsonParser;
   /** The first byte of the log that the parser has not used. */
   private position = 0;
-  /** Chunks not yet in the log. */
-  private pending: Uint8Array[] = [];
-  private pendingBytes = 0;
-  private dueAt = BLOCK_BYTES;
+  private seamBytes = SEAM_BYTES;
+  private dueAt = BATCH_BYTES;
   /** After a fault: where to look for the next document. */
   private skipFrom: number | undefined;
 
@@ -37,9 +36,8 @@ export class JsonReader implements ByteReader {
   }
 
   write(chunk: Uint8Array): void {
-    this.pending.push(chunk);
-    this.pendingBytes += chunk.length;
-    if (this.pendingBytes >= this.dueAt) this.read(false);
+    this.log.append(chunk);
+    if (this.log.length >= this.dueAt) this.read(false);
   }
 
   flush(): void {
@@ -68,24 +66,26 @@ export class JsonReader implements ByteReader {
   }
 
   private read(isLast: boolean): void {
-    const offset = this.position;
-    const block = concat([...this.log.slices(offset), ...this.pending], PADDING);
-    this.log.append(block.subarray(this.log.length - offset, -PADDING));
-    this.pending = [];
-    this.pendingBytes = 0;
-    while (this.skipToDocument()) {
-      const { position } = this;
-      const rest = position >= offset ? block.subarray(position - offset) : concat(this.log.slices(position), PADDING);
+    for (let isAtEnd = false; !isAtEnd && this.skipToDocument();) {
+      const { log, position, seamBytes } = this;
+      // Chunks are read where they lie. Only the seam between two, and the end, are copied.
+      const chunk = log.restOfChunk(position);
+      const isInPlace = chunk.length > seamBytes;
+      isAtEnd = !isInPlace && position + 2 * seamBytes >= log.length;
+      const block = isInPlace ? chunk : concat(log.slices(position, position + 2 * seamBytes), isAtEnd ? PADDING : 0);
       try {
-        this.position += this.parser.read(rest, position, isLast);
-        break;
+        const used = this.parser.read(block, position, isLast && isAtEnd);
+        this.position += used;
+        // A token longer than the block needs a longer one.
+        this.seamBytes = used > 0 ? SEAM_BYTES : Math.max(seamBytes, block.length);
       } catch (fault) {
         if (!(fault instanceof JsonFault)) throw fault;
         this.recover(fault);
+        isAtEnd = false;
       }
     }
-    // A token longer than a block is scanned again each time, so wait until there is twice as much.
-    this.dueAt = Math.max(BLOCK_BYTES, this.log.length - this.position);
+    // Such a token is scanned again each time, so wait until there is twice as much.
+    this.dueAt = this.log.length + Math.max(BATCH_BYTES, this.log.length - this.position);
   }
 
   /** Whether there is anything to read yet. */

@@ -116,3 +116,10 @@ test('among several files, an unreadable one becomes a notice', async () => {
   expect(run.spanCount).toBe(3);
   expect(run.notices.map(({ type }) => type)).toEqual(['unreadable-file']);
 });
+
+test.each([1000, 5000, 70_000, Infinity])('tokens that cross chunks of %d bytes are read whole', async (chunkSize) => {
+  const texts = [10, 3000, 9000, 700_000, 20].map((length) => 'say "é" '.repeat(length / 8));
+  const turns = texts.map((text, at) => agent(`w${at}`, 'worker', [at, at + 1], [], { 'handoff.payload': text }));
+  const run = await runOf(otlp(agent('a', 'lead', [0, 100], turns)), { chunkSize });
+  expect(run.handoffs.map(({ payload }) => payload)).toEqual(texts);
+});

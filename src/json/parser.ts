@@ -4,7 +4,7 @@ import { setField, type Json, type JsonObject } from './value';
 
 export const MAX_NESTING = 1000;
 
-/** Zero bytes that must follow the data in a block, so that the scan can read whole words. */
+/** The scan reads whole words, so it stops this far before a block's end. At the end of the input, those bytes are zeros. */
 export const PADDING = 8;
 
 export class JsonFault extends Error {
@@ -90,9 +90,9 @@ export class JsonParser {
   }
 
   /**
-   * Reads `block`, which starts at `offset` in the input and ends with PADDING zeros. Returns how
-   * many bytes were used: an unfinished last token must lead the next block. Text keeps pointing
-   * into the block, so it must not be written to again.
+   * Reads `block`, which starts at `offset` in the input, up to its PADDING. Returns how many bytes
+   * were used: the rest must lead the next block. Text keeps pointing into the block, so it must not
+   * be written to again.
    */
   read(block: Uint8Array, offset: number, isLast: boolean): number {
     const used = this.scan(block, offset, isLast);
@@ -137,6 +137,7 @@ export class JsonParser {
         let end = start;
         let hash = 0;
         for (;;) {
+          if (end >= length) break scanning;
           // Four bytes at a time. After the XOR, exactly the quote and control bytes are below 0x21.
           const word = view.getInt32(end, true) ^ 0x02020202;
           const stops = (word - 0x21212121) & ~word & 0x80808080;
@@ -194,7 +195,7 @@ export class JsonParser {
         key = keys[depth]!;
       } else if (code === 0x20 || code === 0x0a || code === 0x0d || code === 0x09) {
         at++;
-        while (view.getInt32(at, true) === 0x20202020) at += 4;
+        while (at < length && view.getInt32(at, true) === 0x20202020) at += 4;
         continue;
       } else if (code === 0x2c && (state === COMMA_OR_CLOSE || depth === 0)) {
         if (depth > 0) state = inList ? VALUE : KEY;
@@ -213,7 +214,7 @@ export class JsonParser {
       } else {
         if (depth === 0) this.documentStart = offset + at;
         let end = at;
-        while (IN_WORD[bytes[end]!]) end++;
+        while (end < length && IN_WORD[bytes[end]!]) end++;
         if (state > VALUE_OR_CLOSE) throw unexpected(bytes, at, offset, state);
         if (end === length && (!isLast || depth > 0)) break;
         value = readWord(bytes, view, at, end);

@@ -11,6 +11,8 @@ const SLOT_BITS = 12;
 const words = new Int32Array(WORDS << SLOT_BITS);
 const lengths = new Int8Array(1 << SLOT_BITS).fill(-1);
 const strings: string[] = Array.from({ length: 1 << SLOT_BITS }, () => '');
+/** What each slot last missed. A string gets a slot when it comes again, so ids and times push nothing out. */
+const lastMissed = new Int32Array(1 << SLOT_BITS);
 const codeLists: number[][] = Array.from({ length: SHORT_BYTES + 1 }, (_, length) => Array.from({ length }, () => 0));
 
 /**
@@ -35,6 +37,10 @@ export function shortString(bytes: Uint8Array, view: DataView, start: number, en
     const code = bytes[start + i]!;
     if (code > 0x7f || code === 0x5c) return new LazyText(bytes, start, end);
     codes[i] = code;
+  }
+  if (lastMissed[slot] !== (hash ^ tail)) {
+    lastMissed[slot] = hash ^ tail;
+    return String.fromCharCode.apply(null, codes);
   }
   for (let word = 0; word < whole; word++) words[base + word] = view.getInt32(start + (word << 2), true);
   words[base + whole] = tail;

@@ -1,9 +1,10 @@
+import { IdIndex } from './id-index';
 import { mergeRecords } from './merge-records';
 import type { Span } from './span';
 
 /** The spans of one trace. A span keeps its position for good, so a trace only ever grows. */
 export class TraceLog {
-  readonly positions = new Map<string, number>();
+  readonly ids = new IdIndex();
   /** Counts the records taken, repeats included: what was built at an equal count is still true. */
   revision = 0;
   private readonly merged: Span[] = [];
@@ -18,11 +19,8 @@ export class TraceLog {
 
   append(record: Span): void {
     this.revision++;
-    const position = this.positions.get(record.spanId);
-    if (position === undefined) {
-      this.positions.set(record.spanId, this.merged.push(record) - 1);
-      return;
-    }
+    const position = this.ids.add(record.spanId);
+    if (position === this.merged.length) return void this.merged.push(record);
     if (!this.repeats.has(position)) this.repeats.set(position, [this.merged[position]!]);
     this.repeats.get(position)!.push(record);
     this.unmerged.add(position);
@@ -54,7 +52,7 @@ export class SpanLog {
 
   append(record: Span, inputName: string): void {
     this.recordCount++;
-    if (record.isFragment && !this.traces.get(record.traceId)?.positions.has(record.spanId)) {
+    if (record.isFragment && (this.traces.get(record.traceId)?.ids.positionOf(record.spanId) ?? -1) < 0) {
       if (!this.waiting.get(keyOf(record))?.push(record)) this.waiting.set(keyOf(record), [record]);
       return;
     }

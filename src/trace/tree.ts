@@ -32,7 +32,7 @@ export function buildTree(traces: readonly TraceLog[]): SpanTree {
   const indexAt = new Int32Array(count);
   for (let index = 0; index < count; index++) indexAt[order[index]!] = index;
   const tree = {
-    spans: Array.from(order, (position) => spans[position]!),
+    spans: spans.map((_, index) => spans[order[index]!]!),
     parent: order.map((position) => indexAt[parent[position]!] ?? NO_SPAN),
     after: order.map((_, index) => index + 1),
     depth: new Int32Array(count),
@@ -83,8 +83,8 @@ function linkParents(traces: readonly TraceLog[]) {
     const count = recorded.length;
     const placeholders = new Map<string, number>();
     const find = (spanId: string) => {
-      const position = trace.positions.get(spanId);
-      return position !== undefined && position < count ? base + position : placeholders.get(spanId);
+      const position = trace.ids.positionOf(spanId);
+      return position >= 0 && position < count ? base + position : placeholders.get(spanId);
     };
     finders.set(trace.traceId, find);
     for (const span of recorded) spans.push(span);

@@ -15,15 +15,17 @@ export function deferred<Props extends object>(load: () => Promise<{ default: Co
     const isMissing = !Loaded;
     useEffect(() => {
       if (!isMissing) return;
-      afterPaint().then(preload).then(
-        () => setOutcome(true),
-        (error: unknown) => {
-          loading = undefined;
-          setOutcome(() => {
-            throw error;
-          });
-        },
-      );
+      afterPaint()
+        .then(preload)
+        .then(
+          () => setOutcome(true),
+          (error: unknown) => {
+            loading = undefined;
+            setOutcome(() => {
+              throw error;
+            });
+          },
+        );
     }, [isMissing]);
     return Loaded ? <Loaded {...props} /> : (props.fallback ?? <div aria-busy className="h-full" />);
   }
