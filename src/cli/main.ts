@@ -12,8 +12,10 @@ import { printError } from './terminal';
 const EXIT_UNREADABLE = 2;
 
 const program = new Command('hopscope')
-  .description('View traces of multi-agent LLM runs.')
+  .description('View traces of multi-agent LLM runs. With no command, opens the app and receives OpenTelemetry spans.')
   .version(version)
+  .addHelpText('afterAll', `\nExits with ${EXIT_UNREADABLE} when an input cannot be read or the command is not understood.`)
+  .showHelpAfterError('Add --help to see the options.')
   .exitOverride()
   .enablePositionalOptions();
 

@@ -3,9 +3,27 @@
 const UNSAFE = /[\u0000-\u0009\u000b-\u001f\u007f-\u009f\u2028-\u202e\u2066-\u2069]/g;
 
 /** Writes each character that a terminal would act on as its JSON escape, so JSON stays valid and keeps its meaning. */
-export const terminalSafe = (text: string): string =>
+const terminalSafe = (text: string): string =>
   text.replace(UNSAFE, (char) => `\\u${char.charCodeAt(0).toString(16).padStart(4, '0')}`);
 
+const ERASE_LINE = '\r\x1b[K';
+let isProgressShown = false;
+
+/** Shows one line on standard error until the next thing is printed. Only a terminal gets it. */
+export function showProgress(text: string): void {
+  const { isTTY, columns } = process.stderr;
+  if (!isTTY) return;
+  isProgressShown = true;
+  // A line that wraps cannot be erased.
+  process.stderr.write(ERASE_LINE + terminalSafe(text.replaceAll('\n', ' ')).slice(0, (columns || 80) - 1));
+}
+
+function writeLine(stream: NodeJS.WriteStream, text: string): void {
+  if (isProgressShown) process.stderr.write(ERASE_LINE);
+  isProgressShown = false;
+  stream.write(`${terminalSafe(text)}\n`);
+}
+
 /** Everything that the command prints goes through these two, since any of it may quote a trace. */
-export const print = (text: string): void => void process.stdout.write(`${terminalSafe(text)}\n`);
-export const printError = (text: string): void => void process.stderr.write(`${terminalSafe(text)}\n`);
+export const print = (text: string): void => writeLine(process.stdout, text);
+export const printError = (text: string): void => writeLine(process.stderr, text);

@@ -6,7 +6,7 @@ import { sourceOptions } from './source-options';
 export function inspectCommand(program: Command): void {
   const command = program
     .command('inspect')
-    .description('print what the app would show')
+    .description('print a run’s agents, hand-offs, usage and detections')
     .argument('<inputs...>', 'trace files, folders, addresses, backends’ links, trace ids, or - for standard input')
     .option('--json', 'print the full report as JSON')
     .option(
@@ -18,6 +18,7 @@ export function inspectCommand(program: Command): void {
     .option('--agent-attribute <key>', 'the span or resource attribute that names agents')
     .option('--conversation <id>', 'join the traces of this conversation into one run')
     .option('--judge', 'send the run’s text to the configured model, and add its verdicts and scores')
+    .addHelpText('after', '\nExample:\n  hopscope inspect trace.json --fail-on any')
     .action(async (inputs: string[], options: InspectOptions) => (await import('../inspect')).inspect(inputs, options));
   sourceOptions(command);
   modelOptions(command);
