@@ -12,7 +12,8 @@ import { NO_SPAN } from '../trace/tree';
 import { byteSize, plural } from '../trace/wording';
 import type { SourceOptions } from './commands/source-options';
 import { resolveInputs } from './inputs';
-import { print, printError } from './terminal';
+import { readWithProgress } from './progress';
+import { print, printError, showProgress } from './terminal';
 
 export interface ExportOptions extends SourceOptions {
   output: string;
@@ -71,13 +72,15 @@ export async function exportRuns(names: string[], options: ExportOptions): Promi
   const inputs = await resolveInputs(names, options);
   await refuseToReplace(inputs, output);
   const session = new Session();
-  await session.read(inputs, new AbortController().signal);
+  await readWithProgress(session, inputs);
   for (const { message } of session.notices) printError(message);
 
   const { analyses, view } = choose(session, options);
+  showProgress('Looking for credentials…');
   const shared = await SharedRuns.of(analyses, options.payloads);
   const viewer = type === 'html' ? await readFile(VIEWER_FILE, 'utf8') : undefined;
-  const content = await exportFile(shared, { type, view, viewer });
+  showProgress(`Writing ${output}…`);
+  const content = await exportFile(shared, { type, view, viewer, notices: session.notices.map((notice) => notice.type) });
   await save(content, output);
 
   const { spanCount, credentials, payloadCount } = removalsOf(shared.cleaned);

@@ -2,8 +2,10 @@ import type { Text } from '../json/text';
 import { isText, type Json } from '../json/value';
 import type { Attributes } from '../trace/attributes';
 import { derivedId } from '../trace/ids';
+import type { Notice } from '../trace/notice';
 import { isPlaceholder, type Origin, type Span, type SpanEvent, type SpanRef } from '../trace/span';
 import type { Micros } from '../trace/time';
+import { carriedTypes } from './carried-notices';
 import { KINDS, STATUSES } from './otel-enums';
 import { EXTENSION_KEY } from './otlp';
 
@@ -104,7 +106,7 @@ function* resourceGroups(spans: readonly Span[], keys: typeof SPAN_KEYS): Genera
 }
 
 /** One OTLP/JSON document on one line, in pieces of about one span. Placeholders are left out; fragments become log records. */
-export function* otlpJsonPieces(spans: Iterable<Span>): Generator<string> {
+export function* otlpJsonPieces(spans: Iterable<Span>, notices: readonly Notice['type'][] = []): Generator<string> {
   const all = [...spans].filter((span) => !isPlaceholder(span));
   const fragments = all.filter((span) => span.isFragment);
   yield '{';
@@ -116,6 +118,8 @@ export function* otlpJsonPieces(spans: Iterable<Span>): Generator<string> {
     yield ',';
     yield* resourceGroups(fragments, LOG_KEYS);
   }
+  const carried = carriedTypes(notices);
+  if (carried.length > 0) yield `,"${EXTENSION_KEY}":${JSON.stringify({ notices: carried })}`;
   yield '}';
 }
 

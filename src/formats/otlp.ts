@@ -2,6 +2,7 @@ import { asList, asNumber, asObject, asText, type Json, type JsonObject } from '
 import { normalId } from '../trace/ids';
 import { createEvent, createSpan, NOTHING, type Origin, type Span, type SpanEvent, type SpanLink } from '../trace/span';
 import { fromNanos } from '../trace/time';
+import { noteCarried } from './carried-notices';
 import { perHolder, type JsonFormat } from './format';
 import { otelKind, otelStatus } from './otel-enums';
 import { pairAttributes } from './otlp-values';
@@ -81,7 +82,8 @@ export const otlpJson: JsonFormat = {
     noteJaegerWarnings(context, span.attributes.get('@jaeger@warnings'));
     context.emit(span);
   },
-  readEnvelope({ trace, status, message }, context) {
+  readEnvelope({ trace, status, message, [EXTENSION_KEY]: extension }, context) {
+    if (extension) noteCarried(context, asObject(extension).notices);
     if (trace && status === 'PARTIAL') notePartial(context, 'Tempo', asText(message));
   },
 };

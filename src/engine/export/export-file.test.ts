@@ -19,9 +19,9 @@ async function sharedOf(input, keepsPayloads = true, agentKey) {
   return SharedRuns.of(analyses, keepsPayloads);
 }
 
-async function exported(input, type, { view = {}, keepsPayloads = true } = {}) {
+async function exported(input, type, { view = {}, keepsPayloads = true, notices = [] } = {}) {
   const shared = await sharedOf(input, keepsPayloads, view.agentKey);
-  return (await exportFile(shared, { type, view: String(new URLSearchParams(view)), viewer: '' })).text();
+  return (await exportFile(shared, { type, notices, view: String(new URLSearchParams(view)), viewer: '' })).text();
 }
 
 function traceIn(page) {
@@ -31,6 +31,16 @@ function traceIn(page) {
 
 test.each(readdirSync('public/samples'))('%s reads back from OTLP/JSON to the same report', async (name) => {
   expect(await reportOf(await exported(sample(name), 'json'))).toEqual(await reportOf(sample(name)));
+});
+
+test.each(['json', 'html'])('a partial trace is still said to be one in a .%s file', async (type) => {
+  const file = await exported(sample('refund-desk.json'), type, { notices: ['partial-trace', 'unreadable-line'] });
+  const session = new Session();
+  await session.read([download(traceIn(file) || file)], new AbortController().signal);
+  expect(session.notices).toMatchObject([
+    { type: 'partial-trace', message: expect.stringContaining('spans are missing') },
+    { type: 'unreadable-line', message: expect.stringContaining('spans may be missing') },
+  ]);
 });
 
 test.each(Object.keys(FILE_TYPES))('no credential reaches a .%s file, even as a name or in the view', async (type) => {

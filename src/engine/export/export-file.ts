@@ -3,6 +3,7 @@ import { mermaidGraph } from '../../export/mermaid';
 import { offlinePage } from '../../export/offline-page';
 import { otlpJsonPieces } from '../../formats/otlp-writer';
 import { InputError } from '../../trace/input-error';
+import type { Notice } from '../../trace/notice';
 import type { Span } from '../../trace/span';
 import { excerpt, plural } from '../../trace/wording';
 import { graph } from '../questions/graph';
@@ -14,14 +15,16 @@ export interface FileRequest {
   type: FileType;
   /** As the query of an address. */
   view: string;
+  /** The faults of the input, which the recipient must hear of too. */
+  notices: Notice['type'][];
   /** For a page: the built viewer that goes into it. */
   viewer?: string;
 }
 
 const CHUNK_CHARS = 1 << 18;
 
-function otlpStream(spans: readonly Span[]): ReadableStream<Uint8Array<ArrayBuffer>> {
-  const pieces = otlpJsonPieces(spans);
+function otlpStream(spans: readonly Span[], { notices }: FileRequest): ReadableStream<Uint8Array<ArrayBuffer>> {
+  const pieces = otlpJsonPieces(spans, notices);
   const encoder = new TextEncoder();
   return new ReadableStream({
     pull(controller) {
@@ -51,10 +54,10 @@ export async function exportFile(shared: SharedRuns, request: FileRequest): Prom
       return offlinePage(request.viewer!, {
         title: `${excerpt(spans[0]!.name, 60)}, ${plural(spans.length, 'span')}`,
         view: shared.view(view).toString(),
-        trace: otlpStream(spans),
+        trace: otlpStream(spans, request),
       });
     case 'json':
-      return new Response(otlpStream(spans), { headers: { 'content-type': 'application/json' } }).blob();
+      return new Response(otlpStream(spans, request), { headers: { 'content-type': 'application/json' } }).blob();
     case 'svg': {
       const analysis = onlyRun(shared, view);
       return new Blob([graphSvg(await graph(analysis), analysis.turns.agents.names)], { type: 'image/svg+xml' });

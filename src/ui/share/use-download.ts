@@ -2,6 +2,7 @@ import { useMutation } from '@tanstack/react-query';
 import { OFFLINE_VIEWER, type FileType } from '../../engine/export/file-types';
 import { InputError } from '../../trace/input-error';
 import { useHost, useRun } from '../state/hooks';
+import { sessionQuery, type SessionState } from '../state/session-query';
 import { saveFile } from './save-file';
 
 async function fetchViewer(base: string): Promise<string> {
@@ -19,13 +20,16 @@ async function fetchViewer(base: string): Promise<string> {
 
 /** Exports the run on show, and hands the file to the browser. */
 export function useDownload(keepsPayloads: boolean) {
-  const { engine, view, base } = useHost();
+  const host = useHost();
+  const { engine, view, base, queries } = host;
   const { ref, summary } = useRun();
   return useMutation({
     networkMode: 'always',
     async mutationFn(type: FileType) {
       const viewer = type === 'html' ? await fetchViewer(base) : undefined;
-      const content = await engine.ask(ref, 'exportFile', keepsPayloads, { type, viewer, view: view.get().toString() });
+      const { overview } = queries.getQueryData<SessionState>(sessionQuery(host, ref.session).queryKey) ?? {};
+      const notices = overview?.notices.map((notice) => notice.type) ?? [];
+      const content = await engine.ask(ref, 'exportFile', keepsPayloads, { type, viewer, notices, view: view.get().toString() });
       const name = `hopscope-${summary.id.replace(/[^\w-]/g, '').slice(0, 16)}.${type}`;
       saveFile(content, name);
       return { name, size: content.size };
