@@ -4,6 +4,7 @@ import { createHash } from 'node:crypto';
 import { existsSync, readdirSync, readFileSync, rmSync, statSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { promisify } from 'node:util';
+import { licenceCollector } from './licences.mjs';
 
 const STAMP = 'dist/.sources';
 const BUNDLES = ['vite.config.ts', 'vite.offline.config.ts', 'vite.react.config.ts', 'vite.cli.config.ts', 'vite.sdk.config.ts'];
@@ -35,11 +36,15 @@ if (!process.argv.includes('--if-stale') || !existsSync(STAMP) || readFileSync(S
   process.env.NODE_ENV = 'production';
   const { build } = await import('vite');
   rmSync('dist', { recursive: true, force: true });
+  const licences = licenceCollector();
+  const collecting = { plugins: [licences.plugin], worker: { plugins: () => [licences.plugin] } };
   await Promise.all([
     ...BUNDLES.map((configFile) =>
-      build({ configFile, logLevel: 'warn', build: { emptyOutDir: false, reportCompressedSize: false } }),
+      build({ configFile, ...collecting, logLevel: 'warn', build: { emptyOutDir: false, reportCompressedSize: false } }),
     ),
     ...TYPES.map(emitTypes),
   ]);
+  // Beside the app, so that a static host serves them with it.
+  writeFileSync('dist/app/licences.txt', licences.text());
   writeFileSync(STAMP, sources);
 }
