@@ -38,15 +38,16 @@ export function spanRedactor(redactor: Redactor): (span: Span, removed?: Removed
     }
 
     function inAttributes(attributes: Attributes, prefix: string): Attributes {
-      const before = fields.length;
-      const entries = keysOf(attributes).map(({ key, name, isClean }): [string, Json] => {
+      let entries: [string, Json][] | undefined;
+      keysOf(attributes).forEach(({ key, name, isClean }, position) => {
         const value = attributes.get(key)!;
         const newKey = isClean ? key : redactor.text(key, removed);
         const newValue = redactor.value(value, removed, name);
-        if (!isClean || !Object.is(newValue, value)) fields.push(prefix + newKey);
-        return [newKey, newValue];
+        if (isClean && Object.is(newValue, value)) return;
+        fields.push(prefix + newKey);
+        (entries ??= attributes.entries())[position] = [newKey, newValue];
       });
-      return fields.length > before ? Attributes.of(entries) : attributes;
+      return entries ? Attributes.of(entries) : attributes;
     }
 
     function inOrigin(origin: Origin): Origin {

@@ -22,7 +22,7 @@ function connect(origin: string, listeners: Set<(paths?: string[]) => void>): vo
 }
 
 /** Calls `changed` whenever what our server has at `url` may have changed, until `signal` aborts. */
-export function watchChanges(url: URL, changed: () => void, signal: AbortSignal): void {
+function watchChanges(url: URL, changed: () => void, signal: AbortSignal): void {
   if (signal.aborted) return;
   if (sockets.has(url.origin)) changed();
   else connect(url.origin, new Set());

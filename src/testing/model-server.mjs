@@ -4,7 +4,7 @@ import { createServer } from 'node:http';
 import { json } from 'node:stream/consumers';
 
 /** What a chat endpoint would refuse in a request's body. */
-export function faultIn({ model, messages, stream }) {
+function faultIn({ model, messages, stream }) {
   if (!model || typeof model !== 'string') return 'no model';
   if (stream) return 'asks for a stream';
   if (!(messages?.length > 0)) return 'no messages';

@@ -1,7 +1,7 @@
 import { http, HttpResponse } from 'msw';
 import { BACKEND, iso, pageOf, queryOf, runWithId, search, SERVICES } from './runs';
 
-export const uuid = (hex) => hex.padEnd(32, '0').replace(/^(.{8})(.{4})(.{4})(.{4})/, '$1-$2-$3-$4-');
+const uuid = (hex) => hex.padEnd(32, '0').replace(/^(.{8})(.{4})(.{4})(.{4})/, '$1-$2-$3-$4-');
 const notFound = () => HttpResponse.json({ detail: 'Run not found' }, { status: 404 });
 const only = (fields, run) => Object.fromEntries(Object.entries(run).filter(([key]) => key === 'id' || fields.includes(key)));
 

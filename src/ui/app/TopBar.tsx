@@ -15,15 +15,15 @@ export function TopBar({ trail, centre, actions }: Props) {
   const home = useHome();
   const source = useView('source');
   return (
-    <header className="flex min-h-11 shrink-0 flex-wrap items-center gap-x-4 gap-y-1 border-b px-4 py-1.5">
-      <nav aria-label="Location" className="flex min-w-0 flex-1 items-center gap-2.5 whitespace-nowrap">
+    <header className="flex min-h-11 shrink-0 flex-wrap items-center gap-x-2 gap-y-1.5 border-b px-4 sm:gap-x-4 py-1.5">
+      <nav aria-label="Location" className="flex min-w-18 flex-1 items-center overflow-x-clip gap-2.5 whitespace-nowrap">
         <ViewLink to={{}} className="text-[15px] font-semibold tracking-tight">
           hopscope
         </ViewLink>
         {trail}
       </nav>
       {centre}
-      <div className="flex items-center justify-end gap-2 sm:flex-1">
+      <div className="flex items-center justify-end gap-1 sm:flex-1 sm:gap-2">
         {home === 'app' && (
           <>
             <ViewLink to={source ? { source } : { page: 'runs' }} className="control">

@@ -6,7 +6,7 @@ import type { ViewPatch } from '../state/view-store';
 
 const show = (host: Host, input: ViewPatch) => host.view.go(viewOpening(host, input));
 
-export function openTarget(host: Host, target: Target): void {
+function openTarget(host: Host, target: Target): void {
   // Unique across reloads, so that an old address cannot show a new file.
   const id = `${Date.now().toString(36)}${host.locals.size}`;
   host.locals.set(id, target);

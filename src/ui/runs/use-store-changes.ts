@@ -5,6 +5,8 @@ import { pause } from '../../sources/pause';
 import { useHost } from '../state/hooks';
 
 const REST_MS = 300;
+/** A run stops being "running" by silence, which is no change that the store could announce. */
+const RECHECK_MS = 30_000;
 
 /** Every query about a source starts with this key. */
 export const sourceKey = (id: string) => ['source', id];
@@ -28,6 +30,10 @@ export function useStoreChanges(isShown: boolean): void {
       }
     }
     follow().catch(() => {});
-    return () => abort.abort();
+    const timer = setInterval(refresh, RECHECK_MS);
+    return () => {
+      clearInterval(timer);
+      abort.abort();
+    };
   }, [base, queries, isShown]);
 }
