@@ -4,7 +4,8 @@ import { asList, asObject, asText, isObject, type Json } from '../json/value';
 import type { Attributes } from '../trace/attributes';
 import type { RecordedConflict, RecordedMerge } from '../trace/content';
 import { normalId } from '../trace/ids';
-import { recordField, textList } from './record-fields';
+import { textList } from '../trace/text-list';
+import { recordField } from './record-fields';
 
 const selected = recordField('merge.selected_output_refs');
 const excluded = recordField('merge.excluded_output_refs');

@@ -5,10 +5,11 @@ import type { Attributes } from '../trace/attributes';
 import type { Budget } from '../trace/content';
 import { parseTraceparent } from '../trace/ids';
 import type { Span, SpanRef } from '../trace/span';
+import { redactedFields } from '../trace/text-list';
 import type { Convention } from './convention';
 import { addTexts, tokenFields } from './fields';
 import { isMerge, readMerge } from './merge-record';
-import { recordField, textList } from './record-fields';
+import { recordField } from './record-fields';
 import { stopReason } from './stop-reasons';
 
 const goal = recordField('task.goal');
@@ -83,7 +84,7 @@ export const runRecord: Convention = {
     content.delegationReason ??= plainText(reason(attributes));
     content.handoffPayload ??= plainText(payload(attributes));
     if (facts.kind === 'merge') content.merge ??= readMerge(attributes);
-    if (attributes.has('redacted')) content.redacted ??= textList(attributes.get('redacted')).filter((name) => name !== 'false');
+    if (attributes.has('redacted')) content.redacted ??= redactedFields(attributes);
     addTexts(content.settings, Object.entries(asObject(structured(modelParameters(attributes)))));
     addTexts(
       content.references,

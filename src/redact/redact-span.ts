@@ -1,20 +1,13 @@
-import { structured } from '../json/embedded';
-import { asText, type Json } from '../json/value';
+import type { Json } from '../json/value';
 import { Attributes, perLayout } from '../trace/attributes';
 import type { Origin, Span } from '../trace/span';
+import { redactedFields } from '../trace/text-list';
 import { credentialName } from './names';
 import type { Redactor, Removed } from './redactor';
 
-/** The fields that a span already says were redacted: a list, JSON text, or text with commas. */
-function alreadyRedacted(attributes: Attributes): string[] {
-  const recorded = structured(attributes.get('redacted'));
-  const names = Array.isArray(recorded) ? recorded.map(asText) : (asText(recorded)?.split(',') ?? []);
-  return names.map((name) => name?.trim() ?? '').filter((name) => name && name !== 'false');
-}
-
 const listing = (attributes: Attributes, fields: string[]) =>
   Attributes.of(
-    new Map<string, Json>(attributes.entries()).set('redacted', [...new Set([...alreadyRedacted(attributes), ...fields])]),
+    new Map<string, Json>(attributes.entries()).set('redacted', [...new Set([...redactedFields(attributes), ...fields])]),
   );
 
 /**

@@ -1,7 +1,7 @@
 import { unwatchFile, watchFile } from 'node:fs';
 import type { Server } from 'node:http';
 import { Hono } from 'hono';
-import { WebSocketServer, type WebSocket } from 'ws';
+import type { WebSocket } from 'ws';
 import { CHANGES_PATH } from '../sources/changes';
 import type { Download } from '../sources/source';
 import { failureOf, InputError } from '../trace/input-error';
@@ -10,8 +10,8 @@ import { followedFiles } from './followed-files';
 import type { IsAllowed } from './guard';
 import { httpReceiver } from './receiver/http';
 import { Intake } from './receiver/intake';
-import { MAX_REQUEST_BYTES } from './receiver/refusal';
 import { STREAM_PATH, streamReceiver } from './receiver/stream';
+import { acceptSockets } from './sockets';
 import { dataFolder } from './store/data-folder';
 import { runPath, RUNS_PATH, storeRoutes } from './store/routes';
 import { StoreClient } from './store/store-client';
@@ -40,18 +40,6 @@ export interface Services {
 const [OTLP_HTTP_PORT, OTLP_GRPC_PORT] = [4318, 4317];
 const MAX_SWEEP_MS = 60_000;
 const STORE_POLL_MS = 400;
-
-function acceptSockets(server: Server, isAllowed: IsAllowed, handlers: Map<string, (socket: WebSocket) => void>): void {
-  const sockets = new WebSocketServer({ noServer: true, maxPayload: MAX_REQUEST_BYTES });
-  server.on('upgrade', (request, connection, head) => {
-    const handle = handlers.get(request.url?.split('?')[0] ?? '');
-    connection.on('error', () => {});
-    if (!isAllowed(request) || !handle)
-      return void connection.end(`HTTP/1.1 ${handle ? '403 Forbidden' : '404 Not Found'}\r\nConnection: close\r\n\r\n`);
-    // ws itself closes a socket that breaks the protocol or the size limit, with the code that says which.
-    sockets.handleUpgrade(request, connection, head, (socket) => handle(socket.on('error', () => {})));
-  });
-}
 
 function whereToSend(name: string, host: string, port: number, usualPort: number): string {
   return port === usualPort

@@ -16,14 +16,20 @@ export function TopBar({ trail, centre, actions }: Props) {
   const source = useView('source');
   return (
     <header className="flex min-h-11 shrink-0 flex-wrap items-center gap-x-2 gap-y-1.5 border-b px-4 sm:gap-x-4 py-1.5">
-      <nav aria-label="Location" className="flex min-w-18 flex-1 items-center overflow-x-clip gap-2.5 whitespace-nowrap">
+      <nav aria-label="Location" className="flex min-w-0 flex-auto items-center sm:flex-1 gap-2.5 whitespace-nowrap">
         <ViewLink to={{}} className="text-[15px] font-semibold tracking-tight">
           hopscope
         </ViewLink>
-        {trail}
+        {typeof trail === 'string' ? (
+          <>
+            <TrailSlash /> <span className="text-muted">{trail}</span>
+          </>
+        ) : (
+          trail
+        )}
       </nav>
       {centre}
-      <div className="flex items-center justify-end gap-1 sm:flex-1 sm:gap-2">
+      <div className="flex items-center justify-end gap-2 sm:flex-1">
         {home === 'app' && (
           <>
             <ViewLink to={source ? { source } : { page: 'runs' }} className="control">

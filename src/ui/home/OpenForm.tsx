@@ -33,8 +33,8 @@ export function OpenForm() {
       >
         <input
           aria-label="Trace address or text"
-          placeholder="Paste an address, a backend’s link, a trace id, or the trace itself"
-          className="h-10 min-w-0 flex-1 rounded-lg border border-line-strong px-3 text-[14px] placeholder:text-muted"
+          placeholder="Paste a link, trace id or trace"
+          className="h-10 min-w-0 flex-1 rounded-lg border border-line-strong px-3 text-[14px] text-ellipsis placeholder:text-muted"
           spellCheck={false}
           value={text}
           onChange={(event) => setText(event.target.value)}

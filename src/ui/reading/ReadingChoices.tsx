@@ -2,6 +2,7 @@ import { useQuery } from '@tanstack/react-query';
 import { useState } from 'react';
 import { plural } from '../../trace/wording';
 import { deferred } from '../kit/deferred';
+import { Guarded } from '../kit/Guarded';
 import { ViewLink } from '../kit/ViewLink';
 import { useHost, useRun, useView } from '../state/hooks';
 import { inputOf, sessionQuery } from '../state/session-query';
@@ -45,7 +46,11 @@ export function ReadingChoices() {
         {agentKey ? `Agents named by ${agentKey}` : 'Name agents by…'}
       </button>
       <ConversationLink />
-      {isChoosing && <AgentKeyDialog close={() => setChoosing(false)} fallback={false} />}
+      {isChoosing && (
+        <Guarded name="list of attributes">
+          <AgentKeyDialog close={() => setChoosing(false)} fallback={false} />
+        </Guarded>
+      )}
     </>
   );
 }

@@ -1,7 +1,7 @@
 import { useState } from 'react';
 import type { Overview, RunSummary } from '../../engine/overview';
 import { compact, duration, grouped, plural } from '../../trace/wording';
-import { TopBar, TrailSlash } from '../app/TopBar';
+import { TopBar } from '../app/TopBar';
 import { Badge } from '../kit/Badge';
 import { clock } from '../kit/clock';
 import { Empty } from '../kit/Empty';
@@ -57,13 +57,7 @@ export default function RunListPage({ overview: { runs, notices }, missing }: { 
   const files = new Set(runs.map(({ inputName }) => inputName));
   return (
     <>
-      <TopBar
-        trail={
-          <>
-            <TrailSlash /> <span className="text-muted">{title}</span>
-          </>
-        }
-      />
+      <TopBar trail={title} />
       <Notices notices={notices} />
       <main className="flex-1 overflow-y-auto">
         <div className="mx-auto max-w-6xl px-4 py-6">

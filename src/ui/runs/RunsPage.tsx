@@ -3,7 +3,7 @@ import { Settings2 } from 'lucide-react';
 import { useState } from 'react';
 import type { AnyConnection } from '../../sources/connection';
 import { FailureNote } from '../app/FailureNote';
-import { TopBar, TrailSlash } from '../app/TopBar';
+import { TopBar } from '../app/TopBar';
 import { Empty } from '../kit/Empty';
 import { useTitle } from '../kit/use-title';
 import { ViewLink } from '../kit/ViewLink';
@@ -82,13 +82,7 @@ export default function RunsPage() {
   useTitle('Runs');
   return (
     <>
-      <TopBar
-        trail={
-          <>
-            <TrailSlash /> <span className="text-muted">runs</span>
-          </>
-        }
-      />
+      <TopBar trail="runs" />
       <main className="flex-1 overflow-y-auto [scrollbar-gutter:stable]">
         <div className="mx-auto max-w-6xl px-4 py-6">
           {catalog ? <Sources catalog={catalog} /> : error && <FailureNote error={error} retry={refetch} />}

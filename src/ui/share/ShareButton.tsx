@@ -1,6 +1,7 @@
 import { Share } from 'lucide-react';
 import { useState } from 'react';
 import { deferred } from '../kit/deferred';
+import { Guarded } from '../kit/Guarded';
 
 const ShareDialog = deferred(() => import('./ShareDialog'));
 
@@ -12,7 +13,11 @@ export function ShareButton() {
         <Share aria-hidden className="size-3.5" />
         <span className="max-sm:sr-only">Share</span>
       </button>
-      {isOpen && <ShareDialog close={() => setOpen(false)} fallback={false} />}
+      {isOpen && (
+        <Guarded name="Share dialog">
+          <ShareDialog close={() => setOpen(false)} fallback={false} />
+        </Guarded>
+      )}
     </>
   );
 }

@@ -1,0 +1,14 @@
+import { structured } from '../json/embedded';
+import { asText, type Json } from '../json/value';
+import type { Attributes } from './attributes';
+
+/** A list of names or ids: a real list, JSON text, or text with commas. */
+export function textList(recorded: Json | undefined): string[] {
+  const value = structured(recorded);
+  const items = Array.isArray(value) ? value.map(asText) : (asText(value)?.split(',') ?? []);
+  return items.map((item) => item?.trim() ?? '').filter(Boolean);
+}
+
+/** The fields that a span says were redacted. */
+export const redactedFields = (attributes: Attributes): string[] =>
+  textList(attributes.get('redacted')).filter((name) => name !== 'false');
