@@ -8,7 +8,7 @@ import { findChromium, QUIET_FLAGS } from '../scripts/chromium.mjs';
 
 export const rowsOf = (spans) => `[role=treegrid][data-span-count="${spans}"] [data-span-id]`;
 export const EDGE = '[data-from][data-to]';
-export const DETECTIONS = '[aria-label=Detections] > :last-child:not([aria-busy=true])';
+export const DETECTIONS = '[aria-label=Detections]:not(:has([aria-busy=true]))';
 
 /** `fileFor` maps a request's address to a file. What it does not map goes to `otherwise`. */
 export async function serveFiles(

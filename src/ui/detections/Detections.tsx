@@ -1,7 +1,7 @@
 import { useEffect } from 'react';
 import { deferred } from '../kit/deferred';
 import { Guarded } from '../kit/Guarded';
-import { useIsPainted } from '../kit/use-is-painted';
+import { useIsGraphDrawn } from '../topology/Topology';
 import { useFindingsState } from './findings-context';
 
 const DetectionList = deferred(() => import('./DetectionList'));
@@ -9,9 +9,9 @@ const DetectionList = deferred(() => import('./DetectionList'));
 /** Beside the graph it is a column. With no graph it is a strip, which takes one line until there is something to show. */
 export function Detections({ isStrip }: { isStrip?: boolean }) {
   const { findings, error } = useFindingsState();
-  const isPainted = useIsPainted();
+  const isGraphDrawn = useIsGraphDrawn();
   // Its code loads while the worker examines the run.
-  useEffect(() => void (isPainted && DetectionList.preload().catch(() => {})), [isPainted]);
+  useEffect(() => void (isGraphDrawn && DetectionList.preload().catch(() => {})), [isGraphDrawn]);
   const waiting = (
     <p aria-busy={!error} className="px-3 py-2 text-muted wrap-anywhere">
       {error ? `The run could not be examined: ${error.message}` : 'Examining the run…'}

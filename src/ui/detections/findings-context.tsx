@@ -1,9 +1,9 @@
 import { useQuery } from '@tanstack/react-query';
 import { createContext, use, useMemo, useState, type ReactNode } from 'react';
 import type { Findings } from '../../engine/questions/findings';
-import { useIsPainted } from '../kit/use-is-painted';
 import { useHost, useRun } from '../state/hooks';
 import { questionQuery } from '../state/session-query';
+import { useIsGraphDrawn } from '../topology/Topology';
 
 interface FindingsState {
   /** `undefined` until the rules have run. */
@@ -15,13 +15,13 @@ const FindingsContext = createContext<FindingsState>({});
 export const useFindingsState = (): FindingsState => use(FindingsContext);
 export const useFindings = (): Findings | undefined => useFindingsState().findings;
 
-/** Asks what went wrong once the page is drawn. A run that grows faster than it can be examined skips snapshots. */
+/** Asks what went wrong once the rows and the graph are drawn. A run that grows faster than it can be examined skips snapshots. */
 export function FindingsProvider({ children }: { children: ReactNode }) {
   const { ref } = useRun();
   const [asked, setAsked] = useState(ref);
   const { data, error, isFetching } = useQuery({
     ...questionQuery(useHost(), asked, 'findings'),
-    enabled: useIsPainted(),
+    enabled: useIsGraphDrawn(),
     placeholderData: (previous) => previous,
   });
   if (asked.revision !== ref.revision && !isFetching) setAsked(ref);

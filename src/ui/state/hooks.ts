@@ -12,7 +12,9 @@ export const HostContext = createContext<Host | null>(null);
 export const useHost = (): Host => use(HostContext)!;
 
 /** Renders again only when what `select` picks has changed. */
-export function useViewValue<Value extends string | boolean | undefined>(select: (view: URLSearchParams) => Value): Value {
+export function useViewValue<Value extends string | number | boolean | undefined>(
+  select: (view: URLSearchParams) => Value,
+): Value {
   const { view } = useHost();
   return useSyncExternalStore(view.subscribe, () => select(view.get()));
 }

@@ -1,6 +1,6 @@
 import { useMemo } from 'react';
-import { rowOfKey } from '../../engine/columns';
-import { useHost, useRun, useView } from './hooks';
+import { rowOfKey, type Columns } from '../../engine/columns';
+import { useHost, useRun, useView, useViewValue } from './hooks';
 
 /** Selection is shared: the graph, the waterfall, the panels and the address all change it through these. */
 export function useSelect() {
@@ -25,16 +25,27 @@ export function useSelect() {
   );
 }
 
-/** -1 when no span is selected, or the address names one that is not in the run. */
-export function useSelectedRow(): number {
-  const { snapshot } = useRun();
-  const key = useView('span');
-  // A link copied from elsewhere may spell the id in capitals.
-  return useMemo(
-    () => Math.max(rowOfKey(snapshot, key), key === key?.toLowerCase() ? -1 : rowOfKey(snapshot, key?.toLowerCase())),
-    [snapshot, key],
-  );
+/** Every node, edge and panel asks, and finding a key scans them all. */
+const lastFound = new WeakMap<Columns, { key: string; row: number }>();
+
+function selectedRow(columns: Columns, view: URLSearchParams): number {
+  const key = view.get('span') ?? '';
+  if (lastFound.get(columns)?.key !== key) {
+    const row = rowOfKey(columns, key);
+    // A link copied from elsewhere may spell the id in capitals.
+    lastFound.set(columns, { key, row: row < 0 ? rowOfKey(columns, key.toLowerCase()) : row });
+  }
+  return lastFound.get(columns)!.row;
 }
+
+/** Renders again only when what `pick` makes of the selected row has changed. */
+export function useSelection<Value extends number | boolean>(pick: (row: number) => Value): Value {
+  const { snapshot } = useRun();
+  return useViewValue((view) => pick(selectedRow(snapshot, view)));
+}
+
+/** -1 when no span is selected, or the address names one that is not in the run. */
+export const useSelectedRow = (): number => useSelection((row) => row);
 
 /** -1 when the view names no agent of this run under `key`. */
 export function useAgentIn(key: 'agent' | 'from' | 'to'): number {

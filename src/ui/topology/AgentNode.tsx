@@ -4,7 +4,7 @@ import { plural } from '../../trace/wording';
 import { useFindings } from '../detections/findings-context';
 import { agentColour } from '../kit/Agent';
 import { useRun } from '../state/hooks';
-import { useAgentIn, useSelect, useSelectedRow } from '../state/selection';
+import { useAgentIn, useSelect, useSelection } from '../state/selection';
 import { NodeLabel } from './NodeLabel';
 
 export type AgentFlowNode = Node<{ node: GraphNode }, 'agent'>;
@@ -14,7 +14,7 @@ export function AgentNode({ data: { node } }: NodeProps<AgentFlowNode>) {
   const { summary, snapshot } = useRun();
   const select = useSelect();
   const isChosen = useAgentIn('agent') === agent;
-  const hasSelectedSpan = snapshot.agent[useSelectedRow()] === agent;
+  const hasSelectedSpan = useSelection((row) => snapshot.agent[row] === agent);
   const name = summary.agents[agent]!;
   const faults = useFindings()?.agents.get(name);
   const colour = agentColour(agent);

@@ -4,7 +4,7 @@ import { compact, plural } from '../../trace/wording';
 import { useFindings } from '../detections/findings-context';
 import { agentColour } from '../kit/Agent';
 import { useRun } from '../state/hooks';
-import { useAgentIn, useSelect, useSelectedRow } from '../state/selection';
+import { useAgentIn, useSelect, useSelection } from '../state/selection';
 
 export type HandoffFlowEdge = Edge<{ edge: GraphEdge }, 'handoff'>;
 
@@ -12,11 +12,11 @@ export function HandoffEdge({ data }: EdgeProps<HandoffFlowEdge>) {
   const { from, to, count, width, line, arrow, label, isInferred, target } = data!.edge;
   const { summary, snapshot } = useRun();
   const select = useSelect();
-  const row = useSelectedRow();
+  const leadsToSelected = useSelection((row) => snapshot.from[row] === from && snapshot.agent[row] === to);
   const agent = useAgentIn('agent');
   const [chosenFrom, chosenTo] = [useAgentIn('from'), useAgentIn('to')];
   const isChosen = chosenFrom === from && chosenTo === to;
-  const isLit = isChosen || agent === from || agent === to || (snapshot.from[row] === from && snapshot.agent[row] === to);
+  const isLit = isChosen || agent === from || agent === to || leadsToSelected;
   const [fromName, toName] = [summary.agents[from]!, summary.agents[to]!];
   const faults = useFindings()?.edges.get(fromName)?.get(toName);
   const colour = faults ? 'var(--color-trouble)' : isLit ? agentColour(from) : 'var(--color-faint)';

@@ -1,10 +1,23 @@
-import { useState } from 'react';
+import { useEffect, useState } from 'react';
+import { afterPaint } from '../kit/after-paint';
 import { deferred } from '../kit/deferred';
 import { Guarded } from '../kit/Guarded';
 import { useShortcuts } from '../kit/use-shortcuts';
-import { useAnswer, useHost, useView } from '../state/hooks';
+import { useAnswer, useHost, useRun, useView } from '../state/hooks';
 
 const GraphView = deferred(() => import('./GraphView'));
+
+/** False until the graph, if the run has one, has had its turn on the two threads. */
+export function useIsGraphDrawn(): boolean {
+  const hasGraph = useRun().summary.agents.length > 1;
+  const [isDrawn, setDrawn] = useState(false);
+  useEffect(() => {
+    void afterPaint()
+      .then(() => (hasGraph ? GraphView.preload().then(afterPaint, () => {}) : undefined))
+      .then(() => setDrawn(true));
+  }, [hasGraph]);
+  return isDrawn;
+}
 
 const MEASURES = ['tokens', 'cost', 'time'] as const;
 
