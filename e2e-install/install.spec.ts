@@ -52,6 +52,12 @@ async function expectWorkingInstall(specifier, page) {
     expect(Object.keys(packages).filter((path) => packages[path].hasInstallScript)).toEqual([]);
   });
 
+  await test.step('it carries the licences of what it bundles', () => {
+    const licences = readFileSync(join(folder, 'node_modules/hopscope/dist/app/licences.txt'), 'utf8');
+    for (const name of ['react-dom', '@dagrejs/dagre', 'hono', '@fontsource-variable/inter'])
+      expect(licences).toContain(`## ${name} `);
+  });
+
   await test.step('npx hopscope FILE opens the run', async () => {
     const args = ['--no-install', 'hopscope', SAMPLE, '--port', '0', '--grpc-port', '0', '--no-open', '--data', 'data'];
     // In a group of its own, so that the server ends together with npx.

@@ -102,3 +102,12 @@ test('hopscope export writes a page, and refuses to replace its input or to gues
     expect(await hopscope(['export', ...args])).toMatchObject({ code: 2, stderr: expect.stringContaining(cause) });
   expect(readFileSync(json, 'utf8')).toBe(leakyRun());
 });
+
+test('a shared page says that its input was cut off, and does not name that input', async ({ page, openTrace }) => {
+  await openTrace(`${readFileSync('public/samples/a2a-two-process.jsonl', 'utf8')}\n{"resourceSpans":[{"cut`);
+  await page.getByRole('button', { name: 'Share' }).click();
+  await page.goto(pathToFileURL(await download(page, 'HTML page')).href);
+  await expect(page.getByRole('region', { name: 'Notices' })).toHaveText(
+    'When this run was exported, some lines could not be read, so spans may be missing.',
+  );
+});
