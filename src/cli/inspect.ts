@@ -6,6 +6,7 @@ import { InputError } from '../trace/input-error';
 import type { ModelOptions } from './commands/model-options';
 import type { SourceOptions } from './commands/source-options';
 import { resolveInputs } from './inputs';
+import { readWithProgress } from './progress';
 import { summaryText } from './summary';
 import { print, printError } from './terminal';
 
@@ -42,7 +43,7 @@ export async function inspect(names: string[], options: InspectOptions): Promise
   const failOn = options.failOn === undefined ? undefined : failingTypes(options.failOn, options.judge);
   const prices = options.prices === undefined ? undefined : await readPrices(options.prices);
   const session = new Session({ agentKey: options.agentAttribute, conversation: options.conversation });
-  await session.read(await resolveInputs(names, options), new AbortController().signal);
+  await readWithProgress(session, await resolveInputs(names, options));
   let report = await buildReport(session, prices);
   if (options.judge) report = await (await import('./judge')).judged(session, report, options);
   const detected = report.runs.flatMap(({ detections }) => detections.map(({ type }) => type));

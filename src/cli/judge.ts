@@ -8,7 +8,7 @@ import { compact, plural } from '../trace/wording';
 import { endpointOf, type ModelOptions } from './commands/model-options';
 import type { SourceOptions } from './commands/source-options';
 import { settingsOf } from './settings';
-import { printError } from './terminal';
+import { printError, showProgress } from './terminal';
 
 const EXIT_UNFINISHED = 2;
 
@@ -20,9 +20,12 @@ export async function judged(session: Session, report: Report, options: ModelOpt
   if (!model) throw new InputError('No model is named for the judge.', 'Pass --model, or set model.name in the config file.');
   const announce = ({ requests, tokens }: { requests: number; tokens: number }) =>
     printError(`Sending ${plural(requests, 'request')}, about ${compact(tokens)} tokens, to ${model} at ${url}.`);
+  let answers = 0;
+  const ask: Parameters<typeof judgedReport>[3] = (request) =>
+    complete(endpoint, request).finally(() => showProgress(`Judging: ${plural(++answers, 'request')} done…`));
   const runs = [];
   for (const [position, { analysis }] of session.runs().entries()) {
-    const run = await judgedReport(analysis, report.runs[position]!, model, (request) => complete(endpoint, request), announce);
+    const run = await judgedReport(analysis, report.runs[position]!, model, ask, announce);
     runs.push(run);
     const { failure, requests, answered } = run.judge;
     if (!failure) continue;

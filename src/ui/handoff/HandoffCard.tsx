@@ -38,7 +38,7 @@ export function HandoffCard({ handoff, title = 'Hand-off payload' }: { handoff: 
   ] as const;
   return (
     <section aria-label="Hand-off payload" className="space-y-2 rounded-lg border border-accent-line bg-accent-wash p-3">
-      <div className="flex items-center gap-1.5">
+      <div className="flex flex-wrap items-center gap-x-1.5">
         <h3 className="eyebrow mr-auto">{title}</h3>
         {handoff.text !== null && (
           <>

@@ -59,7 +59,7 @@ export function SequenceRow({ arrow, index, lanes }: { arrow: HandoffArrow; inde
       </button>
       <button className="control sticky right-3 mr-3 self-center text-xs!" onClick={() => select.handoff(index)}>
         <Columns3 aria-hidden className="size-3.5" />
-        Inspect
+        <span className="max-sm:sr-only">Inspect</span>
       </button>
     </li>
   );

@@ -1,5 +1,6 @@
 import { useState } from 'react';
 import { deferred } from '../kit/deferred';
+import { Guarded } from '../kit/Guarded';
 import { useShortcuts } from '../kit/use-shortcuts';
 
 const KeySheet = deferred(() => import('./KeySheet'));
@@ -17,7 +18,11 @@ export function HelpButton() {
       >
         ?
       </button>
-      {isOpen && <KeySheet close={() => setOpen(false)} fallback={false} />}
+      {isOpen && (
+        <Guarded name="list of keys">
+          <KeySheet close={() => setOpen(false)} fallback={false} />
+        </Guarded>
+      )}
     </>
   );
 }

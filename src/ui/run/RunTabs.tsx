@@ -1,4 +1,5 @@
 import { deferred } from '../kit/deferred';
+import { Guarded } from '../kit/Guarded';
 import { Tabs, type Tab } from '../kit/Tabs';
 import { Waterfall } from '../waterfall/Waterfall';
 
@@ -15,5 +16,15 @@ const TABS: Tab[] = [
 ];
 
 export const RunTabs = () => (
-  <Tabs fills viewKey="panel" label="Views of the run" tabs={TABS} actions={<StepThrough fallback={false} />} />
+  <Tabs
+    fills
+    viewKey="panel"
+    label="Views of the run"
+    tabs={TABS}
+    actions={
+      <Guarded name="step control">
+        <StepThrough fallback={false} />
+      </Guarded>
+    }
+  />
 );
