@@ -138,6 +138,8 @@ test('the judge’s verdicts join the panels, and flagged turns download as eval
   expect(model.requests.map(({ body }) => body.model)).toEqual(Array(8 + 3).fill('judge-1'));
   await press('Close');
   await expect(page.locator('[data-detection=ignored-conflict]')).toContainText('model-judged');
+  await expect(page.getByRole('region', { name: 'Run', exact: true })).toContainText('2 model-judged detections');
+  await expect(ui.rows.filter({ hasText: 'judged: ' })).toHaveCount(2);
   await expect(page.locator('[data-detection=task-derailment]')).toHaveCount(0);
   await expect(ui.side.getByRole('article', { name: 'Score' })).toContainText('2 of 5');
 

@@ -1,5 +1,5 @@
 import type { Message, Part } from '../trace/content';
-import type { ChatMessage, ChatToolCall, ContentBlock } from './chat';
+import type { ChatMessage, ChatTool, ChatToolCall, ContentBlock } from './chat';
 
 export interface ChatPrompt {
   messages: ChatMessage[];
@@ -101,3 +101,12 @@ export function rewritten(message: ChatMessage, text: (text: string) => string, 
     ...(calls && { tool_calls: calls.map(({ id, function: call }) => toolCall(id, call.name, args(call.arguments))) }),
   };
 }
+
+/** A tool with every text of its description and its schema rewritten. */
+export const rewrittenTool = ({ type, function: { name, ...rest } }: ChatTool, text: (text: string) => string): ChatTool => ({
+  type,
+  function: {
+    name,
+    ...JSON.parse(JSON.stringify(rest), (_, value: unknown) => (typeof value === 'string' ? text(value) : value)),
+  },
+});

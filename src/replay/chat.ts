@@ -45,6 +45,8 @@ export interface Reply extends Output {
   model?: string;
   finishReason?: string;
   tokens?: { input: number; output: number };
+  /** How many matches of the user's own patterns the server removed from the request. */
+  withheld?: number;
   /** In milliseconds since 1970. */
   start: number;
   end: number;

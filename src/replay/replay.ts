@@ -3,7 +3,7 @@ import { Redactor, type Removed } from '../redact/redactor';
 import type { IndexIntoSpans } from '../trace/tree';
 import { plural } from '../trace/wording';
 import type { ChatMessage, ChatRequest, Reply } from './chat';
-import { rewritten, textsIn } from './chat-messages';
+import { rewritten, rewrittenTool, textsIn } from './chat-messages';
 import { hashOf, outputText } from './output';
 import { parameterDifferences, standardOnly } from './parameters';
 import { isRedacted, type RecordedCall } from './recorded-call';
@@ -63,6 +63,7 @@ export function prepare({ request: recorded, gaps }: RecordedCall, changes: Chan
   const prompt = recorded.messages.map((message, position) => edited(message, changes.texts?.[position]));
   const [redactor, removed] = [new Redactor(), new Map() as Removed];
   const cleaned = prompt.map((message) => rewritten(message, (text) => redactor.text(text, removed)));
+  const tools = recorded.tools?.map((tool) => rewrittenTool(tool, (text) => redactor.text(text, removed)));
   const credentials = [...removed.values()].reduce((sum, count) => sum + count, 0);
   const differences = [
     ...(model === recorded.model ? [] : [`The model is ${model}; the record has ${recorded.model || 'none'}.`]),
@@ -74,7 +75,11 @@ export function prepare({ request: recorded, gaps }: RecordedCall, changes: Chan
     ...gaps,
   ];
   return {
-    request: { model, messages: changes.keepsCredentials ? prompt : cleaned, tools: recorded.tools, parameters },
+    request: {
+      model,
+      parameters,
+      ...(changes.keepsCredentials ? { messages: prompt, tools: recorded.tools } : { messages: cleaned, tools }),
+    },
     differences,
     credentials,
   };
@@ -95,6 +100,7 @@ export async function compared({ run }: Analysis, call: RecordedCall, prepared: 
   const isOtherModel = reply.model && modelFamily(reply.model) !== modelFamily(request.model);
   const differences = [
     ...prepared.differences,
+    ...(reply.withheld ? [`The prompt was sent without ${plural(reply.withheld, 'match', 'matches')} of --redact.`] : []),
     ...(isOtherModel ? [`The endpoint answered with the model ${reply.model}.`] : []),
   ];
   return {

@@ -60,7 +60,7 @@ describe('runs agree', () => {
   test.each([
     ['key order and spacing', '{"a": 1, "b": [2]}', '{"b":[2],"a":1}'],
     ['generated ids', 'run-0b9f1c52-7c1e-4f0a-9d11-3e1f2a6b7c8d', 'run-7d2e9a10-1b3c-4d5e-8f60-a1b2c3d4e5f6'],
-    ['a message’s id', '{"id":"m1","role":"user"}', '{"id":"m2","role":"user"}'],
+    ['a message’s id', '[7,{"id":"m1","role":"user","content":"Hi"}]', '[7,{"id":"m2","role":"user","content":"Hi"}]'],
     ['a clock read during the run', 'at 2027-01-02T09:41:08.120Z', 'at 2027-01-02T09:41:09.950Z'],
     ['a measured time', '{"latency_ms":31}', '{"latency_ms":48}'],
   ])('when texts differ only in %s', async (_, a, b) => expect(listed(await diff(said(a), said(b)))).toEqual([]));
@@ -87,6 +87,10 @@ describe('runs agree', () => {
 describe('runs differ', () => {
   test.each([
     ['an order’s id', '{"id":17}', '{"id":18}'],
+    ['the id of a person who has a role', '{"id":"u17","role":"admin"}', '{"id":"u18","role":"admin"}'],
+    ['a numbered record', '{"id":17,"function":"sales"}', '{"id":18,"function":"sales"}'],
+    ['a part number', 'Order rs-500', 'Order rs-700'],
+    ['a schema’s field that is named like an id', '{"run_id":{"type":"string"}}', '{"run_id":{"type":"number"}}'],
     ['a long number', '{"n":9007199254740993}', '{"n":9007199254740992}'],
     ['an appointment', 'Booked 2027-03-01T10:00:00Z', 'Booked 2027-03-01T11:00:00Z'],
     ['a word that starts like an id', 'call_center', 'call_back'],
@@ -100,6 +104,26 @@ describe('runs differ', () => {
     expect(listed(await diff(refunding(x), refunding(y)))).toEqual(['changed desk/refund input']);
     const asking = (order) => solo(chat('c', [0, 10], { input: `Refund ${order}` }));
     expect(listed(await diff(asking(x), asking(y)))).toEqual(['changed desk/chat gpt-4.1-mini input']);
+  });
+
+  test.each([
+    ['Refund ID (urgent)', 1],
+    ['{"order_id":"ID"}', 1],
+    ['{"thread_id":"ID","question":"Why?"}', 0],
+    ["HumanMessage(content='Why?', id='ID')", 0],
+  ])('in the UUID of the request %s only if it is what the request is about', async (request, count) => {
+    const asking = (uuid) => solo(chat('c', [0, 10], { input: request.replace('ID', uuid) }));
+    const found = await diff(asking('0b9f1c52-7c1e-4f0a-9d11-3e1f2a6b7c8d'), asking('7d2e9a10-1b3c-4d5e-8f60-a1b2c3d4e5f6'));
+    expect(listed(found)).toHaveLength(count);
+  });
+
+  test('in the order of a ranking made from the same prompt, though parallel work ran in another order', async () => {
+    const ranking = (...names) =>
+      solo(
+        ...names.map((name, nth) => worker('w', name, 10 * nth)),
+        chat('rank', [500, 600], { input: 'Best first', output: names.join('\n') }),
+      );
+    expect(listed(await diff(ranking('x', 'y'), ranking('y', 'x')))).toEqual(['changed desk/chat gpt-4.1-mini output']);
   });
 
   test('first at the cause, not at the turns and prompts that it spoils', async () => {

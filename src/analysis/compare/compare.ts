@@ -1,12 +1,14 @@
 import { nameKey } from '../../trace/ids';
 import { NO_SPAN, type IndexIntoSpans } from '../../trace/tree';
 import { Agents } from '../agents';
+import type { Analysis } from '../analyse';
 import { append } from '../timeline';
+import type { Work } from '../work';
 import { align, pair } from './align';
 import { ASPECTS, aspectsOf, type Aspect } from './aspects';
 import { firstDifference } from './first-difference';
 import { findReordering } from './order';
-import { stepsOf, type Scope, type Steps } from './steps';
+import { rangeOf, stepsOf, type Progress, type Scope, type Step, type Steps } from './steps';
 import { maskFor, uuidsIn, type Mask } from './volatile';
 
 /** `position`: it ran at another point of a sequence, or under another agent. `operation`: two spans that were chosen are unalike. */
@@ -56,41 +58,50 @@ function listPairs(a: Steps, b: Steps): StepPair[] {
 const agentAt = ({ analysis: { turns }, root }: Scope) => nameKey(turns.agents.names[turns.turnOf[root]?.agent ?? -1] ?? '');
 
 /** A UUID that both sides hold, or that the user typed, is not fresh: it names a thing, and using another one is a difference. */
-function readSides(a: Scope, b: Scope): { mask: Mask; stepsA: Steps; stepsB: Steps } {
+function* readSides(a: Scope, b: Scope, progress: Progress): Work<{ mask: Mask; stepsA: Steps; stepsB: Steps }> {
   const runs = [a.analysis.run, b.analysis.run];
   const lasting = new Set([a, b].flatMap(({ analysis }) => uuidsIn(analysis.task.goal?.text ?? '')));
   const mask = maskFor(runs, (uuid) => lasting.has(uuid));
-  function read(scope: Scope) {
+  function* read(scope: Scope) {
     const uuids = new Set<string>();
-    const steps = stepsOf(
-      scope,
-      maskFor(runs, (uuid) => lasting.has(uuid) || !uuids.add(uuid)),
-    );
-    return { steps, uuids };
+    const noting = maskFor(runs, (uuid) => lasting.has(uuid) || !uuids.add(uuid));
+    return { steps: yield* stepsOf(scope, noting, progress), uuids };
   }
-  const [inA, inB] = [read(a), read(b)];
+  progress.total = [a, b].map(rangeOf).reduce((sum, [from, to]) => sum + to - from, 0);
+  const [inA, inB] = [yield* read(a), yield* read(b)];
   const inBoth = [...inA.uuids].filter((uuid) => inB.uuids.has(uuid));
   if (inBoth.length === 0) return { mask, stepsA: inA.steps, stepsB: inB.steps };
   for (const uuid of inBoth) lasting.add(uuid);
-  return { mask, stepsA: stepsOf(a, mask), stepsB: stepsOf(b, mask) };
+  progress.total *= 2;
+  return { mask, stepsA: yield* stepsOf(a, mask, progress), stepsB: yield* stepsOf(b, mask, progress) };
+}
+
+/** A model or a tool that ran nothing itself, and had the very same input, cannot owe the order of its output to parallel work. */
+function choseItsOrder({ run, turns }: Analysis, { a: span, changes }: StepPair, { input }: Step): boolean {
+  const kind = turns.kinds[span];
+  return (kind === 'model' || (kind === 'tool' && run.after[span] === span + 1)) && input !== 0 && !changes.includes('input');
 }
 
 /** Aligns two runs, or two spans, by agent and operation, and finds what differs apart from ids and timing. */
-export function compare(a: Scope, b: Scope): Comparison {
-  const { mask, stepsA, stepsB } = readSides(a, b);
+export function* compare(a: Scope, b: Scope, progress: Progress = { read: 0, total: 0 }): Work<Comparison> {
+  const { mask, stepsA, stepsB } = yield* readSides(a, b, progress);
   const [rootA, rootB] = [stepsA.bySpan.get(a.root), stepsB.bySpan.get(b.root)];
   if (rootA && rootB) pair(rootA, rootB);
   const relocated = new Set(align(stepsA, stepsB).map(({ span }) => span));
+  yield;
   const pairs = listPairs(stepsA, stepsB);
   const shared = pairs.filter(({ status }) => status === 'same');
   const { moved, shuffledAt } = findReordering(a.analysis, b.analysis, shared);
 
   for (const step of shared) {
-    const { lengths, partner } = stepsA.bySpan.get(step.a)!;
+    yield;
+    const own = stepsA.bySpan.get(step.a)!;
+    const { lengths, partner } = own;
     // Only texts of one length can be the same in another order.
     const mayBeShuffled = (aspect: Aspect, at: number) => step.changes.includes(aspect) && lengths![at] === partner!.lengths![at];
     if (
       a.analysis.run.spans[step.a]!.end >= shuffledAt &&
+      !choseItsOrder(a.analysis, step, own) &&
       ASPECTS.some((aspect, at) => aspect !== 'tokens' && mayBeShuffled(aspect, at))
     ) {
       const spelling = { mask, anyOrder: true };

@@ -3,6 +3,7 @@ import { isPlaceholder } from '../../trace/span';
 import { NO_SPAN, type IndexIntoSpans } from '../../trace/tree';
 import type { Analysis } from '../analyse';
 import type { Turn } from '../turns';
+import type { Work } from '../work';
 import { ASPECTS, aspectsOf } from './aspects';
 import type { Mask } from './volatile';
 
@@ -14,6 +15,12 @@ export interface Scope {
 
 export const rangeOf = ({ analysis: { run }, root }: Scope): [from: IndexIntoSpans, to: IndexIntoSpans] =>
   root === NO_SPAN ? [0, run.spans.length] : [root, run.after[root]!];
+
+/** How many spans have been read, of those that must be. Reading takes most of a comparison's time. */
+export interface Progress {
+  read: number;
+  total: number;
+}
 
 /** 53 bits of a text's hash, and 0 for no text. */
 export type Digest = number;
@@ -90,13 +97,15 @@ function summariseTurn(turn: Step): void {
 }
 
 /** Reads every payload in the scope once. A framework's own machinery is no step, unless it failed. */
-export function stepsOf(scope: Scope, mask: Mask): Steps {
+export function* stepsOf(scope: Scope, mask: Mask, progress: Progress): Work<Steps> {
   const { analysis, root } = scope;
   const { run, turns } = analysis;
   const steps: Steps = { top: [], turns: [], bySpan: new Map() };
   const membersOf = new Map<Turn | undefined, Step[]>();
   const [from, to] = rangeOf(scope);
   for (let span = from; span < to; span++) {
+    yield;
+    progress.read++;
     const turn = turns.turnOf[span];
     const startsTurn = turn?.span === span && span !== root;
     if (startsTurn) {

@@ -1,3 +1,4 @@
+import { isObject, isText, type JsonObject } from '../../json/value';
 import type { Run } from '../../trace/run';
 import { fromAnyTime } from '../../trace/time';
 import { NO_SPAN } from '../../trace/tree';
@@ -6,8 +7,8 @@ import { NO_SPAN } from '../../trace/tree';
 export type Mask = (text: string) => string;
 
 const UUID = String.raw`[\da-fA-F]{8}(?:-[\da-fA-F]{4}){3}-[\da-fA-F]{12}`;
-/** The prefixes that providers and frameworks give to calls, responses and messages. `call_center` is a word, not an id. */
-const PREFIXED = String.raw`(?:call|toolu|tooluse|chatcmpl|resp|msg|fc|rs|span|trace)[_-](?:(?=[a-zA-Z_-]{0,40}\d)[\w-]+|[a-zA-Z]{20,})`;
+/** The prefixes that providers and frameworks give to calls, responses and messages. `call_center` and `rs-500` are no ids. */
+const PREFIXED = String.raw`(?:chatcmpl-|(?:call|toolu|tooluse|chatcmpl|resp|msg|fc|rs|span|trace)(?:_|-(?=[\w-]{8})))(?:(?=[a-zA-Z_-]{0,40}\d)[\w-]+|[a-zA-Z]{20,})`;
 const PYTHON_ADDRESS = String.raw`at 0x[\da-fA-F]{6,}`;
 const DATE_TIME = String.raw`\d{4}-\d\d-\d\d[T ]\d\d:\d\d:\d\d(?:\.\d+)?(?:Z|[+-]\d\d:?\d\d)?`;
 const EPOCH = String.raw`\d{10}(?:\d{3}){0,3}(?:\.\d+)?\b`;
@@ -16,8 +17,16 @@ const VOLATILE = new RegExp(String.raw`(${UUID})|\b(?:(${PREFIXED}|${PYTHON_ADDR
 /** Whatever `VOLATILE` finds has one of these. Most prose has none, and this is much quicker to rule out. */
 const HINT = /[_-]\w|\d[\da-fx]{6}|[a-f]{10}/;
 
-/** The UUIDs in a request that was written in words. No step of the run made them up. */
-export const uuidsIn = (request: string): string[] => (/[{[(]/.test(request) ? [] : (request.match(new RegExp(UUID, 'g')) ?? []));
+/** The field, in JSON or a Python repr, of an id that a framework makes up for each request. */
+const FRESH_FIELD =
+  /\b(?:(?:message|msg|thread|session|conversation|context|task|request|run|trace|call|tool_?call|invocation|checkpoint|correlation|event)_?)?(?:uu)?id\\*["']?\s*[:=]\s*\\*["'][\w-]*$/i;
+const FIELD_LENGTH = 60;
+
+/** The UUIDs that a request is about. No step of the run made them up. */
+export const uuidsIn = (request: string): string[] =>
+  [...request.matchAll(new RegExp(UUID, 'g'))].flatMap(({ 0: uuid, index }) =>
+    FRESH_FIELD.test(request.slice(Math.max(0, index - FIELD_LENGTH), index)) ? [] : uuid,
+  );
 
 /** A clock read just before the first span, or rounded to the second, is still the run's own. */
 const CLOCK_SLACK_MICROS = 5e6;
@@ -43,8 +52,14 @@ const ID_KEY =
   /^(?:tool_?call|tool_?use|function_?call|call|response|span|trace|run|invocation|checkpoint)_?id$|^(?:prompt_cache_key|system_fingerprint)$/i;
 const TIMING_KEY = /^(?:(?:latency|elapsed|execution_?time)(?:_?(?:ms|s|seconds|time))?|duration_?ms)$/i;
 /** An object with one of these is a message, a tool call or a response, and its `id` is the framework's. */
-const ENVELOPE_KEYS = ['role', 'tool_calls', 'function', 'args', 'arguments', 'choices', 'additional_kwargs'];
+const ENVELOPE_KEYS = ['tool_calls', 'function', 'args', 'arguments', 'choices', 'additional_kwargs'];
+
+/** A person's record has a role too, but no content. */
+const isEnvelope = (object: object) =>
+  ENVELOPE_KEYS.some((key) => key in object) || ('role' in object && ('content' in object || 'parts' in object));
 
 /** Whether a field of a JSON object holds a generated id or a measured time. */
-export const isVolatileField = (key: string, object: object): boolean =>
-  key === 'id' ? ENVELOPE_KEYS.some((other) => other in object) : ID_KEY.test(key) || TIMING_KEY.test(key);
+export function isVolatileField(key: string, object: JsonObject): boolean {
+  if (key === 'id') return isText(object.id) && isEnvelope(object);
+  return (ID_KEY.test(key) || TIMING_KEY.test(key)) && !isObject(object[key]);
+}

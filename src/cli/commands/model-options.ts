@@ -13,6 +13,7 @@ export interface ModelOptions {
   model?: string;
   modelKeyEnv?: string;
   modelTimeout?: number;
+  redact?: string[];
 }
 
 function seconds(text: string): number {
@@ -41,6 +42,7 @@ export function endpointOf(
       name: flags.model ?? file.name,
       keyEnv: flags.modelKeyEnv ?? file.keyEnv,
       timeoutSeconds: flags.modelTimeout ?? file.timeoutSeconds,
+      redact: flags.redact,
     },
     process.env,
   );

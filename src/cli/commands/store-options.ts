@@ -22,7 +22,7 @@ function share(text: string): number {
   return Number(text);
 }
 
-function pattern(text: string, earlier: string[] = []): string[] {
+export function pattern(text: string, earlier: string[] = []): string[] {
   let matchesNothing;
   try {
     matchesNothing = new RegExp(text).test('');

@@ -2,6 +2,7 @@ import { compare, type Comparison, type StepPair } from '../../analysis/compare/
 import type { Scope } from '../../analysis/compare/steps';
 import type { Cost } from '../../analysis/cost';
 import { append } from '../../analysis/timeline';
+import { inSlices } from '../../analysis/work';
 import { namePair, pairTexts, type AspectTexts, type NamedPair } from './pair-detail';
 import { totalsOf, type EdgeChange, type Figures } from './totals';
 
@@ -77,7 +78,7 @@ function pairRuns(a: readonly Scope[], b: readonly Scope[]): Map<Scope, Scope | 
 export async function diffReport(a: readonly Scope[], b: readonly Scope[]): Promise<DiffReport> {
   const runs: RunDiff[] = [];
   const partners = pairRuns(a, b);
-  for (const [scope, partner] of partners) if (partner) runs.push(await runDiff(compare(scope, partner)));
+  for (const [scope, partner] of partners) if (partner) runs.push(await runDiff(await inSlices(compare(scope, partner))));
   const paired = new Set([...partners].flatMap((pair) => (pair[1] ? pair : [])));
   const leftOver = (scopes: readonly Scope[]) =>
     scopes.filter((scope) => !paired.has(scope)).map(({ analysis }) => analysis.run.traceIds[0]!);

@@ -1,9 +1,11 @@
 import type { Analysis } from '../../analysis/analyse';
-import { compare, type Comparison, type StepPair } from '../../analysis/compare/compare';
+import type { Comparison, StepPair } from '../../analysis/compare/compare';
+import type { Scope } from '../../analysis/compare/steps';
 import { parsePrices } from '../../analysis/price-overrides';
 import type { Micros } from '../../trace/time';
 import { findByKey } from '../../trace/run';
 import { NO_SPAN } from '../../trace/tree';
+import { comparisonOf, findAlignment } from './alignments';
 import { countSteps } from './diff-report';
 import { draw } from './drawing';
 import { leadingSide, namePair, pairTexts, type NamedPair } from './pair-detail';
@@ -36,18 +38,6 @@ export interface StepRow extends NamedPair {
 }
 
 const scopeOf = (name: string, side: Side) => chooseScopes(name, [side], undefined, side.span)[0]!;
-
-const latest = new WeakMap<Analysis, WeakMap<Analysis, Comparison>>();
-
-/** The page asks many questions about one comparison, which is worked out once. */
-function comparisonOf(sideA: Side, sideB: Side): Comparison {
-  const [a, b] = [scopeOf('Run A', sideA), scopeOf('Run B', sideB)];
-  const kept = latest.get(a.analysis)?.get(b.analysis);
-  if (kept?.a.root === a.root && kept.b.root === b.root) return kept;
-  const comparison = compare(a, b);
-  latest.set(a.analysis, new WeakMap([[b.analysis, comparison]]));
-  return comparison;
-}
 
 function rowOf(comparison: Comparison, pair: StepPair): StepRow {
   const side = leadingSide(pair);
@@ -123,16 +113,28 @@ const QUESTIONS = {
   },
 };
 
-export type PairQuestion = keyof typeof QUESTIONS;
-export type PairArguments<Name extends PairQuestion> =
-  Parameters<(typeof QUESTIONS)[Name]> extends [Comparison, ...infer Rest] ? Rest : never;
-export type PairAnswer<Name extends PairQuestion> = Awaited<ReturnType<(typeof QUESTIONS)[Name]>>;
+/** These do not wait for the comparison, nor start it. */
+const MEANWHILE = {
+  /** The share of the spans that has been read. */
+  progress(a: Scope, b: Scope) {
+    const { read = 0, total = 0 } = findAlignment(a, b)?.progress ?? {};
+    return read / (total || 1);
+  },
+  cancel: (a: Scope, b: Scope) => findAlignment(a, b)?.cancel(),
+};
 
-export function answerPair<Name extends PairQuestion>(
-  a: Side,
-  b: Side,
+type Answers = typeof QUESTIONS & typeof MEANWHILE;
+export type PairQuestion = keyof Answers;
+export type PairArguments<Name extends PairQuestion> = Parameters<Answers[Name]> extends [Comparison, ...infer Rest] ? Rest : [];
+export type PairAnswer<Name extends PairQuestion> = Awaited<ReturnType<Answers[Name]>>;
+
+export async function answerPair<Name extends PairQuestion>(
+  sideA: Side,
+  sideB: Side,
   question: Name,
   args: PairArguments<Name>,
-): PairAnswer<Name> {
-  return (QUESTIONS[question] as (...all: unknown[]) => PairAnswer<Name>)(comparisonOf(a, b), ...args);
+): Promise<PairAnswer<Name>> {
+  const [a, b] = [scopeOf('Run A', sideA), scopeOf('Run B', sideB)];
+  const answer = { ...QUESTIONS, ...MEANWHILE }[question] as (...all: unknown[]) => PairAnswer<Name>;
+  return question in MEANWHILE ? answer(a, b) : answer(await comparisonOf(a, b), ...args);
 }

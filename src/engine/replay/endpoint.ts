@@ -10,4 +10,6 @@ export interface ShownEndpoint {
   url: string;
   /** The model that judges. A replay uses the recorded one unless told otherwise. */
   model?: string;
+  /** The server removes matches of the user's own patterns from each request. */
+  redacts?: boolean;
 }

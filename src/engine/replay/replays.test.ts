@@ -84,6 +84,22 @@ describe('a replay', () => {
     expect([request.messages[0].content, step.kind]).toEqual([`Use ${KEY}`, 'regression']);
   });
 
+  test('removes credentials from the tools’ definitions too', async () => {
+    const tools = JSON.stringify([{ type: 'function', name: 'get', description: `Use ${KEY}`, parameters: { type: 'object' } }]);
+    const { request, step } = await replay(
+      oneCall({ input: 'Go', output: 'Done', 'gen_ai.tool.definitions': tools }),
+      'write',
+      {},
+      () => 'Done',
+    );
+    expect([request.tools[0].function.description, step.kind]).toEqual(['Use [REDACTED]', 'experiment']);
+  });
+
+  test('is an experiment when the server withheld some of the prompt', async () => {
+    const { step } = await replay(priceDesk(), 'write', {}, () => ({ text: 'Done', withheld: 1 }));
+    expect([step.kind, step.differences]).toEqual(['experiment', ['The prompt was sent without 1 match of --redact.']]);
+  });
+
   test('compares with the recorded hash when the output was redacted', async () => {
     const trace = oneCall({
       input: 'Go',

@@ -45,10 +45,17 @@ const MAX_STEPS = 20;
 
 const redactor = new Redactor();
 
-/** Redacted before it is cut, since half a credential would not be recognised. */
+/** Longer than any word that a pattern is likely to match. */
+const WORD_LENGTH = 100;
+
+/** Redacted before it is cut, since half a credential would not be recognised. For the server's patterns, no word is cut in two. */
 function shown(recorded: string, length: number): string {
   const text = redactor.text(recorded);
-  return text.length <= length ? text : `${text.slice(0, length / 2)} […] ${text.slice(-length / 2)}`;
+  if (text.length <= length) return text;
+  const [head, tail] = [text.slice(0, length / 2), text.slice(-length / 2)];
+  const cutWord = (edge: string) => Math.max(0, edge.slice(0, WORD_LENGTH).search(/[\s"]/));
+  const headEnd = head.length - cutWord(head.slice(-WORD_LENGTH).split('').reverse().join(''));
+  return `${head.slice(0, headEnd)} […] ${tail.slice(cutWord(tail))}`;
 }
 
 /** The first and last items: a turn's brief comes first, and its outcome last. */

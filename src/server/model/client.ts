@@ -2,6 +2,7 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import OpenAI, { APIConnectionError, APIError } from 'openai';
 import * as z from 'zod';
 import type { ChatRequest, Completion, Reply } from '../../engine/replay/endpoint';
+import { withoutMatches } from '../../engine/replay/withheld';
 import { REDACTED } from '../../redact/finding';
 import { Redactor } from '../../redact/redactor';
 import { networkCode } from '../../sources/http';
@@ -112,7 +113,8 @@ function failureFor(endpoint: Endpoint, model: string, error: unknown): Failure 
 
 /** One chat call. Whatever goes wrong comes back as a failure that is fit to show. */
 export async function complete(endpoint: Endpoint, request: ChatRequest, cancel?: AbortSignal): Promise<Completion> {
-  const { model, messages, tools, parameters } = request;
+  const { request: sent, withheld } = withoutMatches(request, endpoint.redact ?? []);
+  const { model, messages, tools, parameters } = sent;
   const body = { ...parameters, model, messages, tools, stream: undefined } as OpenAI.ChatCompletionCreateParamsNonStreaming;
   for (let attempt = 0; ; attempt++) {
     // The library's own time limit ends when the headers arrive, and a body can stall too.
@@ -120,7 +122,8 @@ export async function complete(endpoint: Endpoint, request: ChatRequest, cancel?
     const signal = cancel ? AbortSignal.any([cancel, deadline]) : deadline;
     const start = Date.now();
     try {
-      return { reply: replyIn(await libraryFor(endpoint).chat.completions.create(body, { signal }), start) };
+      const answer = await libraryFor(endpoint).chat.completions.create(body, { signal });
+      return { reply: { ...replyIn(answer, start), withheld } };
     } catch (error) {
       if (deadline.aborted)
         return {

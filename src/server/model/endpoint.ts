@@ -8,10 +8,13 @@ export interface ModelSettings {
   /** The environment variable that holds the key. */
   keyEnv?: string;
   timeoutSeconds?: number;
+  /** Regular expressions for text that is never sent. */
+  redact?: string[];
 }
 
 export interface Endpoint extends ShownEndpoint {
   key?: string;
+  redact?: string[];
   timeoutSeconds: number;
 }
 
@@ -57,8 +60,8 @@ function keyIn(name: string, environment: NodeJS.ProcessEnv): string {
 
 /** `undefined` when no address is set: there is no default endpoint, and no key is read unless it is named. */
 export function resolveEndpoint(settings: ModelSettings, environment: NodeJS.ProcessEnv): Endpoint | undefined {
-  const { url, name, keyEnv, timeoutSeconds = DEFAULT_TIMEOUT_SECONDS } = settings;
+  const { url, name, keyEnv, redact, timeoutSeconds = DEFAULT_TIMEOUT_SECONDS } = settings;
   if (url === undefined && (name || keyEnv)) throw NO_ENDPOINT;
   if (url === undefined) return undefined;
-  return { url: baseAddress(url), model: name, key: keyEnv ? keyIn(keyEnv, environment) : undefined, timeoutSeconds };
+  return { url: baseAddress(url), model: name, key: keyEnv ? keyIn(keyEnv, environment) : undefined, redact, timeoutSeconds };
 }

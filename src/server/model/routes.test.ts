@@ -29,6 +29,18 @@ describe('the model routes', () => {
     expect(model.requests[0].body).toEqual({ model: 'm', messages: REQUEST.messages, temperature: 0 });
   });
 
+  test('send nothing that the user’s own patterns match, and keep the patterns from the page', async () => {
+    const routes = await routesTo(() => 'Ho', { redact: ['CUST-\\d+'] });
+    expect(await (await routes.request('/api/model')).json()).toEqual({ url: model.url, model: 'judge', redacts: true });
+    const messages = [{ role: 'user', content: JSON.stringify({ text: 'Who is\nCUST-1?' }) }];
+    const tools = [{ type: 'function', function: { name: 'find', parameters: { enum: ['CUST-2'] } } }];
+    expect((await post(routes, JSON.stringify({ ...REQUEST, messages, tools }))).reply.withheld).toBe(2);
+    expect(model.requests[0].body).toMatchObject({
+      messages: [{ content: '{"text":"Who is\\n[REDACTED]?"}' }],
+      tools: [{ function: { name: 'find', parameters: { enum: ['[REDACTED]'] } } }],
+    });
+  });
+
   test('take nothing from OPENAI_ variables', async () => {
     const routes = await routesTo(() => 'Ho', {});
     for (const name of ['API_KEY', 'ADMIN_KEY', 'ORG_ID', 'PROJECT_ID']) vi.stubEnv(`OPENAI_${name}`, 'ambient');

@@ -14,7 +14,9 @@ export function modelRoutes(endpoint: Endpoint | undefined): Hono {
     onError: (context) => context.json(failed(`The prompt is larger than ${MAX_REQUEST_MB} MB.`, 'Shorten it.'), 413),
   });
   return new Hono()
-    .get(`/${ENDPOINT_PATH}`, (context) => context.json(endpoint ? { url: endpoint.url, model: endpoint.model } : null))
+    .get(`/${ENDPOINT_PATH}`, (context) =>
+      context.json(endpoint ? { url: endpoint.url, model: endpoint.model, redacts: endpoint.redact && true } : null),
+    )
     .post(`/${CHAT_PATH}`, limit, async (context) => {
       if (!endpoint) return context.json({ failure: NO_ENDPOINT.failure }, 409);
       const isJson = context.req.header('content-type')?.startsWith('application/json');

@@ -7,6 +7,7 @@ import { Guarded } from '../kit/Guarded';
 import { Split, useIsNarrow } from '../kit/Split';
 import { useHost, useView } from '../state/hooks';
 import { AgentChanges } from './AgentChanges';
+import { Aligning } from './Aligning';
 import { ChangeGraph } from './ChangeGraph';
 import { PairPanel } from './PairPanel';
 import { StatusSign } from './statuses';
@@ -59,7 +60,7 @@ export function ComparisonView({ sides }: { sides: Sides }) {
         <Empty title="These two could not be compared">{error.message}</Empty>
       </div>
     );
-  if (!overview) return <Empty title={`Aligning ${plural(sides.a.summary.spanCount + sides.b.summary.spanCount, 'span')}…`} />;
+  if (!overview) return <Aligning sides={sides} />;
 
   const graph = overview.edges.length > 0 && <ChangeGraph overview={overview} />;
   const agents = <AgentChanges overview={overview} />;

@@ -9,7 +9,7 @@ import { KIND_NAMES, KindIcon } from '../kit/KindIcon';
 import { LongText } from '../kit/LongText';
 import { ViewLink } from '../kit/ViewLink';
 import { useView } from '../state/hooks';
-import { TextDiff } from './TextDiff';
+import { TextDiff } from '../kit/TextDiff';
 import { usePairAnswer, type Sides } from './use-side';
 
 function Aspect({ texts: { aspect, a, b, differs }, pair }: { texts: AspectTexts; pair: StepRow }) {

@@ -45,6 +45,11 @@ export function Consent({ endpoint, action, what, tokens, isDisabled, running, s
         {running && <LoaderCircle aria-hidden className="size-4 shrink-0 animate-spin text-accent motion-reduce:animate-none" />}
         <span>
           {running?.progress ?? `Sends ${what}, about ${compact(tokens)} tokens, to`} <Code>{endpoint.url}</Code>
+          {endpoint.redacts && !running && (
+            <span className="block text-xs text-muted">
+              Text that matches <Code>--redact</Code> is removed first, which makes a replay an experiment.
+            </span>
+          )}
         </span>
       </p>
       {/* The second half of a double click would stop what the first began. */}

@@ -1,6 +1,6 @@
 import type { ShownStep } from '../../engine/replay/replays';
 import { duration, grouped } from '../../trace/wording';
-import { TextDiff } from '../compare/TextDiff';
+import { TextDiff } from '../kit/TextDiff';
 import { Badge } from '../kit/Badge';
 import { CopyButton } from '../kit/CopyButton';
 import { NotRecorded } from '../kit/Fields';

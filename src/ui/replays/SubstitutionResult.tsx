@@ -1,7 +1,7 @@
 import { ChevronRight } from 'lucide-react';
 import type { SpanHandle } from '../../engine/questions/span-label';
 import type { Outcome } from '../../engine/replay/replays';
-import { TextDiff } from '../compare/TextDiff';
+import { TextDiff } from '../kit/TextDiff';
 import { AgentName } from '../kit/Agent';
 import { Badge } from '../kit/Badge';
 import { Section } from '../kit/Fields';

@@ -6,11 +6,14 @@ import { useCosts } from '../agents/use-costs';
 import { DetectionCount } from '../detections/DetectionCount';
 import { Badge } from '../kit/Badge';
 import { clock } from '../kit/clock';
+import { deferred } from '../kit/deferred';
 import { StatusBadge } from '../kit/StatusBadge';
+import { useIsPainted } from '../kit/use-is-painted';
 import { useHost, useRun } from '../state/hooks';
 import { useSelect } from '../state/selection';
 import { ReadingChoices } from '../reading/ReadingChoices';
-import { OriginalLink } from '../replays/OriginalLink';
+
+const ModelBadges = deferred(() => import('../replays/ModelBadges'));
 
 interface FigureProps {
   label: string;
@@ -40,6 +43,7 @@ function Figure({ label, spent, budget, format, title, children }: FigureProps) 
 export function RunHeader() {
   const { view } = useHost();
   const select = useSelect();
+  const isPainted = useIsPainted();
   const { summary, snapshot, isGrowing } = useRun();
   const { task, usage, errorCount } = summary;
   const { goal, budget, stopReason } = task;
@@ -73,6 +77,7 @@ export function RunHeader() {
             <Badge tone="warning">stop reason: {stopReason.replaceAll('_', ' ')}</Badge>
           )}
           <DetectionCount />
+          {isPainted && <ModelBadges fallback={<></>} />}
           {errorCount > 0 && (
             <button className="flex" title="Show only the spans with errors" onClick={() => view.set({ errors: '1' })}>
               <Badge tone="error">{plural(errorCount, 'error')}</Badge>
@@ -90,7 +95,6 @@ export function RunHeader() {
           )}
           <span className="min-w-0 truncate">{context.join(' · ')}</span>
           <ReadingChoices />
-          <OriginalLink />
         </div>
       </div>
       <dl className="flex flex-wrap gap-y-2">

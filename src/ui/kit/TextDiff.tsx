@@ -1,8 +1,8 @@
 import { diffLines, diffWordsWithSpace, type Change } from 'diff';
 import { useMemo, useState } from 'react';
 import { plural } from '../../trace/wording';
-import { LongText } from '../kit/LongText';
-import { Paged } from '../kit/Paged';
+import { LongText } from './LongText';
+import { Paged } from './Paged';
 
 /** Past this many edits two texts have little in common, and finding the rest takes quadratic time. */
 const MAX_EDITS = 600;

@@ -1,0 +1,33 @@
+import { useQuery } from '@tanstack/react-query';
+import { plural } from '../../trace/wording';
+import { Empty } from '../kit/Empty';
+import { useHost } from '../state/hooks';
+import { withSide } from './sides';
+import { pairQuery, type Sides } from './use-side';
+
+const POLL_MS = 200;
+
+/** Stands in for a comparison while it is worked out. Cancelling leads back to the choice of run B. */
+export function Aligning({ sides }: { sides: Sides }) {
+  const host = useHost();
+  const { data: share = 0 } = useQuery({ ...pairQuery(host, sides, 'progress'), refetchInterval: POLL_MS, gcTime: 0 });
+  function cancel() {
+    void host.engine.askBoth(sides.a.ref, sides.b.ref, 'cancel');
+    host.view.go(withSide(host.view.get(), 'b', ''));
+  }
+  return (
+    <Empty title={`Aligning ${plural(sides.a.summary.spanCount + sides.b.summary.spanCount, 'span')}…`}>
+      <div
+        role="progressbar"
+        aria-label="Spans read"
+        aria-valuenow={Math.round(share * 100)}
+        className="h-1.5 w-64 overflow-hidden rounded-full bg-chip"
+      >
+        <div className="h-full bg-accent" style={{ width: `${share * 100}%` }} />
+      </div>
+      <button className="control mx-auto" onClick={cancel}>
+        Cancel
+      </button>
+    </Empty>
+  );
+}
