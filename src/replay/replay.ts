@@ -1,4 +1,5 @@
 import type { Analysis } from '../analysis/analyse';
+import { answeringModel } from '../trace/answering-model';
 import { Redactor, type Removed } from '../redact/redactor';
 import type { IndexIntoSpans } from '../trace/tree';
 import { plural } from '../trace/wording';
@@ -88,6 +89,15 @@ export function prepare({ request: recorded, gaps }: RecordedCall, changes: Chan
 /** An alias answers under its dated name, and a gateway adds or drops the provider's. */
 const modelFamily = (name: string) => name.toLowerCase().replace(/^.*\/|[-:@](?:latest|\d{4}(?:-?\d\d-?\d\d)?)$/g, '');
 
+const releaseOf = (name = '') => /[-:@](\d{4}(?:-?\d\d-?\d\d)?)$/.exec(name)?.[1]!.replaceAll('-', '');
+
+/** `recorded` answered the original call. It tells which release an alias stood for. */
+function isAnother(answered: string, asked: string, recorded: string | undefined): boolean {
+  const expected =
+    releaseOf(asked) ?? (recorded && modelFamily(recorded) === modelFamily(asked) ? releaseOf(recorded) : undefined);
+  return modelFamily(answered) !== modelFamily(asked) || Boolean(expected && (releaseOf(answered) ?? expected) !== expected);
+}
+
 /** Sets a reply beside the record. */
 export async function compared({ run }: Analysis, call: RecordedCall, prepared: Prepared, reply: Reply): Promise<Replayed> {
   const { request } = prepared;
@@ -97,7 +107,7 @@ export async function compared({ run }: Analysis, call: RecordedCall, prepared: 
   // A recorded hash is of the text before redaction, so it still tells when the text cannot.
   const recorded = { text: before, hash: isWhole ? await hashOf(before!) : content.references['Output hash'] };
   const fresh = { text: after, hash: await hashOf(after) };
-  const isOtherModel = reply.model && modelFamily(reply.model) !== modelFamily(request.model);
+  const isOtherModel = reply.model && isAnother(reply.model, request.model, answeringModel(run.spans[call.span]!));
   const differences = [
     ...prepared.differences,
     ...(reply.withheld ? [`The prompt was sent without ${plural(reply.withheld, 'match', 'matches')} of --redact.`] : []),

@@ -1,3 +1,4 @@
+import { answeringModel } from '../../trace/answering-model';
 import type { Content, Payload } from '../../trace/content';
 import { nameKey } from '../../trace/ids';
 import type { IndexIntoSpans } from '../../trace/tree';
@@ -61,6 +62,7 @@ function mergeText({ run, turns }: Analysis, { merge }: Content, { mask }: Spell
 export function aspectsOf(analysis: Analysis, span: IndexIntoSpans, spelling: Spelling): Record<Aspect, string> {
   const { run, usage } = analysis;
   const { model, error, stopReason, tokens } = run.facts[span]!;
+  const answered = answeringModel(run.spans[span]!);
   const content = run.content(span);
   const { handoffPayload, delegationReason, goal, references } = content;
   // Where content is kept out of the trace, its hash is all that there is to compare.
@@ -72,12 +74,12 @@ export function aspectsOf(analysis: Analysis, span: IndexIntoSpans, spelling: Sp
       delegationReason && `reason: ${spelling.mask(delegationReason)}`,
       handoffPayload && comparableText(handoffPayload, spelling),
     ),
-    model: model ?? '',
+    model: lines(model, answered !== model && answered && `answered by ${answered}`),
     parameters: parametersText(content, spelling),
     input: lines(goal && `goal: ${spelling.mask(goal)}`, recorded(content.input, references['Input hash'])),
     output: lines(recorded(content.output, references['Output hash']), mergeText(analysis, content, spelling)),
     outcome: lines(
-      error && spelling.mask(`failed: ${error.message ?? error.code ?? ''}`),
+      error && spelling.mask(`failed: ${[...new Set([error.code, error.message])].filter(Boolean).join(': ')}`),
       stopReason && `stopped: ${stopReason}`,
     ),
     tokens: usage.counts[span] ? `${tokens!.input} in, ${tokens!.output} out` : '',

@@ -150,6 +150,15 @@ describe('runs differ', () => {
     expect([a.tokens, b.tokens, b.cost.knownUsd > a.cost.knownUsd]).toEqual([120, 320, true]);
   });
 
+  test('in the model that answered behind an alias, and in the type of an error', async () => {
+    const answered = (model) => solo(chat('c', [0, 10], { 'gen_ai.response.model': model }));
+    expect(listed(await diff(answered('m-2025-04-14'), answered('m-2026-01-01')))).toEqual([
+      'changed desk/chat gpt-4.1-mini model',
+    ]);
+    const failing = (type) => solo(tool('t', 'pay', [0, 10], { error: 'Failed', 'error.type': type }));
+    expect(listed(await diff(failing('Timeout'), failing('Declined')))).toEqual(['changed desk/pay outcome']);
+  });
+
   test('in an agent that one of them lacks, and in its edge', async () => {
     const fanOut = (...names) => solo(...names.map((name) => worker('w', name, 0)));
     const found = await diff(fanOut('x', 'y'), fanOut('x', 'z'));

@@ -95,6 +95,15 @@ describe('a replay', () => {
     expect([request.tools[0].function.description, step.kind]).toEqual(['Use [REDACTED]', 'experiment']);
   });
 
+  test.each([
+    ['gpt-4.1-mini-2025-04-14', 'regression'],
+    ['gpt-4.1-mini', 'regression'],
+    ['gpt-4.1-mini-2026-01-01', 'experiment'],
+  ])('that %s answers, of a call that the release of 2025-04-14 answered, is of the kind %s', async (model, kind) => {
+    const trace = oneCall({ input: 'Go', output: 'Done', 'gen_ai.response.model': 'gpt-4.1-mini-2025-04-14' });
+    expect((await replay(trace, 'write', {}, () => ({ text: 'Done', model }))).step.kind).toBe(kind);
+  });
+
   test('is an experiment when the server withheld some of the prompt', async () => {
     const { step } = await replay(priceDesk(), 'write', {}, () => ({ text: 'Done', withheld: 1 }));
     expect([step.kind, step.differences]).toEqual(['experiment', ['The prompt was sent without 1 match of --redact.']]);
