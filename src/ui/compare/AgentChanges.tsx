@@ -40,8 +40,8 @@ function Cells({ a, b }: { a?: Figures; b?: Figures }) {
     const [before, after] = [a, b].map((figures) => (figures ? (text(figures) ?? '–') : 'none'));
     const percent = a && b && before !== after ? Math.round((100 * (value(b) - value(a))) / value(a)) : 0;
     return (
-      <td key={title} className="py-1 pl-3 text-right tabular-nums">
-        {before !== after && <span className="whitespace-nowrap text-muted">{before} → </span>}
+      <td key={title} className="py-1 pl-2 text-right tabular-nums">
+        {before !== after && <span className="whitespace-nowrap text-muted">{before} →</span>}{' '}
         <span className={`whitespace-nowrap ${before === after ? 'text-muted' : ''}`}>{after}</span>{' '}
         {percent !== 0 && Number.isFinite(percent) && (
           <span className="rounded bg-chip px-1 text-xs font-semibold whitespace-nowrap">
@@ -84,7 +84,7 @@ export function AgentChanges({ overview: { whole, agents } }: { overview: PairAn
                   <th scope="row" className="font-normal">
                     <button
                       aria-pressed={name === chosen}
-                      className="flex max-w-48 items-center gap-1.5 hover:underline"
+                      className="flex max-w-28 sm:max-w-48 items-center gap-1.5 hover:underline"
                       onClick={() => view.set({ agent: name === chosen ? undefined : name, from: undefined })}
                     >
                       <AgentDot agent={agent} />

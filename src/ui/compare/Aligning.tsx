@@ -17,14 +17,7 @@ export function Aligning({ sides }: { sides: Sides }) {
   }
   return (
     <Empty title={`Aligning ${plural(sides.a.summary.spanCount + sides.b.summary.spanCount, 'span')}…`}>
-      <div
-        role="progressbar"
-        aria-label="Spans read"
-        aria-valuenow={Math.round(share * 100)}
-        className="h-1.5 w-64 overflow-hidden rounded-full bg-chip"
-      >
-        <div className="h-full bg-accent" style={{ width: `${share * 100}%` }} />
-      </div>
+      <progress aria-label="Spans read" value={share} className="mx-auto block w-48 accent-accent" />
       <button className="control mx-auto" onClick={cancel}>
         Cancel
       </button>

@@ -73,7 +73,7 @@ export function SurveyView(props: Props) {
   const failure = survey?.failure && new InputError(survey.failure.cause, survey.failure.nextStep);
   return (
     <>
-      <div className="flex min-h-10 flex-wrap items-center gap-3 border-b px-5 pb-2">
+      <div className="flex min-h-10 flex-wrap items-center gap-3 border-b px-5 py-2">
         <p role="status" aria-label="Runs read" className="text-muted tabular-nums">
           {isFetching
             ? progress
