@@ -8,10 +8,10 @@ import { Badge } from '../kit/Badge';
 import { clock } from '../kit/clock';
 import { deferred } from '../kit/deferred';
 import { StatusBadge } from '../kit/StatusBadge';
-import { useIsPainted } from '../kit/use-is-painted';
 import { useHost, useRun } from '../state/hooks';
 import { useSelect } from '../state/selection';
 import { ReadingChoices } from '../reading/ReadingChoices';
+import { useIsGraphDrawn } from '../topology/Topology';
 
 const ModelBadges = deferred(() => import('../replays/ModelBadges'));
 
@@ -43,7 +43,7 @@ function Figure({ label, spent, budget, format, title, children }: FigureProps) 
 export function RunHeader() {
   const { view } = useHost();
   const select = useSelect();
-  const isPainted = useIsPainted();
+  const isGraphDrawn = useIsGraphDrawn();
   const { summary, snapshot, isGrowing } = useRun();
   const { task, usage, errorCount } = summary;
   const { goal, budget, stopReason } = task;
@@ -77,7 +77,7 @@ export function RunHeader() {
             <Badge tone="warning">stop reason: {stopReason.replaceAll('_', ' ')}</Badge>
           )}
           <DetectionCount />
-          {isPainted && <ModelBadges fallback={<></>} />}
+          {isGraphDrawn && <ModelBadges fallback={<></>} />}
           {errorCount > 0 && (
             <button className="flex" title="Show only the spans with errors" onClick={() => view.set({ errors: '1' })}>
               <Badge tone="error">{plural(errorCount, 'error')}</Badge>
