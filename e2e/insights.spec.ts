@@ -32,13 +32,16 @@ test('a folder’s runs are summed up, and every chart leads to its runs', async
       ['Cost by agent', 'desk: cost ~$', 8],
       ['Latency by agent', 'policy: median 500 ms', 8],
     ]) {
-      const button = chart(page, name).getByRole('button', { name: mark }).first();
+      const button = chart(page, name)
+        .getByRole('button')
+        .and(page.locator(`[title^="${mark}"]`))
+        .first();
       await button.press('Enter');
       await expect(button).toHaveAttribute('aria-pressed', 'true');
       await expect(listed(page)).toHaveCount(runs);
     }
 
-    await page.getByRole('button', { name: 'truncated: 2' }).click();
+    await page.getByTitle('truncated: 2').click();
     await page.reload();
     await listed(page).first().click();
     await expect(ui.selected).toHaveAttribute('data-span-id', idOf('run 5 policy chat'));
@@ -56,7 +59,7 @@ test('the store’s runs are read up to a limit that the page states', async ({ 
     await expect(extent(page)).toHaveText('Read 3 runs. Older runs match too, and are not counted.');
     await page.getByRole('button', { name: 'Read more' }).click();
     await expect(extent(page)).toHaveText('Read 8 runs.');
-    await page.getByRole('button', { name: 'With detections: 2' }).click();
+    await page.getByRole('button', { name: 'With detections 2' }).click();
     await listed(page).last().click();
     await expect(ui.row(idOf('run 1 root'))).toBeVisible();
     await page.goBack();
@@ -91,6 +94,6 @@ test('reading a backend shows progress, survives a missing run, and keeps its pa
   await page.getByRole('button', { name: 'Cancel' }).click();
   await expect(extent(page)).toHaveText('Read 6 of 8 runs. Reading was cancelled. 1 could not be read.');
   await expect(page.getByRole('alert')).toBeVisible();
-  await expect(page.getByRole('button', { name: 'With detections: 2' })).toBeVisible();
+  await expect(page.getByRole('button', { name: 'With detections 2' })).toBeVisible();
   release();
 });

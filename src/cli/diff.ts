@@ -5,6 +5,7 @@ import { InputError } from '../trace/input-error';
 import type { SourceOptions } from './commands/source-options';
 import { diffText } from './diff-text';
 import { resolveInputs } from './inputs';
+import { readWithProgress } from './progress';
 import { print, printError } from './terminal';
 
 const EXIT_DIFFERENT = 1;
@@ -19,7 +20,7 @@ export interface DiffOptions extends SourceOptions {
 
 async function read(name: string, options: SourceOptions): Promise<Session> {
   const session = new Session();
-  await session.read(await resolveInputs([name], options), new AbortController().signal);
+  await readWithProgress(session, await resolveInputs([name], options));
   // A file that was cut short may be why the runs differ, or why they seem not to.
   for (const { message } of session.notices) printError(`Notice: ${message}`);
   return session;

@@ -44,7 +44,7 @@ function Edge({ shape: { line, arrow, label, width, target }, look }: { shape: D
   const { colour, text, dashes, data, about } = look;
   const labelWidth = 12 + (text?.length ?? 0) * 6.5;
   return (
-    <g {...pressable(look)} {...data}>
+    <g {...pressable(look)} aria-label={text ? `${about} (${text})` : about} {...data}>
       <title>{about}</title>
       <rect {...target} fill="none" />
       <path d={line} strokeWidth={width + 12} className={HALO} />
@@ -84,12 +84,12 @@ function Node({ shape: { x, y, radius, side, agent, labelBox }, look }: { shape:
         strokeDasharray={look.isDashed ? '3 3' : undefined}
         style={{ stroke: colour, fill: `color-mix(in srgb, ${colour} 13%, var(--color-page))` }}
       />
-      <text x={x} y={y} textAnchor="middle" dominantBaseline="central" className="fill-ink text-xs font-semibold">
-        {look.text}
-      </text>
       <foreignObject {...labelBox}>
         <NodeLabel name={look.name} side={side} />
       </foreignObject>
+      <text x={x} y={y} textAnchor="middle" dominantBaseline="central" className="fill-ink text-xs font-semibold">
+        {look.text}
+      </text>
     </g>
   );
 }

@@ -12,7 +12,7 @@ export function SummedTopology({ insights: { agents, edges, drawing } }: { insig
 
   function nodeLook(agent: number): NodeLook {
     const { name, runs } = agents[agent]!;
-    return { name, text: compact(runs.value), about: `${name}, in ${plural(runs.value, 'run')}`, ...choiceOf(runs) };
+    return { name, text: compact(runs.value), about: `${name}, ${plural(runs.value, 'run')}`, ...choiceOf(runs) };
   }
 
   function edgeLook(position: number): EdgeLook {

@@ -93,6 +93,7 @@ export function FaultsByAgent({ insights }: { insights: Insights }) {
                       key={mark.id}
                       mark={mark}
                       about={`${mark.title}: ${inRuns(mark)}`}
+                      isBare
                       className="h-7 rounded-sm tabular-nums enabled:hover:ring-1 disabled:bg-sunken disabled:text-muted"
                       style={mark.value > 0 ? { background: faded(12 + (43 * mark.value) / most) } : undefined}
                     >
@@ -146,6 +147,7 @@ export function FaultsOverTime({ insights }: { insights: Insights }) {
                     key={mark.id}
                     mark={mark}
                     about={`${title}: ${grouped(mark.value)}, from ${clock(periods[nth]!.start)} to ${clock(periods[nth]!.end)}`}
+                    isBare
                     className="flex min-w-0 flex-1 flex-col items-center justify-end rounded-t-sm"
                   >
                     {mark.value > 0 && (

@@ -9,11 +9,18 @@ export function useMarkChoice() {
   return ({ id }: Mark) => ({ isChosen: id === chosen, choose: () => view.set({ mark: id === chosen ? undefined : id }) });
 }
 
-export function MarkButton({ mark, about, className, ...button }: { mark: Mark; about: string } & ComponentProps<'button'>) {
+interface MarkButtonProps extends ComponentProps<'button'> {
+  mark: Mark;
+  about: string;
+  /** It shows only a figure, so `about` names it. Otherwise its own words do. */
+  isBare?: boolean;
+}
+
+export function MarkButton({ mark, about, isBare, className, ...button }: MarkButtonProps) {
   const { isChosen, choose } = useMarkChoice()(mark);
   return (
     <button
-      aria-label={about}
+      aria-label={isBare ? about : undefined}
       title={about}
       aria-pressed={isChosen}
       disabled={mark.hits.length === 0}
