@@ -3,6 +3,8 @@ import { Empty } from './Empty';
 
 interface Props {
   name: string;
+  /** Of a dialog, which has no place in the page for the message to take. */
+  close?: () => void;
   children: ReactNode;
 }
 
@@ -14,13 +16,14 @@ export class Guarded extends Component<Props, { error?: Error }> {
 
   override render() {
     const { error } = this.state;
+    const { name, close } = this.props;
     if (!error) return this.props.children;
     return (
-      <div role="alert">
-        <Empty title={`The ${this.props.name} could not be shown`}>
+      <div role="alert" className={close && 'fixed inset-x-4 top-16 z-50 mx-auto max-w-md rounded-xl border bg-page shadow-2xl'}>
+        <Empty title={`The ${name} could not be shown`}>
           <p>{error.message}</p>
-          <button className="control" onClick={() => this.setState({ error: undefined })}>
-            Try again
+          <button className="control" onClick={close ?? (() => this.setState({ error: undefined }))}>
+            {close ? 'Close' : 'Try again'}
           </button>
         </Empty>
       </div>

@@ -34,6 +34,7 @@ function ConversationLink() {
 export function ReadingChoices() {
   const [isChoosing, setChoosing] = useState(false);
   const agentKey = useView('agentKey');
+  const close = () => setChoosing(false);
   const hasFew = useRun().summary.agents.length < 2;
   return (
     <>
@@ -47,8 +48,8 @@ export function ReadingChoices() {
       </button>
       <ConversationLink />
       {isChoosing && (
-        <Guarded name="list of attributes">
-          <AgentKeyDialog close={() => setChoosing(false)} fallback={false} />
+        <Guarded name="list of attributes" close={close}>
+          <AgentKeyDialog close={close} fallback={false} />
         </Guarded>
       )}
     </>

@@ -8,6 +8,7 @@ const KeySheet = deferred(() => import('./KeySheet'));
 export function HelpButton() {
   const [isOpen, setOpen] = useState(false);
   useShortcuts({ '?': () => setOpen(true) });
+  const close = () => setOpen(false);
   return (
     <>
       <button
@@ -19,8 +20,8 @@ export function HelpButton() {
         ?
       </button>
       {isOpen && (
-        <Guarded name="list of keys">
-          <KeySheet close={() => setOpen(false)} fallback={false} />
+        <Guarded name="list of keys" close={close}>
+          <KeySheet close={close} fallback={false} />
         </Guarded>
       )}
     </>

@@ -7,6 +7,7 @@ const ShareDialog = deferred(() => import('./ShareDialog'));
 
 export function ShareButton() {
   const [isOpen, setOpen] = useState(false);
+  const close = () => setOpen(false);
   return (
     <>
       <button className="control" onClick={() => setOpen(true)}>
@@ -14,8 +15,8 @@ export function ShareButton() {
         <span className="max-sm:sr-only">Share</span>
       </button>
       {isOpen && (
-        <Guarded name="Share dialog">
-          <ShareDialog close={() => setOpen(false)} fallback={false} />
+        <Guarded name="Share dialog" close={close}>
+          <ShareDialog close={close} fallback={false} />
         </Guarded>
       )}
     </>
