@@ -66,9 +66,7 @@ async function interact() {
     await time(
       name,
       () => type(query),
-      () =>
-        /of|match/.test(one('[aria-label="Search results"]').textContent) &&
-        new URLSearchParams(location.search).get('q') === query,
+      () => /of|match/.test(one('[aria-label="Search results"]').textContent),
     );
     await time(
       'clear search',
