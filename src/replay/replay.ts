@@ -47,7 +47,7 @@ export interface Replayed {
   isSame: boolean | undefined;
 }
 
-export const kindOf = (differences: readonly string[]): ReplayKind => (differences.length > 0 ? 'experiment' : 'regression');
+const kindOf = (differences: readonly string[]): ReplayKind => (differences.length > 0 ? 'experiment' : 'regression');
 
 export const editableText = (message: ChatMessage): string => textsIn(message).join('\n');
 

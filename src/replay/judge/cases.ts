@@ -39,7 +39,7 @@ export interface Docket {
   unreadable: number;
 }
 
-export const MAX_JUDGED_CALLS = 500;
+const MAX_JUDGED_CALLS = 500;
 const [STEP_LENGTH, INPUT_LENGTH, MESSAGE_LENGTH] = [4000, 16_000, 6000];
 const MAX_STEPS = 20;
 

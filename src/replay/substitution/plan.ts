@@ -11,7 +11,7 @@ import { recordedCall, type RecordedCall } from '../recorded-call';
 import { isHandoffTool, recordedResult } from './recorded-tools';
 import { Replacements, textFields, type Replacement } from './replacements';
 
-export const MAX_RERUN_CALLS = 40;
+const MAX_RERUN_CALLS = 40;
 
 /** Which calls a corrected output can reach, known before anything is sent. */
 export interface SubstitutionPlan {

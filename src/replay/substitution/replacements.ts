@@ -19,7 +19,7 @@ export interface Replacement {
 type Pair = readonly [before: string, after: string];
 
 /** A shorter text, such as `ok` or `42`, turns up by chance. */
-export const DISTINCT_LENGTH = 12;
+const DISTINCT_LENGTH = 12;
 const MAX_DEPTH = 8;
 const WORD_CHARACTER = /[\p{L}\p{N}_]/u;
 

@@ -86,7 +86,7 @@ function Node({ shape: { x, y, radius, side, agent, labelBox }, look }: { shape:
       />
       <foreignObject {...labelBox}>
         <NodeLabel name={look.name} side={side} />
-      </foreignObject>
+      </foreignObject>{' '}
       <text x={x} y={y} textAnchor="middle" dominantBaseline="central" className="fill-ink text-xs font-semibold">
         {look.text}
       </text>

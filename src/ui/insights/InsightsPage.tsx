@@ -5,7 +5,7 @@ import { ALL_FILES } from '../../sources/served-files';
 import { FailureNote } from '../app/FailureNote';
 import { FailurePage } from '../app/FailurePage';
 import { OpeningPage } from '../app/OpeningPage';
-import { TopBar, TrailSlash } from '../app/TopBar';
+import { TopBar } from '../app/TopBar';
 import { Empty } from '../kit/Empty';
 import { useTitle } from '../kit/use-title';
 import { ViewLink } from '../kit/ViewLink';
@@ -31,13 +31,7 @@ function Frame({ source, children }: { source?: string; children: ReactNode }) {
   const isOpen = useViewValue(sessionIdOf) !== '';
   return (
     <>
-      <TopBar
-        trail={
-          <>
-            <TrailSlash /> <span className="text-muted">insights</span>
-          </>
-        }
-      />
+      <TopBar trail="insights" />
       <main className="flex min-h-0 flex-1 flex-col">
         <div className="flex flex-wrap items-center gap-x-5 gap-y-2 px-5 pt-4 pb-2">
           <h1 className="text-lg font-semibold">Insights</h1>

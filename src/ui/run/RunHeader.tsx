@@ -29,7 +29,10 @@ interface FigureProps {
 function Figure({ label, spent, budget, format, title, children }: FigureProps) {
   const isOver = budget !== undefined && spent >= budget;
   return (
-    <div className="border-l px-3.5 whitespace-nowrap last:pr-0" title={Number.isNaN(spent) ? 'Not recorded' : title}>
+    <div
+      className="border-l px-2 whitespace-nowrap last:pr-0 max-sm:first:border-l-0 max-sm:first:pl-0 sm:px-3.5"
+      title={Number.isNaN(spent) ? 'Not recorded' : title}
+    >
       <dt className="text-xs text-muted">{budget === undefined ? label : `${label} / budget`}</dt>
       <dd className={`text-[15px] font-semibold tabular-nums ${isOver ? 'text-warning' : ''}`}>
         {children ?? (Number.isNaN(spent) ? '–' : format(spent))}
@@ -61,7 +64,7 @@ export function RunHeader() {
         <h1 className="text-base leading-5 font-semibold">
           <button
             title={goal?.text}
-            className="block max-w-full truncate text-left"
+            className="max-w-full text-left max-sm:line-clamp-3 max-sm:wrap-anywhere sm:block sm:truncate"
             onClick={() => select.span(keyAt(snapshot, goal?.span ?? task.span))}
           >
             {goal?.text ?? task.name}
