@@ -117,3 +117,12 @@ test('trace text stays text', async ({ page, ui, openTrace }) => {
   expect(await page.evaluate(() => window.ran)).toBeUndefined();
   expect(requests.filter((address) => address.includes('pixel.test'))).toEqual([]);
 });
+
+test('the graph stays fitted to its panel, however often that changes', async ({ page, ui, openSample }) => {
+  await openSample();
+  for (const width of [1440, 1300, 1200, 820]) {
+    await page.setViewportSize({ width, height: 900 });
+    await expect(ui.node('payments')).toBeInViewport({ ratio: 0.99 });
+    await page.evaluate(() => new Promise((drawn) => requestAnimationFrame(() => requestAnimationFrame(drawn))));
+  }
+});

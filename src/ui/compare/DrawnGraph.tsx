@@ -1,6 +1,7 @@
 import type { KeyboardEvent } from 'react';
 import type { Drawing } from '../../engine/compare/drawing';
 import { agentColour } from '../kit/Agent';
+import { EdgeLabel } from '../topology/EdgeLabel';
 import { NodeLabel } from '../topology/NodeLabel';
 
 interface Pressable {
@@ -42,7 +43,6 @@ const HALO =
 
 function Edge({ shape: { line, arrow, label, width, target }, look }: { shape: Drawing['edges'][number]; look: EdgeLook }) {
   const { colour, text, dashes, data, about } = look;
-  const labelWidth = 12 + (text?.length ?? 0) * 6.5;
   return (
     <g {...pressable(look)} aria-label={text ? `${about} (${text})` : about} {...data}>
       <title>{about}</title>
@@ -50,22 +50,7 @@ function Edge({ shape: { line, arrow, label, width, target }, look }: { shape: D
       <path d={line} strokeWidth={width + 12} className={HALO} />
       <path d={line} fill="none" strokeWidth={width} strokeDasharray={dashes} style={{ stroke: colour }} />
       <path d={arrow} style={{ fill: colour }} />
-      {label && text && (
-        <>
-          <rect
-            x={label.x - labelWidth / 2}
-            y={label.y - 9}
-            width={labelWidth}
-            height={18}
-            rx={9}
-            className="fill-page"
-            style={{ stroke: colour }}
-          />
-          <text {...label} textAnchor="middle" dominantBaseline="central" className="fill-ink text-[11px] font-semibold">
-            {text}
-          </text>
-        </>
-      )}
+      {label && text && <EdgeLabel at={label} text={text} colour={colour} />}
     </g>
   );
 }

@@ -18,9 +18,12 @@ export function AgentNode({ data: { node } }: NodeProps<AgentFlowNode>) {
   const name = summary.agents[agent]!;
   const faults = useFindings()?.agents.get(name);
   const colour = agentColour(agent);
+  const spans = spanCount ? plural(spanCount, 'span') : 'named in the trace, but has no span';
+  // It begins with the words that the node shows, for those who operate the page by voice.
   const about = [
     name,
-    spanCount ? plural(spanCount, 'span') : 'named in the trace, but has no span',
+    !spans.startsWith(`${figure} `) && figure,
+    spans,
     isContainer && 'only runs other agents',
     errorCount && plural(errorCount, 'error'),
     faults?.join(', ').toLowerCase(),
@@ -41,7 +44,6 @@ export function AgentNode({ data: { node } }: NodeProps<AgentFlowNode>) {
       }}
       onClick={() => select.agent(isChosen ? undefined : agent)}
     >
-      <span className={figure.length > 5 ? 'text-[10px] tracking-tight' : ''}>{figure}</span>
       {/* React Flow draws an edge only between handles. */}
       <Handle type="source" position={Position.Left} className="invisible" />
       <Handle type="target" position={Position.Left} className="invisible" />
@@ -54,7 +56,8 @@ export function AgentNode({ data: { node } }: NodeProps<AgentFlowNode>) {
         }}
       >
         <NodeLabel name={name} side={node.side} />
-      </span>
+      </span>{' '}
+      <span className={figure.length > 5 ? 'text-[10px] tracking-tight' : ''}>{figure}</span>
       {(errorCount > 0 || faults) && (
         <span
           aria-hidden

@@ -103,7 +103,8 @@ export default function GraphView({ graph, isFull, setFull }: Props) {
           edgeTypes={EDGE_TYPES}
           viewport={viewport}
           defaultViewport={viewport}
-          onMove={(event, next) => event && setMoved({ viewport: next, isFull })}
+          // React Flow also reports a move when it is given a new viewport, with a stand-in for the event.
+          onMove={(event, next) => event instanceof Event && setMoved({ viewport: next, isFull })}
           minZoom={MIN_ZOOM}
           maxZoom={MAX_ZOOM}
           nodesDraggable={false}

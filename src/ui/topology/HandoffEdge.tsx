@@ -5,6 +5,7 @@ import { useFindings } from '../detections/findings-context';
 import { agentColour } from '../kit/Agent';
 import { useRun } from '../state/hooks';
 import { useAgentIn, useSelect, useSelection } from '../state/selection';
+import { EdgeLabel } from './EdgeLabel';
 
 export type HandoffFlowEdge = Edge<{ edge: GraphEdge }, 'handoff'>;
 
@@ -22,7 +23,6 @@ export function HandoffEdge({ data }: EdgeProps<HandoffFlowEdge>) {
   const colour = faults ? 'var(--color-trouble)' : isLit ? agentColour(from) : 'var(--color-faint)';
   const about = `${fromName} to ${toName}, ${plural(count, 'hand-off')}${isInferred ? ', inferred' : ''}${faults ? `, ${faults.join(', ').toLowerCase()}` : ''}`;
   const text = `${faults ? '! ' : ''}×${compact(count)}`;
-  const labelWidth = 10 + text.length * 6.5;
   return (
     <g
       role="button"
@@ -35,7 +35,7 @@ export function HandoffEdge({ data }: EdgeProps<HandoffFlowEdge>) {
       className="nopan group cursor-pointer outline-none!"
       style={{ pointerEvents: 'visiblePainted', opacity: (agent >= 0 || chosenFrom >= 0) && !isLit ? 0.3 : 1 }}
       onClick={() => select.edge(from, to)}
-      onKeyDown={(event) => (event.key === 'Enter' || event.key === ' ') && select.edge(from, to)}
+      onKeyDown={(event) => (event.key === 'Enter' || event.key === ' ') && (event.preventDefault(), select.edge(from, to))}
     >
       <title>{about}</title>
       <rect {...target} fill="none" />
@@ -53,22 +53,7 @@ export function HandoffEdge({ data }: EdgeProps<HandoffFlowEdge>) {
         style={{ stroke: colour }}
       />
       <path d={arrow} style={{ fill: colour }} />
-      {label && (
-        <>
-          <rect
-            x={label.x - labelWidth / 2}
-            y={label.y - 9}
-            width={labelWidth}
-            height={18}
-            rx={9}
-            className="fill-page"
-            style={{ stroke: colour }}
-          />
-          <text {...label} textAnchor="middle" dominantBaseline="central" className="fill-ink text-[11px] font-semibold">
-            {text}
-          </text>
-        </>
-      )}
+      {label && <EdgeLabel at={label} text={text} colour={colour} />}
     </g>
   );
 }
