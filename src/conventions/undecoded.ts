@@ -19,8 +19,9 @@ export function searchAround(word: string, pattern: RegExp): (value: Json | unde
     if (!(value instanceof LazyText)) return pattern.exec(plainText(value) ?? '');
     const { bytes, start, end } = value;
     for (let at = end; (at = lastPlace(bytes, start, at)) >= 0;) {
-      const around = new LazyText(bytes, Math.max(start, at - CONTEXT_BYTES), Math.min(end, at + CONTEXT_BYTES));
-      const match = pattern.exec(unescapeAnywhere(around.escaped()));
+      const around = bytes.subarray(Math.max(start, at - CONTEXT_BYTES), Math.min(end, at + CONTEXT_BYTES));
+      // The pattern is ASCII, and calling a decoder for every span would cost more than the search.
+      const match = pattern.exec(unescapeAnywhere(Reflect.apply(String.fromCharCode, null, around) as string));
       if (match) return match;
     }
     return null;

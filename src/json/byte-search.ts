@@ -1,17 +1,37 @@
 const LOWER = Uint8Array.from({ length: 256 }, (_, byte) => (byte >= 0x41 && byte <= 0x5a ? byte + 0x20 : byte));
+/** One bit for each offset in a word. */
+const MAX_STEP = 31;
+
+/** The low five bits of a letter are the same in either case. */
+function pairOf(first: number, second: number): number {
+  return ((first & 31) << 5) | (second & 31);
+}
 
 /** Makes a search for an ASCII word in any case. It gives the last place in `[start, end)` where the word begins, or -1. */
 export function lastPlaceOf(word: string): (bytes: Uint8Array, start: number, end: number) => number {
   const letters = new TextEncoder().encode(word.toLowerCase());
   const { length } = letters;
-  // Horspool's rule, backwards: how far the word can move left when this byte is under its first letter.
-  const shifts = Int32Array.from(LOWER, (byte) => (letters.indexOf(byte, 1) > 0 ? letters.indexOf(byte, 1) : length));
+  const gap = length > 1 ? 1 : 0;
+  // Wherever the word lies, it covers one of the byte pairs at this distance. With a fixed step, no read waits for the last.
+  const step = Math.min(length - gap, MAX_STEP);
+  const offsetsOfPair = new Int32Array(1024);
+  for (let offset = 0; offset < step; offset++) offsetsOfPair[pairOf(letters[offset]!, letters[offset + gap]!)]! |= 1 << offset;
   return (bytes, start, end) => {
-    for (let at = end - length; at >= start; at -= shifts[bytes[at]!]!) {
-      let matched = 0;
-      while (matched < length && LOWER[bytes[at + matched]!] === letters[matched]) matched++;
-      if (matched === length) return at;
+    for (let probe = end - length; (probe = lastPair(bytes, start, probe, step, gap, offsetsOfPair)) >= start; probe -= step) {
+      for (let offsets = offsetsOfPair[pairOf(bytes[probe]!, bytes[probe + gap]!)]!; offsets !== 0; offsets &= offsets - 1) {
+        const at = probe - 31 + Math.clz32(offsets & -offsets);
+        if (at < start) break;
+        let matched = 0;
+        while (matched < length && LOWER[bytes[at + matched]!] === letters[matched]) matched++;
+        if (matched === length) return at;
+      }
     }
     return -1;
   };
+}
+
+/** A function of its own, so that this loop keeps everything in registers. */
+function lastPair(bytes: Uint8Array, start: number, probe: number, step: number, gap: number, wanted: Int32Array): number {
+  while (probe >= start && wanted[pairOf(bytes[probe]!, bytes[probe + gap]!)] === 0) probe -= step;
+  return probe;
 }

@@ -106,7 +106,7 @@ test('a search of undecoded text finds exactly what a search of the decoded text
   const escaped = (json, pattern) => json.replace(pattern, (char) => `\\u${char.charCodeAt(0).toString(16).padStart(4, '0')}`);
   fc.assert(
     fc.property(text, text, fc.constantFrom(/$^/g, /[é<]/g, /B/g), (content, words, pattern) => {
-      const query = words.slice(0, 3) || 'n';
+      const query = (words.length % 2 ? words.slice(0, 3) : content.slice(words.length).slice(0, 8)) || 'n';
       const [value] = parse(escaped(JSON.stringify(content), pattern));
       expect(textMatcher(query)(value)).toBe(content.toLowerCase().includes(query.toLowerCase()));
     }),

@@ -6,30 +6,52 @@ import type { Json } from './value';
 const MAX_EMBEDDING = 4;
 /** Characters that JSON writers leave as they are, at any depth of JSON inside JSON. */
 const PLAIN = /[\w .,:-]+/g;
-const IS_PLAIN = /[\w .,:-]/;
+const IS_PLAIN = Array.from({ length: 256 }, (_, code) => String.fromCharCode(code).search(PLAIN) === 0);
 const WORDS_TRIED = 3;
+const BACKSLASH = 0x5c;
+const LONGEST_ESCAPE = 6;
 
 const lastEscape = lastPlaceOf('\\u00');
 const oddBlocks = new WeakMap<Uint8Array, boolean>();
 
-/** JSON does allow any character to be escaped. Says whether a block of the input does that to a plain one. */
+/** JSON does allow any character to be escaped. Says whether a block of the input does that to a plain one, or writes a backslash by its code. */
 function escapesPlainText(block: Uint8Array): boolean {
   let isOdd = oddBlocks.get(block);
   if (isOdd !== undefined) return isOdd;
   isOdd = false;
   for (let at = block.length; !isOdd && (at = lastEscape(block, 0, at)) >= 0;) {
-    isOdd = IS_PLAIN.test(String.fromCharCode(parseInt(String.fromCharCode(block[at + 4]!, block[at + 5]!), 16)));
+    const code = parseInt(String.fromCharCode(block[at + 4]!, block[at + 5]!), 16);
+    isOdd = code === BACKSLASH || IS_PLAIN[code] === true;
   }
   oddBlocks.set(block, isOdd);
   return isOdd;
 }
 
+function hasBackslashBefore(bytes: Uint8Array, at: number): boolean {
+  for (let before = Math.max(0, at - LONGEST_ESCAPE); before < at; before++) if (bytes[before] === BACKSLASH) return true;
+  return false;
+}
+
+/** Makes a search for one plain stretch of a query. Where the query goes on beside it, so must something that is not plain. */
+function placeOfWord({ 0: word, index, input: query }: RegExpExecArray): (text: LazyText) => number {
+  const lastPlace = lastPlaceOf(word);
+  const [isFirst, isLast] = [index === 0, index + word.length === query.length];
+  return ({ bytes, start, end }) => {
+    let at = lastPlace(bytes, start, end);
+    for (; at >= 0; at = lastPlace(bytes, start, at + word.length - 1)) {
+      const mayBegin = isFirst || !IS_PLAIN[bytes[at - 1]!] || hasBackslashBefore(bytes, at);
+      if (mayBegin && (isLast || !IS_PLAIN[bytes[at + word.length]!])) break;
+    }
+    return at;
+  };
+}
+
 /** Makes a test for whether a value holds `query`, in any case, at any depth of JSON inside JSON. */
 export function textMatcher(query: string): (value: Json | undefined) => boolean {
   const wanted = new RegExp(literalPattern(query), 'i');
-  const words = (query.match(PLAIN) ?? []).toSorted((a, b) => b.length - a.length);
-  const finders = words.slice(0, WORDS_TRIED).map(lastPlaceOf);
-  const isAllPlain = words[0] === query;
+  const words = [...query.matchAll(PLAIN)].toSorted(([a], [b]) => b.length - a.length);
+  const finders = words.slice(0, WORDS_TRIED).map(placeOfWord);
+  const isAllPlain = words[0]?.[0] === query;
 
   function inText(decoded: string): boolean {
     // Once inner JSON is unescaped, a query could match across what only looks like an escape, so try each level.
@@ -43,12 +65,12 @@ export function textMatcher(query: string): (value: Json | undefined) => boolean
 
   /** Most text is settled by its bytes, without being decoded. */
   function inBytes(text: LazyText): boolean {
-    const { bytes, start, end } = text;
+    const { bytes } = text;
     for (const find of finders) {
-      const at = find(bytes, start, end);
+      const at = find(text);
       if (at < 0) return escapesPlainText(bytes) && inText(text.decoded());
       // Shortly after a backslash, the match may be part of an escape.
-      if (isAllPlain && !bytes.subarray(Math.max(start, at - 5), at).includes(0x5c)) return true;
+      if (isAllPlain && !hasBackslashBefore(bytes, at)) return true;
     }
     return inText(text.decoded());
   }

@@ -15,7 +15,7 @@ import { SearchBox } from '../search/SearchBox';
 import { ShareButton } from '../share/ShareButton';
 import { RunContext, useHost, useRun, useView } from '../state/hooks';
 import { inputOf, questionQuery, refOf } from '../state/session-query';
-import { Topology } from '../topology/Topology';
+import { AfterGraph, Topology } from '../topology/Topology';
 import { HelpButton } from './HelpButton';
 import { Notices } from './Notices';
 import { RunHeader } from './RunHeader';
@@ -41,7 +41,9 @@ function Panels() {
   const side = (
     <aside aria-label="Details" className="h-full">
       <Guarded name="side panel">
-        <SidePanel />
+        <AfterGraph fallback={<div aria-busy className="h-full" />}>
+          <SidePanel />
+        </AfterGraph>
       </Guarded>
     </aside>
   );

@@ -1,6 +1,7 @@
 import { deferred } from '../kit/deferred';
 import { Guarded } from '../kit/Guarded';
 import { Tabs, type Tab } from '../kit/Tabs';
+import { AfterGraph } from '../topology/Topology';
 import { Waterfall } from '../waterfall/Waterfall';
 
 const Sequence = deferred(() => import('../handoff/Sequence'));
@@ -23,7 +24,9 @@ export const RunTabs = () => (
     tabs={TABS}
     actions={
       <Guarded name="step control">
-        <StepThrough fallback={false} />
+        <AfterGraph>
+          <StepThrough fallback={false} />
+        </AfterGraph>
       </Guarded>
     }
   />

@@ -1,4 +1,4 @@
-import { useEffect, useState } from 'react';
+import { useEffect, useState, type ReactNode } from 'react';
 import { afterPaint } from '../kit/after-paint';
 import { deferred } from '../kit/deferred';
 import { Guarded } from '../kit/Guarded';
@@ -18,6 +18,10 @@ export function useIsGraphDrawn(): boolean {
   }, [hasGraph]);
   return isDrawn;
 }
+
+/** Holds back what would compete with the graph. */
+export const AfterGraph = ({ children, fallback }: { children: ReactNode; fallback?: ReactNode }) =>
+  useIsGraphDrawn() ? children : fallback;
 
 const MEASURES = ['tokens', 'cost', 'time'] as const;
 
