@@ -42,6 +42,8 @@ export default defineConfig({
     outDir: 'dist/app',
     target: 'es2023',
     assetsInlineLimit: 0,
+    // A style sheet that comes with the graph would restyle the whole page.
+    cssCodeSplit: false,
     modulePreload: { polyfill: false },
     rolldownOptions: {
       checks: { moduleLevelDirective: false },

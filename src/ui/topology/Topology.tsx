@@ -13,7 +13,9 @@ export function useIsGraphDrawn(): boolean {
   const [isDrawn, setDrawn] = useState(false);
   useEffect(() => {
     void afterPaint()
-      .then(() => (hasGraph ? GraphView.preload().then(afterPaint, () => {}) : undefined))
+      // The first frame after the code has come may be earlier than React's rendering of it.
+      .then(() => (hasGraph ? GraphView.preload().then(afterPaint).then(afterPaint) : undefined))
+      .catch(() => {})
       .then(() => setDrawn(true));
   }, [hasGraph]);
   return isDrawn;
