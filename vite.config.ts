@@ -34,9 +34,21 @@ const preloadPage: Plugin = {
   },
 };
 
+/** Most of `page` runs at once. With this first line, V8 compiles it in the background while it downloads. */
+const compileEarly: Plugin = {
+  name: 'compile-early',
+  generateBundle: {
+    order: 'post',
+    handler(_, bundle) {
+      for (const file of Object.values(bundle))
+        if (file.type === 'chunk' && file.name === 'page') file.code = `//# allFunctionsCalledOnLoad\n${file.code}`;
+    },
+  },
+};
+
 export default defineConfig({
   base: './',
-  plugins: [react(), tailwindcss(), securityPolicy, preloadPage],
+  plugins: [react(), tailwindcss(), securityPolicy, preloadPage, compileEarly],
   worker: { format: 'es' },
   build: {
     outDir: 'dist/app',

@@ -70,8 +70,9 @@ export function openDatabase(folder: string): Connection {
         'Upgrade Hopscope, or choose another folder with --data.',
       );
     }
+    // Large pages take fewer writes. A store keeps the size that it was made with.
     db.exec(
-      `PRAGMA journal_mode = WAL; PRAGMA synchronous = FULL; PRAGMA secure_delete = ON; PRAGMA cache_size = -65536; PRAGMA wal_autocheckpoint = 8000`,
+      `PRAGMA page_size = 16384; PRAGMA journal_mode = WAL; PRAGMA synchronous = FULL; PRAGMA secure_delete = ON; PRAGMA cache_size = -65536; PRAGMA wal_autocheckpoint = 2000`,
     );
     inTransaction(db, () => {
       for (let version = versionOf(); version < MIGRATIONS.length; version++)
