@@ -12,7 +12,7 @@ export const hasDigit = (word: string): boolean => /\d/.test(word);
 
 /** The stems of the words that carry a text's meaning. Numbers and ids stay whole. */
 export function keywords(text: string): Set<string> {
-  const words = text.toLowerCase().match(WORD) ?? [];
+  const words = [...new Set(text.toLowerCase().match(WORD))];
   return new Set(
     words
       .filter((word) => !FILLERS.has(word))
