@@ -1,7 +1,7 @@
 import { expect, test } from 'vitest';
-import { describedSpan, failed, said, troubleIn } from '../testing/framework-spans';
+import { describedSpan, said, troubleIn } from '../testing/framework-spans';
 import { analysisOf, edgesOf, runOf } from '../testing/open-trace';
-import { otlp, pairs, span } from '../testing/otlp-builder.mjs';
+import { failing, otlp, pairs, span } from '../testing/otlp-builder.mjs';
 
 const event = (name, attributes) => ({ name, attributes: pairs(attributes) });
 const typed = (type, attributes = {}) => ({ 'monocle_apptrace.version': '1', 'span.type': type, ...attributes });
@@ -19,7 +19,7 @@ test('a model call’s messages and tokens are in events', async () => {
 
 test('a transfer is one hand-off, and the exception that carries it is no error', async () => {
   const transfer = span('d', 'tool', [1, 2], typed('agentic.delegation', { 'entity.1.to_agent': 'hotel' }));
-  const raised = { ...failed('Error occurred'), events: [event('data.output', { response: 'ParentCommand' })] };
+  const raised = { ...failing('Error occurred'), events: [event('data.output', { response: 'ParentCommand' })] };
   const trace = otlp(
     span('w', 'workflow', [0, 9], typed('workflow'), [
       span('a', 'invoke', [0, 3], typed('agentic.invocation', { 'entity.1.name': 'lead' }), [transfer], raised),

@@ -1,5 +1,5 @@
 // Small runs as each producer would export them. A step is `{id, parent, kind, name, start, end}`, with times in milliseconds.
-import { idOf, nanos, pairs, request, traceIdOf } from './otlp-builder.mjs';
+import { base64, idOf, nanos, pairs, request, traceIdOf } from './otlp-builder.mjs';
 
 export const TRACE_ID = traceIdOf('trace');
 
@@ -13,7 +13,6 @@ export const STEPS = [
 const micros = (ms) => Number(BigInt(nanos(ms)) / 1000n);
 const iso = (ms) => new Date(micros(ms) / 1000).toISOString();
 const hrTime = (ms) => [Math.floor(micros(ms) / 1e6), (micros(ms) % 1e6) * 1000];
-const base64 = (hex) => hex && Buffer.from(hex, 'hex').toString('base64');
 const mapValues = (object, change) => Object.fromEntries(Object.entries(object).map(([key, value]) => [key, change(value)]));
 const snakeCased = (value) =>
   JSON.parse(

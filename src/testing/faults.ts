@@ -14,7 +14,6 @@ export async function typesWhileGrowing(roots) {
 
 export const workflow = (children, fields) => span('run', 'run', [0, 9000], {}, children, fields);
 export const lead = (children, attributes, fields) => agent('lead', 'lead', [0, 9000], children, attributes, fields);
-export const failing = (message) => ({ status: { code: 2, message } });
 
 /** A turn of one model call, whose id is the turn's with ` says` after it. */
 export const worker = (id, name, [start, end], call, attributes) =>

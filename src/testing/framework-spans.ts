@@ -15,7 +15,6 @@ export const asAttributes = (values) =>
 
 export const agentsOf = (run) => run.agents.map(({ name }) => name);
 export const said = (role, text) => ({ role, parts: [{ type: 'text', text }] });
-export const failed = (message) => ({ status: { code: 2, message } });
 
 /** A real framework's trace of a scripted run. Every model call in it used 100 tokens in and 10 out, except Mastra's. */
 export const recording = (name) => readFileSync(new URL(`../conventions/fixtures/${name}.json.gz`, import.meta.url));

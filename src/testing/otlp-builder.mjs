@@ -7,6 +7,7 @@ const hash = (text) => createHash('sha256').update(text).digest('hex');
 /** The span id that a short name stands for. */
 export const idOf = (name) => hash(name).slice(0, 16);
 export const traceIdOf = (name) => hash(name).slice(0, 32);
+export const base64 = (hex) => hex && Buffer.from(hex, 'hex').toString('base64');
 export const sha256 = (text) => `sha256:${hash(text)}`;
 
 function anyValue(value) {
@@ -33,6 +34,8 @@ export const span = (id, name, [start, end], attributes = {}, children = [], fie
   children,
   fields,
 });
+
+export const failing = (message) => ({ status: { code: 2, message } });
 
 const partsOf = (content) => (typeof content === 'string' ? [{ type: 'text', content }] : content);
 /** Messages in the OTel format, from `[role, text or parts]` pairs. */

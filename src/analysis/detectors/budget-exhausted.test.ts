@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest';
-import { failing, lead, reportOn, typesIn, workflow } from '../../testing/faults';
-import { chat, idOf, messages, tool } from '../../testing/otlp-builder.mjs';
+import { lead, reportOn, typesIn, workflow } from '../../testing/faults';
+import { chat, failing, idOf, messages, tool } from '../../testing/otlp-builder.mjs';
 
 test.each([
   'Max turns (8) exceeded',

@@ -1,7 +1,7 @@
 import { describe, expect, test } from 'vitest';
-import { failing, lead, reportOn, typesIn, typesWhileGrowing, worker } from '../../testing/faults';
+import { lead, reportOn, typesIn, typesWhileGrowing, worker } from '../../testing/faults';
 import { runOf } from '../../testing/open-trace';
-import { agent, chat, idOf, span, tool } from '../../testing/otlp-builder.mjs';
+import { agent, chat, failing, idOf, span, tool } from '../../testing/otlp-builder.mjs';
 
 const call = (details, children) => tool('call', 'get_weather', [10, 20], { args: { city: 'Oslo' }, ...details }, children);
 const then = (name, args) => tool('next', name, [30, 40], { args, result: 'fine' });

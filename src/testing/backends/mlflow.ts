@@ -1,5 +1,6 @@
 import { http, HttpResponse } from 'msw';
-import { BACKEND, base64, iso, nanos, pageOf, queryOf, runWithId, search, SERVICES } from './runs';
+import { base64 } from '../otlp-builder.mjs';
+import { BACKEND, iso, nanos, pageOf, queryOf, runWithId, search, SERVICES } from './runs';
 
 const failure = (status, error_code, message) => HttpResponse.json({ error_code, message }, { status });
 const notFound = () => failure(404, 'RESOURCE_DOES_NOT_EXIST', 'Trace not found');

@@ -48,7 +48,6 @@ export function pageOf(items, cursor) {
 export const queryOf = (request) => Object.fromEntries(new URL(request.url).searchParams);
 export const iso = (ms) => new Date(ms).toISOString();
 export const nanos = (ms) => `${ms}000000`;
-export const base64 = (hex) => hex && Buffer.from(hex, 'hex').toString('base64');
 
 export const resourceSpans = (runs, spell = (id) => id) =>
   runs.map(({ service, spans }) => ({

@@ -1,5 +1,6 @@
 import { http, HttpResponse } from 'msw';
-import { BACKEND, base64, nanos, queryOf, resourceSpans, runWithId, search, SERVICES } from './runs';
+import { base64 } from '../otlp-builder.mjs';
+import { BACKEND, nanos, queryOf, resourceSpans, runWithId, search, SERVICES } from './runs';
 
 const searching = (isCurrent) => [
   http.get(`${BACKEND}/api/search/tag/service.name/values`, () => HttpResponse.json({ tagValues: SERVICES })),
