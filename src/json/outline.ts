@@ -78,6 +78,14 @@ function closingQuote(text: string, opening: number): number {
 
 export const indentOf = (line: OutlineLine): number => Math.min(line.depth, MAX_INDENT) * 2;
 
+/** What stands before a line's value. */
+export const labelOf = ({ key }: OutlineLine): string => (key === undefined ? '' : `"${key}": `);
+
+export const valueOf = ({ type, text }: OutlineLine): string => (type === 'string' ? `"${text}"` : text);
+
+/** The characters of the tree as the page lays it out, which are what a reader sees, selects and searches. Indentation is not among them. */
+export const shownLine = (line: OutlineLine): string => labelOf(line) + valueOf(line) + (line.comma ? ',' : '');
+
 /** Text as the page shows it: JSON indented, with escapes decoded and numbers exact; anything else unchanged. */
 export function readable(text: string): string {
   const lines = outline(text);

@@ -1,18 +1,32 @@
-import { literalPattern } from '../../json/text';
-import { useView } from '../state/hooks';
+import type { ReactNode } from 'react';
+import { marksWithin, useFindMarks, type Mark } from './marks';
 
-const MAX_MARKS = 200;
+/** From the outermost to the innermost, where marks of several tones overlap. */
+const TONES: Mark['tone'][] = ['unsourced', 'origin', 'nearest', 'match'];
 
-/** Text with the reader's search marked in it. */
-export function Highlight({ text }: { text: string }) {
-  const query = useView('q');
-  if (!query) return text;
-  const pieces = text.split(new RegExp(`(${literalPattern(query)})`, 'i'), 2 * MAX_MARKS + 1);
-  const rest = text.slice(pieces.join('').length);
-  return (
-    <>
-      {pieces.map((piece, index) => (index % 2 ? <mark key={index}>{piece}</mark> : piece))}
-      {rest}
-    </>
-  );
+function painted(text: string, marks: readonly Mark[]): ReactNode {
+  const tone = TONES.find((each) => marks.some((mark) => mark.tone === each));
+  if (!tone) return text;
+  const inner = marks.filter((mark) => mark.tone !== tone);
+  const piece = (from: number, to: number) => painted(text.slice(from, to), marksWithin(inner, from, to));
+  const pieces: ReactNode[] = [];
+  let at = 0;
+  for (const mark of marks) {
+    if (mark.tone !== tone || mark.to <= at) continue;
+    const from = Math.max(at, mark.from);
+    pieces.push(
+      piece(at, from),
+      <mark key={from} data-tone={tone}>
+        {piece(from, mark.to)}
+      </mark>,
+    );
+    at = mark.to;
+  }
+  return [...pieces, piece(at, text.length)];
+}
+
+/** Text with the reader's search, and whatever `MarksContext` adds, marked in it. A piece of a longer text is given its `marks`. */
+export function Highlight({ text, marks }: { text: string; marks?: readonly Mark[] }) {
+  const findMarks = useFindMarks();
+  return painted(text, marks ?? findMarks(text));
 }

@@ -1,64 +1,79 @@
 import { ChevronDown, ChevronRight } from 'lucide-react';
-import { useState } from 'react';
-import { indentOf, type OutlineLine } from '../../json/outline';
-import { useView } from '../state/hooks';
+import { useMemo, useState } from 'react';
+import { indentOf, labelOf, shownLine, valueOf, type OutlineLine } from '../../json/outline';
 import { Highlight } from './Highlight';
 import { LongText } from './LongText';
+import { marksWithin, useFindMarks, type FindMarks, type Mark } from './marks';
 import { Paged } from './Paged';
 
 const LINES_AT_FIRST = 120;
-const MAX_LINES_TO_MATCH = 3000;
+const AROUND_MARK = 10;
+
+/** Marks are found in the whole tree as it is laid out, so that one can run from a key into its value, or over several lines. */
+function marksByLine(lines: OutlineLine[], findMarks: FindMarks): Map<OutlineLine, Mark[]> {
+  const texts = lines.map(shownLine);
+  const marks = findMarks(texts.join('\n'));
+  const byLine = new Map<OutlineLine, Mark[]>();
+  let current: Mark[] = [];
+  for (let at = 0, start = 0, next = 0; at < lines.length && (next < marks.length || current.length > 0); at++) {
+    const end = start + texts[at]!.length;
+    while (next < marks.length && marks[next]!.from < end) current.push(marks[next++]!);
+    if (current.length > 0) byLine.set(lines[at]!, marksWithin(current, start, end));
+    start = end + 1;
+    current = current.filter(({ to }) => to > start);
+  }
+  return byLine;
+}
+
+function LineText({ line, marks }: { line: OutlineLine; marks: Mark[] }) {
+  const [label, value] = [labelOf(line), valueOf(line)];
+  const end = label.length + value.length;
+  return (
+    <>
+      <span className="text-json-key">
+        <Highlight text={label} marks={marksWithin(marks, 0, label.length)} />
+      </span>
+      <span className={line.type === 'string' ? 'text-json-string' : undefined}>
+        <LongText text={value} marks={marksWithin(marks, label.length, end)} />
+      </span>
+      {line.comma && <Highlight text="," marks={marksWithin(marks, end, end + 1)} />}
+    </>
+  );
+}
 
 export function JsonTree({ lines }: { lines: OutlineLine[] }) {
-  const [folded, setFolded] = useState<ReadonlySet<OutlineLine>>(new Set());
-  const query = useView('q')?.toLowerCase();
+  const findMarks = useFindMarks();
+  const marks = useMemo(() => marksByLine(lines, findMarks), [lines, findMarks]);
+  // Each fold remembers the marks under which it was made. New marks inside it open it.
+  const [folds, setFolds] = useState<ReadonlyMap<OutlineLine, unknown>>(new Map());
+  const isFolded = (line: OutlineLine) =>
+    folds.has(line) &&
+    (folds.get(line) === marks || !lines.slice(lines.indexOf(line) + 1, line.closedAt! + 1).some((inner) => marks.has(inner)));
   const shown: OutlineLine[] = [];
-  for (let at = 0; at < lines.length; at = (folded.has(lines[at]!) ? lines[at]!.closedAt! : at) + 1) shown.push(lines[at]!);
-  const match = query ? shown.slice(0, MAX_LINES_TO_MATCH).findIndex(({ text }) => text.toLowerCase().includes(query)) : -1;
-  const size = Math.max(LINES_AT_FIRST, match + 10);
+  for (let at = 0; at < lines.length; at = (isFolded(lines[at]!) ? lines[at]!.closedAt! : at) + 1) shown.push(lines[at]!);
   const toggle = (line: OutlineLine) =>
-    setFolded(new Set(folded.has(line) ? [...folded].filter((other) => other !== line) : [...folded, line]));
+    setFolds(isFolded(line) ? new Map([...folds].filter(([other]) => other !== line)) : new Map(folds).set(line, marks));
 
   return (
     <div className="font-mono text-xs leading-[18px] whitespace-pre-wrap wrap-anywhere">
-      <Paged key={size} items={shown} size={size}>
+      <Paged items={shown} size={LINES_AT_FIRST} isWanted={(line) => marks.has(line)} around={AROUND_MARK}>
         {(line, index) => {
-          const isFolded = folded.has(line);
-          const closing = isFolded ? lines[line.closedAt!]! : undefined;
-          const Chevron = isFolded ? ChevronRight : ChevronDown;
+          const closing = isFolded(line) ? lines[line.closedAt!]! : undefined;
+          const Chevron = closing ? ChevronRight : ChevronDown;
           return (
             <div key={index} className="relative" style={{ marginLeft: `min(${indentOf(line)}ch, 50%)` }}>
               {line.type === 'open' && line.depth > 0 && (
                 <button
                   aria-label={line.key ?? 'item'}
-                  aria-expanded={!isFolded}
-                  className="absolute top-0.5 -left-3.5 text-faint hover:text-ink"
+                  aria-expanded={!closing}
+                  className="absolute top-0.5 -left-3.5 text-faint select-none hover:text-ink"
                   onClick={() => toggle(line)}
                 >
                   <Chevron aria-hidden className="size-3.5" />
                 </button>
               )}
-              {line.key !== undefined && (
-                <>
-                  <span className="text-json-key">
-                    &quot;
-                    <Highlight text={line.key} />
-                    &quot;
-                  </span>
-                  {': '}
-                </>
-              )}
-              {line.type === 'string' ? (
-                <span className="text-json-string">
-                  &quot;
-                  <LongText text={line.text} />
-                  &quot;
-                </span>
-              ) : (
-                <Highlight text={line.text} />
-              )}
-              {closing && ` … ${closing.text}`}
-              {(closing ?? line).comma && ','}
+              <LineText line={line} marks={marks.get(line) ?? []} />
+              {closing && ` … ${shownLine(closing)}`}
               {line.embedded && <span className="ml-2 font-sans text-muted italic select-none">JSON in a string</span>}
             </div>
           );

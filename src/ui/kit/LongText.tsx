@@ -1,29 +1,27 @@
-import { useState } from 'react';
-import { literalPattern } from '../../json/text';
+import { useMemo } from 'react';
 import { compact } from '../../trace/wording';
-import { useView } from '../state/hooks';
 import { Highlight } from './Highlight';
+import { marksWithin, useFindMarks, type Mark } from './marks';
+import { Stretches } from './Stretches';
 
 const FIRST_CHARACTERS = 4000;
-const AROUND_MATCH = 300;
+const AROUND_MARK = 800;
 
-/** Plain text of any length. A long one starts short, and still shows the search's first match. */
-export function LongText({ text }: { text: string }) {
-  const [shown, setShown] = useState(FIRST_CHARACTERS);
-  const query = useView('q');
-  if (text.length <= shown * 1.2) return <Highlight text={text} />;
-  const match = query ? text.search(new RegExp(literalPattern(query), 'i')) : -1;
+const gap = (left: number, showMore: () => void) => (
+  <button className="link block py-1 font-sans select-none" onClick={showMore}>
+    Show more ({compact(left)} characters left)
+  </button>
+);
+
+/** Plain text of any length. A long one starts short, and still shows what is marked in it. */
+export function LongText({ text, marks: given }: { text: string; marks?: readonly Mark[] }) {
+  const findMarks = useFindMarks();
+  const marks = useMemo(() => given ?? findMarks(text), [given, findMarks, text]);
+  // A cut between the halves of a surrogate pair would show neither.
+  const whole = (at: number) => (text.codePointAt(at - 1)! > 0xffff ? at + 1 : at);
   return (
-    <>
-      <Highlight text={text.slice(0, shown)} />…{' '}
-      <button className="link font-sans" onClick={() => setShown(shown * 10)}>
-        Show more ({compact(text.length - shown)} characters left)
-      </button>
-      {query && match + query.length > shown && (
-        <span className="mt-2 block border-l-2 pl-2">
-          …<Highlight text={text.slice(Math.max(0, match - AROUND_MATCH), match + AROUND_MATCH)} />…
-        </span>
-      )}
-    </>
+    <Stretches length={text.length} first={FIRST_CHARACTERS} wanted={marks} around={AROUND_MARK} gap={gap}>
+      {(from, to) => <Highlight text={text.slice(whole(from), whole(to))} marks={marksWithin(marks, whole(from), whole(to))} />}
+    </Stretches>
   );
 }

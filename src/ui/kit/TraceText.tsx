@@ -1,9 +1,9 @@
 import { useMemo } from 'react';
 import { outline } from '../../json/outline';
-import { useView } from '../state/hooks';
 import { deferred } from './deferred';
 import { JsonTree } from './JsonTree';
 import { LongText } from './LongText';
+import { useFindMarks } from './marks';
 
 const Markdown = deferred(() => import('./Markdown'));
 
@@ -14,7 +14,7 @@ const MAX_TREE = 2_000_000;
 
 /** Text from a trace: JSON as a tree, and anything else as it is, or as Markdown where `isProse` says that a model or a person wrote it. */
 export function TraceText({ text, isProse }: { text: string; isProse?: boolean }) {
-  const query = useView('q');
+  const findMarks = useFindMarks();
   const lines = useMemo(() => (text.length > MAX_TREE ? undefined : outline(text)), [text]);
   if (lines) return <JsonTree key={text} lines={lines} />;
   const plain = (
@@ -23,10 +23,6 @@ export function TraceText({ text, isProse }: { text: string; isProse?: boolean }
     </div>
   );
   // Matches are marked in plain text only.
-  const isMarkdown =
-    isProse &&
-    text.length < MAX_MARKDOWN &&
-    LOOKS_LIKE_MARKDOWN.test(text) &&
-    !(query && text.toLowerCase().includes(query.toLowerCase()));
+  const isMarkdown = isProse && text.length < MAX_MARKDOWN && LOOKS_LIKE_MARKDOWN.test(text) && findMarks(text).length === 0;
   return isMarkdown ? <Markdown text={text} fallback={plain} /> : plain;
 }

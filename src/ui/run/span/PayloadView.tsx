@@ -5,16 +5,13 @@ import { excerpt, plural } from '../../../trace/wording';
 import { Badge } from '../../kit/Badge';
 import { CopyButton } from '../../kit/text-buttons';
 import { LongText } from '../../kit/LongText';
+import { useHasMarks } from '../../kit/marks';
 import { Paged } from '../../kit/Paged';
 import { TraceText } from '../../kit/TraceText';
-import { useView } from '../../state/hooks';
 import { PartView } from './PartView';
 
 const BOX = 'rounded-lg border bg-page px-3 py-2';
 const ORDINARY_ENDS = [undefined, 'completed', 'tool_call'];
-
-const holds = (messages: Message[], query: string | undefined) =>
-  query !== undefined && messages.some((message) => messageText(message).toLowerCase().includes(query.toLowerCase()));
 
 const Parts = ({ message }: { message: Message }) => (
   <Paged items={message.parts} size={30}>
@@ -23,11 +20,11 @@ const Parts = ({ message }: { message: Message }) => (
 );
 
 function MessageView({ message }: { message: Message }) {
-  const query = useView('q');
+  const hasMarks = useHasMarks();
   const [isOpened, setOpened] = useState(false);
   const text = messageText(message);
   const isState = message.role === 'state';
-  const isFolded = message.role === 'system' && text.length > 160 && !isOpened && !holds([message], query);
+  const isFolded = message.role === 'system' && text.length > 160 && !isOpened && !hasMarks(text);
   return (
     <div className={`space-y-1.5 ${isState ? 'rounded-lg bg-sunken px-3 py-2' : BOX}`}>
       <div className="flex items-center gap-2">
@@ -66,10 +63,10 @@ interface Props {
 }
 
 export function PayloadView({ payload, isRaw, isBare, folded = 0, foldedAs }: Props) {
-  const query = useView('q');
+  const hasMarks = useHasMarks();
   const [isUnfolded, setUnfolded] = useState(false);
   const { messages, text, cut } = payload;
-  const hidden = isUnfolded || !messages || holds(messages.slice(0, folded), query) ? 0 : folded;
+  const hidden = isUnfolded || !messages || messages.slice(0, folded).map(messageText).some(hasMarks) ? 0 : folded;
   const frame = isBare ? '' : BOX;
   return (
     <div className="space-y-2">
@@ -93,7 +90,7 @@ export function PayloadView({ payload, isRaw, isBare, folded = 0, foldedAs }: Pr
               Show {plural(hidden, `${foldedAs} message`)}
             </button>
           )}
-          <Paged items={messages.slice(hidden)} size={40}>
+          <Paged items={messages.slice(hidden)} size={40} isWanted={(message) => hasMarks(messageText(message))}>
             {(message, index) => <MessageView key={hidden + index} message={message} />}
           </Paged>
         </>
