@@ -17,6 +17,7 @@ const FAULTY = otlp(
     chat('merge', [6000, 9000], { input: `Findings: ${LEDGER}`, output: 'Refunded.' }),
   ]),
 );
+const BARE = otlp(workflow([agent('a', 'solo', [0, 10], [tool('t', 'search', [1, 9])])]));
 const detectionsOn = (page) => page.getByRole('region', { name: 'Detections' });
 
 test('one click leads to the step at fault, what its hand-off lost and what the merge ignored', async ({
@@ -27,13 +28,17 @@ test('one click leads to the step at fault, what its hand-off lost and what the 
   await openTrace(FAULTY);
   const cards = detectionsOn(page).getByRole('button');
   await expect(cards).toContainText([
-    /Dropped at hand-off.*first divergence.*Swiss francs.*MAST 2\.4.*120 tokens/,
+    /Dropped at hand-off.*first divergence.*Swiss francs.*120 tokens/,
     /Ignored result.*runner-up/,
   ]);
   await expect(ui.edge('lead', 'billing')).toHaveAttribute('aria-label', /dropped at hand-off/);
   await expect(ui.node('policy')).toHaveAttribute('aria-label', /ignored result/);
 
+  await expect(detectionsOn(page)).not.toContainText('MAST');
   await cards.first().click();
+  await expect(ui.side.getByText('MAST 2.4')).toBeHidden();
+  await ui.side.getByText('Failure mode').click();
+  await expect(ui.side.getByText('MAST 2.4')).toBeVisible();
   await expect(ui.selected).toHaveAttribute('data-span-id', idOf('billing'));
   await expect(ui.selected).toContainText('first divergence');
   await ui.payload.getByRole('button', { name: /^Compare/ }).click();
@@ -76,13 +81,15 @@ test('the tabs show the sequence, the critical path, costs that can be overridde
   await expect(ui.node('policy')).toContainText('$2.00');
 
   await page.getByRole('tab', { name: 'Audit' }).click();
-  await expect(page.getByRole('row', { name: /^Delegation reasons/ })).toContainText(
-    /Why was this agent chosen.*delegation\.reason/,
-  );
+  const reasons = page.getByRole('row', { name: /^Delegation reasons/ });
+  await expect(reasons).toContainText('Why was this agent chosen');
+  await expect(reasons.getByText('delegation.reason')).toBeHidden();
+  await reasons.getByText('How to record it').click();
+  await expect(reasons.getByText('delegation.reason')).toBeVisible();
 });
 
 test('a run with no graph has the panel too, and says where the rules cannot tell', async ({ page, openTrace }) => {
-  await openTrace(otlp(workflow([agent('a', 'solo', [0, 10], [tool('t', 'search', [1, 9])])])));
+  await openTrace(BARE);
   await expect(detectionsOn(page)).toContainText(/No fault detected.*cannot tell.*tool arguments and results/);
 });
 
@@ -90,7 +97,12 @@ test('--fail-on exits with 1 for a named type only, and refuses a misspelt one',
   const inspect = (types) => hopscope(['inspect', '-', '--fail-on', types], { input: FAULTY });
   const results = await Promise.all(['any', 'truncated,ignored-result', 'ping-pong', 'pingpong'].map(inspect));
   expect(results.map(({ code }) => code)).toEqual([1, 1, 0, 2]);
-  expect(results[0].stdout).toMatch(
-    /First divergence.*handoff-loss: lead wrote “currency”.*No price for house-model.*Not recorded/s,
-  );
+  expect(results[0].stdout).toMatch(/First divergence.*handoff-loss: lead wrote “currency”.*No price for house-model/s);
+});
+
+test('inspect gives MAST modes and attributes to set only when asked, and always says where the rules cannot tell', async () => {
+  const inspect = async (input, ...options) => (await hopscope(['inspect', '-', ...options], { input })).stdout;
+  expect(await inspect(FAULTY)).not.toMatch(/MAST|Not recorded|delegation\.reason/);
+  expect(await inspect(FAULTY, '--verbose')).toMatch(/MAST 2\.4.*Not recorded.*delegation\.reason/s);
+  expect(await inspect(BARE)).toMatch(/None\.\s+Some rules cannot tell.*tool arguments and results/);
 });

@@ -166,5 +166,9 @@ function* runChecks(analysis: Analysis): Work<AuditEntry[]> {
   return entries;
 }
 
+/** The fields, not recorded, that some rules need. */
+export const blindSpots = (entries: AuditEntry[]): string[] =>
+  entries.filter(({ status, isForRules }) => isForRules && status === 'missing').map(({ field }) => field.toLowerCase());
+
 /** The run record's fields that apply to this run. */
 export const audit = perAnalysis((analysis) => inSlices(runChecks(analysis)));

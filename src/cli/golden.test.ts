@@ -10,7 +10,7 @@ const FOLDERS = ['public/samples', 'src/conventions/fixtures', 'src/formats/fixt
 test.each(FOLDERS.flatMap((folder) => readdirSync(folder).map((name) => join(folder, name))))(
   '%s gives its golden report',
   async (path) => {
-    const text = summaryText(await reportOf(readFileSync(path)));
+    const text = summaryText(await reportOf(readFileSync(path)), { verbose: true });
     await expect(`${text}\n`).toMatchFileSnapshot(`golden/${basename(path).replace(/\.jsonl?(?:\.gz)?$/, '')}.txt`);
   },
 );

@@ -7,10 +7,10 @@ import { JUDGED_TYPES } from '../judge/judged-types';
 import { InputError } from '../trace/input-error';
 import { plural } from '../trace/wording';
 import type { ModelOptions } from './commands/model-options';
-import { summaryText } from './summary';
+import { summaryText, type SummaryOptions } from './summary';
 import { commandRedactor, onProgress, print, printError, showProgress } from './terminal';
 
-export interface InspectOptions extends ModelOptions, SourceOptions {
+export interface InspectOptions extends ModelOptions, SourceOptions, SummaryOptions {
   judge?: boolean;
   json?: boolean;
   failOn?: string;
@@ -50,6 +50,6 @@ export async function inspect(names: string[], options: InspectOptions): Promise
   const detected = report.runs.flatMap(({ detections }) => detections.map(({ type }) => type));
   const failing = new Set(detected.filter((type) => failOn?.has('any') || failOn?.has(type)));
   if (failing.size > 0) process.exitCode ??= EXIT_DETECTED;
-  print(options.json ? JSON.stringify(report, null, 2) : summaryText(report));
+  print(options.json ? JSON.stringify(report, null, 2) : summaryText(report, options));
   if (failing.size > 0) printError(`Detected: ${[...failing].join(', ')}.`);
 }

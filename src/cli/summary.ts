@@ -1,4 +1,5 @@
 import { costText } from '../analysis/usage/cost-text';
+import { blindSpots } from '../api/audit';
 import type { JudgeReport } from '../api/judged-report';
 import type { Report, RunReport } from '../api/report';
 import { compact, duration, excerpt, plural } from '../trace/wording';
@@ -50,13 +51,24 @@ function agentRow(agent: RunReport['agents'][number]): string[] {
   ];
 }
 
-function detectionLines({ detections }: RunReport): string[] {
+export interface SummaryOptions {
+  /** Adds what is about the tracing and not the run: MAST's failure modes, and the attributes that the trace lacks. */
+  verbose?: boolean;
+}
+
+/** No detection is no proof of health where the rules could not look. */
+function blindSpotLines({ audit }: RunReport): string[] {
+  const fields = blindSpots(audit);
+  return fields.length > 0 ? [`Some rules cannot tell, as the trace lacks ${fields.join('; ')}.`] : [];
+}
+
+function detectionLines({ detections }: RunReport, { verbose }: SummaryOptions): string[] {
   const lines = detections
     .slice(0, MAX_ROWS)
     .flatMap(({ type, message, mast, quotes, tokens, durationMs, spanIds }) => [
       `${type}: ${excerpt(message, 400)}`,
       ...quotes.map(({ text }) => `  > ${excerpt(text)}`),
-      `  ${present([`span ${name(spanIds[0]!)}`, mast ? `MAST ${mast.mode} ${mast.name}` : 'outside MAST', tokens && `${compact(tokens)} tokens`, durationMs && time(durationMs)], ' · ')}`,
+      `  ${present([`span ${name(spanIds[0]!)}`, verbose && (mast ? `MAST ${mast.mode} ${mast.name}` : 'outside MAST'), tokens && `${compact(tokens)} tokens`, durationMs && time(durationMs)], ' · ')}`,
     ]);
   return detections.length === 0 ? ['None.'] : [...lines, ...omitted(detections.length)];
 }
@@ -105,7 +117,7 @@ const auditLines = ({ audit }: RunReport) =>
     audit.map(({ attributes, status, question }) => [attributes[0] + (status === 'partial' ? ' (on some spans)' : ''), question]),
   );
 
-function runLines(run: RunReport): string[] {
+function runLines(run: RunReport, options: SummaryOptions): string[] {
   const stopped = run.stopReason && run.stopReason !== run.status ? ` (${name(run.stopReason)})` : '';
   return [
     excerpt(run.goal ?? run.name),
@@ -118,7 +130,7 @@ function runLines(run: RunReport): string[] {
     ].join(' · '),
     `Trace ${excerpt(run.traceIds.join(', '))}`,
     ...section('First divergence', divergenceLines(run)),
-    ...section('Detections', detectionLines(run)),
+    ...section('Detections', [...detectionLines(run, options), ...blindSpotLines(run)]),
     ...section('Judged by a model', judgeLines(run)),
     ...section('Agents', [
       ...table(run.agents.map(agentRow)),
@@ -137,7 +149,7 @@ function runLines(run: RunReport): string[] {
     ),
     ...section('Merges', mergeLines(run)),
     ...section('Longest steps on the critical path', criticalPathLines(run)),
-    ...section('Not recorded', auditLines(run)),
+    ...section('Not recorded', options.verbose ? auditLines(run) : []),
     ...section(
       'Notices',
       run.notices.map(({ type, message }) => `${type}: ${excerpt(message, 400)}`),
@@ -146,7 +158,7 @@ function runLines(run: RunReport): string[] {
 }
 
 /** The report for a person to read. */
-export function summaryText({ runs }: Report): string {
+export function summaryText({ runs }: Report, options: SummaryOptions = {}): string {
   const heading = (index: number) => (runs.length > 1 ? [`── Run ${index + 1} of ${runs.length} ──`] : []);
-  return runs.map((run, index) => [...heading(index), ...runLines(run)].join('\n')).join('\n\n');
+  return runs.map((run, index) => [...heading(index), ...runLines(run, options)].join('\n')).join('\n\n');
 }

@@ -2,7 +2,7 @@ import type { Analysis } from '../analysis/analyse';
 import { MAST_MODES, type Detection } from '../analysis/diagnosis/detection';
 import { diagnose, type Diagnosis } from '../analysis/diagnosis/diagnose';
 import { spanHandle, type SpanHandle } from '../analysis/span-label';
-import { audit } from '../api/audit';
+import { audit, blindSpots } from '../api/audit';
 import type { IndexIntoHandoffs } from '../api/handoffs';
 import { append } from '../json/collections';
 import { spanKey } from '../trace/run';
@@ -18,8 +18,8 @@ export interface FindingCard {
   title: string;
   message: string;
   evidence: Detection['evidence'];
-  /** As in `MAST 1.3 Step repetition`. */
-  mast?: string;
+  /** Its failure mode, if it lies within the MAST taxonomy. */
+  mast?: { mode: string; name: string };
   /** Where it began. */
   origin: SpanHandle;
   /** 0 for the first divergence, and 1 or 2 for a runner-up. */
@@ -66,7 +66,7 @@ function cardsOf(analysis: Analysis, { detections, divergences }: Diagnosis): { 
       evidence,
       tokens,
       time,
-      mast: mast ? `MAST ${mast} ${MAST_MODES[mast]}` : undefined,
+      mast: mast ? { mode: mast, name: MAST_MODES[mast] } : undefined,
       origin: handle(origin.span),
       rank: rank < 0 ? undefined : rank,
       reason: origin.reason === message ? undefined : origin.reason,
@@ -139,7 +139,7 @@ export async function findings(analysis: Analysis): Promise<Findings> {
     conflictCount: inferredMerges.reduce((count, { conflicts }) => count + conflicts.length, 0),
     exclusionCount: inferredMerges.reduce((count, { excluded }) => count + excluded.length, 0),
     blindSpots: [
-      ...entries.filter(({ status, isForRules }) => isForRules && status === 'missing').map(({ field }) => field.toLowerCase()),
+      ...blindSpots(entries),
       ...(analysis.run.notices.some(({ type }) => type === 'payloads-gone') ? ['the payloads that were removed'] : []),
     ],
   };

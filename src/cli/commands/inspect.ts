@@ -9,6 +9,7 @@ export function inspectCommand(program: Command): void {
     .description('print a run’s agents, hand-offs, usage and detections')
     .argument('<inputs...>', 'trace files, folders, addresses, backends’ links, trace ids, or - for standard input')
     .option('--json', 'print the full report as JSON')
+    .option('--verbose', 'add each detection’s MAST failure mode, and the attributes that the trace lacks')
     .option(
       '--fail-on <types>',
       'exit with 1 if a detection of one of these comma-separated types, or "any", is present',

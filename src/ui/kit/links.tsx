@@ -34,7 +34,7 @@ interface SpanLinkProps extends ComponentProps<'button'> {
 export function SpanLink({ span, onFollow, children, ...button }: SpanLinkProps) {
   const select = useSelect();
   function follow() {
-    select.span(span.key);
+    select.jump(span.key);
     onFollow?.();
   }
   return (

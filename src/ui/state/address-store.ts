@@ -11,20 +11,32 @@ export const addressOf = (view: URLSearchParams): string =>
 export function addressViewStore(): ViewStore {
   let recentWrites: number[] = [];
   let timer: ReturnType<typeof setTimeout> | undefined;
-  const write = (method: 'pushState' | 'replaceState') => history[method](null, '', addressOf(store.get()));
-
-  const store = memoryViewStore(new URLSearchParams(location.search), (isNewPage) => {
+  /** The address that the throttle holds back. */
+  let held: string | undefined;
+  function release() {
     clearTimeout(timer);
+    if (held !== undefined) history.replaceState(null, '', held);
+    held = undefined;
+  }
+
+  const store = memoryViewStore(new URLSearchParams(location.search), (isNewPlace) => {
+    const address = addressOf(store.get());
+    if (isNewPlace) {
+      // Back must find the place as the reader left it.
+      release();
+      return history.pushState(null, '', address);
+    }
+    clearTimeout(timer);
+    held = address;
     recentWrites = recentWrites.filter((time) => time > performance.now() - BURST_MS);
-    if (isNewPage) write('pushState');
-    else if (recentWrites.length >= WRITES_PER_BURST) timer = setTimeout(write, THROTTLED_MS, 'replaceState');
+    if (recentWrites.length >= WRITES_PER_BURST) timer = setTimeout(release, THROTTLED_MS);
     else {
       recentWrites.push(performance.now());
-      write('replaceState');
+      release();
     }
   });
   addEventListener('popstate', () => {
-    clearTimeout(timer);
+    held = undefined;
     store.restore(new URLSearchParams(location.search));
   });
   return store;

@@ -1,26 +1,34 @@
 import { useMemo } from 'react';
 import { rowOfKey, type Columns } from '../../engine/columns';
 import { useHost, useRun, useView, useViewValue } from './hooks';
+import type { ViewPatch } from './view-store';
 
 /** Selection is shared: the graph, the waterfall, the panels and the address all change it through these. */
 export function useSelect() {
   const { view } = useHost();
   const { agents } = useRun().summary;
-  return useMemo(
-    () => ({
-      span: (key: string) => view.set({ span: key, tab: undefined }),
+  return useMemo(() => {
+    // A choice that closes the side panel's tab takes away what the reader was reading, so Back returns to it.
+    const choose = (patch: ViewPatch) => view[view.get().has('tab') ? 'visit' : 'set']({ ...patch, tab: undefined });
+    return {
+      /** A step within a list or among matches. */
+      span: (key: string) => choose({ span: key }),
+      /** Follows a link to a span: whatever would hide the span makes way, and Back returns to the link. */
+      jump(key: string) {
+        const panel = view.get().get('panel') === 'transcript' ? 'transcript' : undefined;
+        view.visit({ span: key, tab: undefined, handoff: undefined, panel });
+      },
       /** A step to a turn: a chosen agent or edge would hide where the run goes next. */
-      turn: (key: string) => view.set({ span: key, tab: undefined, agent: undefined, from: undefined, to: undefined }),
-      /** Opens the inspector on a hand-off, or closes it. The address counts from 1. */
-      handoff: (index: number | undefined) => view.set({ handoff: index === undefined ? undefined : String(index + 1) }),
+      turn: (key: string) => choose({ span: key, agent: undefined, from: undefined, to: undefined }),
+      /** Opens the inspector on a hand-off, or closes it. Back closes it too. The address counts from 1. */
+      handoff: (index: number | undefined) =>
+        view[view.get().has('handoff') ? 'set' : 'visit']({ handoff: index === undefined ? undefined : String(index + 1) }),
       agent: (agent: number | undefined) =>
-        view.set({ agent: agents[agent ?? -1], span: undefined, from: undefined, to: undefined, tab: undefined }),
-      edge: (from: number, to: number) =>
-        view.set({ from: agents[from], to: agents[to], span: undefined, agent: undefined, tab: undefined }),
+        choose({ agent: agents[agent ?? -1], span: undefined, from: undefined, to: undefined }),
+      edge: (from: number, to: number) => choose({ from: agents[from], to: agents[to], span: undefined, agent: undefined }),
       nothing: () => view.set({ span: undefined, agent: undefined, from: undefined, to: undefined }),
-    }),
-    [view, agents],
-  );
+    };
+  }, [view, agents]);
 }
 
 /** Every panel asks, and finding a key scans them all. */

@@ -8,6 +8,10 @@ export interface ViewStore {
   subscribe(listener: () => void): () => void;
   /** Changes some keys and keeps the others. */
   set(patch: ViewPatch): void;
+  /** As `set`, but Back returns to the view as it was. */
+  visit(patch: ViewPatch): void;
+  /** How often a span has been chosen. Choosing the same one again changes no key, yet must bring it back into view. */
+  spanChoices(): number;
   /** Goes to another page: all keys are replaced, and Back returns here. */
   go(view: ViewPatch): void;
 }
@@ -28,25 +32,31 @@ export function patched(view: URLSearchParams, patch: ViewPatch): URLSearchParam
 /** A store that owns no address, as when the viewer is embedded. `changed` hears of each change that the viewer makes. */
 export function memoryViewStore(
   initial = new URLSearchParams(),
-  changed?: (isNewPage: boolean) => void,
+  changed?: (isNewPlace: boolean) => void,
 ): ViewStore & { restore(view: URLSearchParams): void } {
   let view = initial;
+  let spanChoices = 0;
   const listeners = new Set<() => void>();
   const restore = (next: URLSearchParams) => {
     view = next;
     for (const listener of listeners) listener();
   };
+  function change(patch: ViewPatch, isVisit: boolean) {
+    const before = String(view);
+    if (patch.span) spanChoices++;
+    restore(patched(view, patch));
+    changed?.(isVisit && String(view) !== before);
+  }
   return {
     get: () => view,
+    spanChoices: () => spanChoices,
     restore,
     subscribe(listener) {
       listeners.add(listener);
       return () => listeners.delete(listener);
     },
-    set(patch) {
-      restore(patched(view, patch));
-      changed?.(false);
-    },
+    set: (patch) => change(patch, false),
+    visit: (patch) => change(patch, true),
     go(patch) {
       restore(patched(new URLSearchParams(), patch));
       changed?.(true);

@@ -39,7 +39,7 @@ export function JudgedDetections() {
   return (
     <>
       <Paged items={detections} size={20}>
-        {({ type, title, message, mast, span, quotes }, position) => (
+        {({ type, title, message, span, quotes }, position) => (
           <SpanLink
             key={position}
             span={span}
@@ -52,9 +52,6 @@ export function JudgedDetections() {
             </span>
             <span className="text-xs">{message}</span>
             <span className={`${QUOTE} line-clamp-2 text-muted`}>{quotes[0]!.text}</span>
-            <span className="text-xs text-muted">
-              MAST {mast.mode} {mast.name}
-            </span>
           </SpanLink>
         )}
       </Paged>

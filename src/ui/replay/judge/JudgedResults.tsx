@@ -1,7 +1,7 @@
 import type { JudgedDetection, ShownQuote, ShownRuling } from '../../../judge/judging';
 import { excerpt } from '../../../trace/wording';
 import { SpanLink } from '../../kit/links';
-import { QUOTE } from '../../run/detections/FindingParts';
+import { FailureMode, QUOTE } from '../../run/detections/FindingParts';
 import { AgentDot } from '../../kit/Agent';
 import { Badge } from '../../kit/Badge';
 import { useRun } from '../../state/hooks';
@@ -47,12 +47,10 @@ export function JudgedCard({ detection, onFollow }: { detection: JudgedDetection
       </p>
       <p>{message}</p>
       <Quotes quotes={quotes} onFollow={onFollow} />
-      <p className="flex flex-wrap items-center gap-x-2 text-xs text-muted">
+      <p className="text-xs">
         <SpanLink span={span} onFollow={onFollow} />
-        <span>
-          MAST {mast.mode} {mast.name}
-        </span>
       </p>
+      <FailureMode mast={mast} />
     </article>
   );
 }

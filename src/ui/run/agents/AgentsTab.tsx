@@ -3,6 +3,7 @@ import type { ReactNode } from 'react';
 import type { AgentRow } from '../../../analysis/usage/agent-rows';
 import { duration, grouped } from '../../../trace/wording';
 import { AgentButton } from '../../kit/Agent';
+import { HowToRecord } from '../../kit/Disclosure';
 import { Code, Empty } from '../../kit/Empty';
 import { useAnswer, useHost, useView } from '../../state/hooks';
 import { useAgentIn } from '../../state/selection';
@@ -61,9 +62,9 @@ export default function AgentsTab() {
     <>
       {rows.length === 0 ? (
         <Empty title="This trace names no agent">
-          <p>
+          <HowToRecord>
             Set <Code>gen_ai.agent.name</Code> on each agent’s span.
-          </p>
+          </HowToRecord>
         </Empty>
       ) : (
         <table aria-label="Agents" className="w-full">

@@ -1,4 +1,5 @@
 import { Badge } from '../../kit/Badge';
+import { HowToRecord } from '../../kit/Disclosure';
 import { Code } from '../../kit/Empty';
 import { useAnswer } from '../../state/hooks';
 
@@ -24,7 +25,7 @@ export default function AuditTab() {
         <table aria-label="Fields that the trace lacks" className="w-full border-t">
           <thead className="text-xs text-muted">
             <tr>
-              {['Lacks', 'So it cannot say', 'Set'].map((title) => (
+              {['Lacks', 'So it cannot say', 'Remedy'].map((title) => (
                 <th key={title} className={`${CELL} font-normal`}>
                   {title}
                 </th>
@@ -39,12 +40,15 @@ export default function AuditTab() {
                 </th>
                 <td className={`${CELL} w-1/3`}>{question}</td>
                 <td className={CELL}>
-                  <span className="flex flex-wrap items-center gap-1 text-xs text-muted">
-                    {attributes.map((attribute) => (
-                      <Code key={attribute}>{attribute}</Code>
-                    ))}
-                    on {on}
-                  </span>
+                  <HowToRecord>
+                    <span className="flex flex-wrap items-center gap-1">
+                      Set
+                      {attributes.map((attribute) => (
+                        <Code key={attribute}>{attribute}</Code>
+                      ))}
+                      on {on}
+                    </span>
+                  </HowToRecord>
                 </td>
               </tr>
             ))}

@@ -16,7 +16,7 @@ function Caveat({ blindSpots }: { blindSpots: string[] }) {
   return (
     <span className="text-muted">
       Some rules cannot tell, as the trace lacks {blindSpots.join('; ')}.{' '}
-      <button className="link" onClick={() => view.set({ panel: 'audit' })}>
+      <button className="link" onClick={() => view.visit({ panel: 'audit' })}>
         See the audit
       </button>
     </span>
@@ -24,7 +24,6 @@ function Caveat({ blindSpots }: { blindSpots: string[] }) {
 }
 
 export default function DetectionList({ findings, isStrip }: { findings: Findings; isStrip?: boolean }) {
-  const { view } = useHost();
   const select = useSelect();
   const touching = findings.cardsOf.get(useView('span') ?? '');
   const { cards, blindSpots } = findings;
@@ -58,10 +57,7 @@ export default function DetectionList({ findings, isStrip }: { findings: Finding
               data-detection={card.type}
               aria-current={touching?.includes(position) || undefined}
               className={`flex w-full flex-col gap-1 px-3 py-2 text-left wrap-anywhere aria-[current]:shadow-[inset_2px_0_var(--color-warning)] ${card.rank === 0 ? 'bg-warning-soft/40 hover:bg-warning-soft/70' : 'hover:bg-hover'}`}
-              onClick={() => {
-                view.set({ panel: undefined });
-                select.span(card.origin.key);
-              }}
+              onClick={() => select.jump(card.origin.key)}
             >
               <FindingTitle card={card} />
               <span className="text-xs">{card.message}</span>

@@ -1,6 +1,7 @@
 import type { FindingCard } from '../../../engine/findings';
 import { compact, duration } from '../../../trace/wording';
 import { Badge } from '../../kit/Badge';
+import { Disclosure } from '../../kit/Disclosure';
 
 export function FindingTitle({ card: { title, rank } }: { card: FindingCard }) {
   return (
@@ -16,17 +17,19 @@ export function FindingTitle({ card: { title, rank } }: { card: FindingCard }) {
   );
 }
 
-export function FindingFigures({ card: { type, mast, tokens, time } }: { card: FindingCard }) {
-  const figures = [
-    type ? (mast ?? 'Operational, outside MAST') : 'A lead, not a proven fault',
-    tokens > 0 && `${compact(tokens)} tokens`,
-    time > 0 && duration(time),
-  ];
+export function FindingFigures({ card: { type, tokens, time } }: { card: FindingCard }) {
+  const figures = [!type && 'A lead, not a proven fault', tokens > 0 && `${compact(tokens)} tokens`, time > 0 && duration(time)];
   return (
-    <span className="block text-xs text-muted" title="Tokens and time are those of the work that the fault spoiled.">
+    <span className="block text-xs text-muted empty:hidden" title="Tokens and time are those of the work that the fault spoiled.">
       {figures.filter(Boolean).join(' · ')}
     </span>
   );
 }
+
+export const FailureMode = ({ mast: { mode, name } }: { mast: { mode: string; name: string } }) => (
+  <Disclosure label="Failure mode">
+    MAST {mode} {name}
+  </Disclosure>
+);
 
 export const QUOTE = 'border-l-2 border-warning/40 pl-2 text-xs';

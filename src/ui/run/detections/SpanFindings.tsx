@@ -3,7 +3,7 @@ import { EvidenceBadge } from '../../kit/Fields';
 import { SpanLink } from '../../kit/links';
 import { useHost } from '../../state/hooks';
 import { useSelect } from '../../state/selection';
-import { FindingFigures, FindingTitle, QUOTE } from './FindingParts';
+import { FailureMode, FindingFigures, FindingTitle, QUOTE } from './FindingParts';
 import { useFindings } from './findings-context';
 
 /** The detections that touch a span, each with all of its evidence. */
@@ -37,11 +37,12 @@ export function SpanFindings({ spanKey }: { spanKey: string }) {
             </button>
           )}
           {type === 'ignored-result' && (
-            <button className="link" onClick={() => view.set({ tab: 'exclusions' })}>
+            <button className="link" onClick={() => view.visit({ tab: 'exclusions' })}>
               See what the merge used
             </button>
           )}
         </p>
+        {card.mast && <FailureMode mast={card.mast} />}
       </div>
     );
   });

@@ -2,6 +2,7 @@ import type { HandoffDetail } from '../../../api/handoffs';
 import { plural } from '../../../trace/wording';
 import { AgentButton } from '../../kit/Agent';
 import { Badge } from '../../kit/Badge';
+import { HowToRecord } from '../../kit/Disclosure';
 import { Code } from '../../kit/Empty';
 import { EvidenceBadge, NotRecorded } from '../../kit/Fields';
 import { Highlight } from '../../kit/Highlight';
@@ -77,17 +78,19 @@ export function HandoffCard({ handoff, title = 'Hand-off payload' }: { handoff: 
         {!receiver && <p className="text-warning">The receiver has no turn after this call.</p>}
         {handoff.gone && <Gone why={handoff.gone} />}
         {handoff.evidence === 'inferred' && !handoff.gone && (
-          <p>
-            {pieces.length === 0 ? 'The payload is not recorded.' : 'What was really forwarded is not recorded.'} Set{' '}
-            <Code>handoff.payload</Code>
-            {!handoff.reason && (
-              <>
-                {' '}
-                and <Code>delegation.reason</Code>
-              </>
-            )}{' '}
-            on the receiver’s span.
-          </p>
+          <div>
+            {pieces.length === 0 ? 'The payload is not recorded.' : 'What was really forwarded is not recorded.'}{' '}
+            <HowToRecord>
+              Set <Code>handoff.payload</Code>
+              {!handoff.reason && (
+                <>
+                  {' '}
+                  and <Code>delegation.reason</Code>
+                </>
+              )}{' '}
+              on the receiver’s span.
+            </HowToRecord>
+          </div>
         )}
         {handoff.edgeEvidence === 'inferred' && <p>The hand-off itself is inferred: {handoff.basis}.</p>}
         <p className="flex flex-wrap gap-x-3" title={`Known because ${handoff.basis}.`}>

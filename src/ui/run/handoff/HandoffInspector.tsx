@@ -6,6 +6,7 @@ import { AgentName } from '../../kit/Agent';
 import { Badge } from '../../kit/Badge';
 import { IconButton } from '../../kit/controls';
 import { Dialog } from '../../kit/Dialog';
+import { HowToRecord } from '../../kit/Disclosure';
 import { Code, Empty } from '../../kit/Empty';
 import { EvidenceBadge } from '../../kit/Fields';
 import { Marked } from '../../kit/Marked';
@@ -23,25 +24,17 @@ interface StageProps {
 }
 
 function StageView({ title, stage, tone, badge, children }: StageProps) {
-  const select = useSelect();
   return (
     <section aria-label={title} className="flex min-w-0 flex-col overflow-hidden rounded-lg border">
       <div className="flex min-h-9 flex-wrap items-center gap-x-2 border-b bg-sunken px-3 py-1">
         <h3 className="eyebrow">{title}</h3>
         {badge}
-        {stage && (
-          <SpanLink
-            span={stage.span}
-            className="link ml-auto max-w-40 truncate text-xs"
-            title="Go to this span"
-            onFollow={() => select.handoff(undefined)}
-          />
-        )}
+        {stage && <SpanLink span={stage.span} className="link ml-auto max-w-40 truncate text-xs" title="Go to this span" />}
       </div>
       <div
         className={`max-h-[42dvh] overflow-y-auto p-3 ${/^[[{]/.test(stage?.text ?? '') ? 'font-mono text-xs leading-[18px]' : ''}`}
       >
-        {stage ? <Marked marked={stage} tone={tone} /> : <p className="text-muted">{children}</p>}
+        {stage ? <Marked marked={stage} tone={tone} /> : <div className="text-muted">{children}</div>}
       </div>
     </section>
   );
@@ -87,7 +80,10 @@ function Comparison({ index }: { index: number }) {
           tone="lost"
           badge={forwarded && <EvidenceBadge evidence={forwarded.evidence} />}
         >
-          Cannot tell. Set <Code>handoff.payload</Code> on the receiver’s span.
+          Cannot tell: the payload is not recorded.
+          <HowToRecord>
+            Set <Code>handoff.payload</Code> on the receiver’s span.
+          </HowToRecord>
         </StageView>
         <StageView
           title="Receiver’s prompt"

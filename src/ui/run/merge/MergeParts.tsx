@@ -2,6 +2,7 @@ import type { ReactNode } from 'react';
 import type { MergeDetail, MergeInput } from '../../../api/merges';
 import { AgentDot } from '../../kit/Agent';
 import { Badge, type Tone } from '../../kit/Badge';
+import { HowToRecord } from '../../kit/Disclosure';
 import { Code } from '../../kit/Empty';
 import { EvidenceBadge, NotRecorded } from '../../kit/Fields';
 import { KindIcon } from '../../kit/KindIcon';
@@ -30,14 +31,17 @@ function NoMergeRecord() {
   return (
     <div className="space-y-3 p-4">
       <p className="font-medium">This trace has no merge record</p>
-      <p className="text-muted">
-        So it does not say which results were used, dropped or in conflict. To record that, start a span beside the workers where
-        their results are combined, and name their span ids in <Code>merge.*</Code> attributes:
-      </p>
-      <div className="flex items-start justify-between rounded-lg border bg-sunken p-3">
-        <pre className="min-w-0 font-mono text-xs whitespace-pre-wrap wrap-anywhere">{EXAMPLE}</pre>
-        <CopyButton text={EXAMPLE} what="example" />
-      </div>
+      <p className="text-muted">So it does not say which results were used, dropped or in conflict.</p>
+      <HowToRecord>
+        <p>
+          Start a span beside the workers where their results are combined, and name their span ids in <Code>merge.*</Code>{' '}
+          attributes:
+        </p>
+        <div className="flex items-start justify-between rounded-lg border bg-sunken p-3">
+          <pre className="min-w-0 font-mono text-xs whitespace-pre-wrap text-ink wrap-anywhere">{EXAMPLE}</pre>
+          <CopyButton text={EXAMPLE} what="example" />
+        </div>
+      </HowToRecord>
     </div>
   );
 }
@@ -55,10 +59,12 @@ function OneMerge({ position, children }: { position: number; children: Body }) 
         <EvidenceBadge evidence={merge.evidence} />
       </h2>
       {merge.evidence === 'inferred' && (
-        <p className="-mt-2 text-xs text-muted">
-          No span records this merge, so it is worked out from the workers’ results and this call’s prompt. To record it, set{' '}
-          <Code>merge.selected_output_refs</Code>.
-        </p>
+        <div className="-mt-2 text-xs text-muted">
+          No span records this merge, so it is worked out from the workers’ results and this call’s prompt.
+          <HowToRecord>
+            Set <Code>merge.selected_output_refs</Code> on a span where the results are combined.
+          </HowToRecord>
+        </div>
       )}
       {children(merge)}
     </section>

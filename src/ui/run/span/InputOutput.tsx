@@ -1,5 +1,6 @@
 import type { ShownPayload, SpanDetail } from '../../../api/span';
 import { payloadText } from '../../../trace/content';
+import { HowToRecord } from '../../kit/Disclosure';
 import { Code } from '../../kit/Empty';
 import { Section } from '../../kit/Fields';
 import { SpanLink } from '../../kit/links';
@@ -34,11 +35,14 @@ export function InputOutput({ detail: { input, output, kind, resent, gone, refer
   if (!input && !output) {
     if (isKept('Input') || isKept('Output')) return null;
     return ['agent', 'model', 'tool'].includes(kind) ? (
-      <p className="text-muted">
-        No input or output is recorded. Most instrumentations leave content out until it is switched on; it belongs in{' '}
-        <Code>{isTool ? 'gen_ai.tool.call.arguments' : 'gen_ai.input.messages'}</Code> and{' '}
-        <Code>{isTool ? 'gen_ai.tool.call.result' : 'gen_ai.output.messages'}</Code>.
-      </p>
+      <div className="text-muted">
+        No input or output is recorded.
+        <HowToRecord>
+          Most instrumentations leave content out until it is switched on; it belongs in{' '}
+          <Code>{isTool ? 'gen_ai.tool.call.arguments' : 'gen_ai.input.messages'}</Code> and{' '}
+          <Code>{isTool ? 'gen_ai.tool.call.result' : 'gen_ai.output.messages'}</Code>.
+        </HowToRecord>
+      </div>
     ) : (
       <p className="text-muted">This span has no input or output.</p>
     );
