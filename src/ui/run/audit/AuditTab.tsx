@@ -1,3 +1,4 @@
+import { Fragment } from 'react';
 import { Badge } from '../../kit/Badge';
 import { HowToRecord } from '../../kit/Disclosure';
 import { Code } from '../../kit/Empty';
@@ -41,13 +42,13 @@ export default function AuditTab() {
                 <td className={`${CELL} w-1/3`}>{question}</td>
                 <td className={CELL}>
                   <HowToRecord>
-                    <span className="flex flex-wrap items-center gap-1">
-                      Set
-                      {attributes.map((attribute) => (
-                        <Code key={attribute}>{attribute}</Code>
-                      ))}
-                      on {on}
-                    </span>
+                    Set{' '}
+                    {attributes.map((attribute) => (
+                      <Fragment key={attribute}>
+                        <Code>{attribute}</Code>{' '}
+                      </Fragment>
+                    ))}
+                    on {on}.
                   </HowToRecord>
                 </td>
               </tr>
