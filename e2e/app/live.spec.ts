@@ -142,3 +142,23 @@ test('a store that cannot be opened is reported in the terminal', async () => {
   await server.printed(/could not be stored.*package\.json.*--data/);
   await server.stop();
 });
+
+test('the selected row stays in view when rows go in above it and the graph takes its room', async ({ page, ui, server }) => {
+  const calls = (prefix, from, length) => Array.from({ length }, (_, at) => chat(`${prefix}${at}`, [from + at, from + at + 1]));
+  const all = records(
+    agent('root', 'lead', [0, 999], [...calls('early', 0, 60), ...calls('own', 500, 20), agent('helper', 'helper', [800, 900])]),
+    'growing above',
+  );
+  const named = (...names) => all.filter(({ spanId }) => names.map(idOf).includes(spanId));
+  const numbered = (prefix, length) => Array.from({ length }, (_, at) => `${prefix}${at}`);
+  await send(server.origin, line(named('root', ...numbered('own', 20))));
+  await page.goto(`/?source=local&id=${traceIdOf('growing above')}`);
+  await ui.row(idOf('own18')).click();
+
+  await send(server.origin, line(named(...numbered('early', 60))));
+  await expect(ui.grid).toHaveAttribute('data-span-count', '81');
+  await expect(ui.row(idOf('own18'))).toBeInViewport({ ratio: 0.9 });
+  await send(server.origin, line(named('helper')));
+  await expect(ui.node('helper')).toBeVisible();
+  await expect(ui.row(idOf('own18'))).toBeInViewport({ ratio: 0.9 });
+});

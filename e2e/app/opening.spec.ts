@@ -1,9 +1,11 @@
 import { once } from 'node:events';
-import { readFileSync } from 'node:fs';
+import { mkdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { createServer } from 'node:http';
+import { dirname, join } from 'node:path';
 import { http, HttpResponse } from 'msw';
+import { otlp, span } from '../../src/testing/otlp-builder.mjs';
 import { SAMPLES } from '../../src/ui/app/home/samples';
-import { startServer } from '../command';
+import { scratchFolder, startServer } from '../command';
 import { CORS, expect, REMOTE, test } from '../fixtures';
 
 const PATH = 'public/samples/refund-desk.json';
@@ -100,4 +102,66 @@ test('a refused cross-origin request is told from a dead host', async ({ page })
   host.close().closeAllConnections();
   await page.getByRole('button', { name: 'Try again' }).click();
   await expect(page.getByRole('alert')).toContainText('could not be reached');
+});
+
+/** Drops a real path, as a file manager does. An event made in the page cannot carry a folder. */
+async function drop(page, path) {
+  await expect(page.getByLabel('Trace address or text')).toBeVisible();
+  const browser = await page.context().newCDPSession(page);
+  const data = { items: [], files: [path], dragOperationsMask: 1 };
+  for (const type of ['dragEnter', 'dragOver', 'drop'])
+    await browser.send('Input.dispatchDragEvent', { type, x: 300, y: 300, data });
+}
+
+test('a dropped folder opens with all that lies below it, apart from hidden files', async ({ page }) => {
+  const folder = scratchFolder();
+  await page.goto('/');
+  await drop(page, folder);
+  await expect(page.getByRole('alert')).toContainText('holds no files');
+
+  const names = [...Array.from({ length: 120 }, (_, at) => `deep/er/${at}.json`), '.cache/old.json', 'node_modules/a.json'];
+  for (const name of names) {
+    mkdirSync(dirname(join(folder, name)), { recursive: true });
+    writeFileSync(join(folder, name), otlp(span('root', name, [0, 1]), name));
+  }
+  await page.goto('/');
+  await drop(page, folder);
+  await expect(page.getByRole('main')).toContainText('120 runs');
+});
+
+test('a typed local path is told why it cannot be read, and what to do', async ({ page, ui }) => {
+  const type = async (text) => {
+    await page.goto('/');
+    await page.getByLabel('Trace address or text').fill(text);
+    await page.keyboard.press('Enter');
+  };
+  for (const path of [
+    '/home/me/run.json',
+    '/Users/me/My Traces',
+    '~/run.json',
+    '../out/run.jsonl',
+    'run.json',
+    '"C:\\runs\\a.json"',
+    'file:///tmp/a.json',
+  ]) {
+    await type(path);
+    await expect(page.getByRole('alert')).toContainText(path.replaceAll('"', ''));
+    await expect(page.getByRole('alert')).toContainText(/path on your computer.*Drop the file or folder/);
+  }
+  await type('/samples/refund-desk.json');
+  await expectOpen(ui);
+});
+
+test('a host that never answers is named, and Cancel ends the request', async ({ page }) => {
+  const host = createServer().listen(0, '127.0.0.1');
+  await once(host, 'listening');
+  const address = `http://127.0.0.1:${host.address().port}/t`;
+  const asked = once(host, 'request');
+  await page.goto(`/?url=${encodeURIComponent(`${address}?token=secret`)}`);
+  await expect(page.getByRole('main')).toContainText(`Opening ${address}…No answer yet.`);
+  const ended = once((await asked)[1], 'close');
+  await page.getByRole('button', { name: 'Cancel' }).click();
+  await ended;
+  await expect(page.getByLabel('Trace address or text')).toBeVisible();
+  host.close().closeAllConnections();
 });

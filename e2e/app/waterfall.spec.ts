@@ -15,18 +15,13 @@ test('rows fold one by one, all at once, and to agent turns', async ({ page, ui,
   }
 });
 
-test('filters keep errors, one kind, or everything but plumbing', async ({ page, ui, openSample }) => {
+test('filters keep errors, or one kind', async ({ page, ui, openSample }) => {
   await openSample();
   await page.getByRole('button', { name: 'Errors only' }).click();
   await expect(ui.rows).toHaveText([/track_parcel.*timeout/]);
   await page.getByLabel('Filter by kind').selectOption('merge');
   await page.getByRole('button', { name: 'Clear filters' }).click();
   await expect(ui.grid).toHaveAttribute('aria-rowcount', '25');
-
-  await openSample('vercel-ai-parallel.json');
-  await expect(ui.grid).toContainText('step 1');
-  await page.getByRole('button', { name: 'Hide plumbing' }).click();
-  await expect(ui.grid).not.toContainText('step 1');
 });
 
 test('search finds decoded payloads far down a folded trace, and steps through them', async ({ page, ui, openTrace }) => {

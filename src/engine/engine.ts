@@ -21,6 +21,20 @@ async function* downloadsOf(target: Target, signal: AbortSignal): AsyncIterable<
   else for (const { name, blob } of target.blobs) yield { name, open: async () => ({ body: blob.stream(), size: blob.size }) };
 }
 
+/** A host that takes longer than this to answer is named on the page. */
+const SILENT_MS = 500;
+
+/** Calls `silent` for each download that is slow to begin. */
+async function* watched(downloads: AsyncIterable<Download>, silent: (name: string) => void): AsyncIterable<Download> {
+  for await (const download of downloads) {
+    const open = (signal: AbortSignal) => {
+      const timer = setTimeout(silent, SILENT_MS, download.name);
+      return download.open(signal).finally(() => clearTimeout(timer));
+    };
+    yield { ...download, open };
+  }
+}
+
 export type SessionEvent =
   { type: 'progress'; progress: Progress } | { type: 'overview'; overview: Overview } | { type: 'failure'; failure: Failure };
 
@@ -55,8 +69,9 @@ export class Engine {
     this.sessions.set(id, { abort, publisher });
 
     let progressDue = performance.now() + PROGRESS_EVERY_MS;
+    const silent = (name: string) => report({ type: 'progress', progress: { name, bytes: 0, spans: 0 } });
     try {
-      await session.read(downloadsOf(target, signal), signal, {
+      await session.read(watched(downloadsOf(target, signal), silent), signal, {
         progress(progress) {
           if (performance.now() < progressDue) return;
           progressDue = performance.now() + PROGRESS_EVERY_MS;

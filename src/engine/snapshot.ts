@@ -1,11 +1,11 @@
 import type { Analysis } from '../analysis/analyse';
-import { SPAN_KINDS, type SpanKind } from '../trace/facts';
+import { SPAN_KINDS } from '../trace/facts';
 import type { Notice } from '../trace/notice';
 import { spanKey } from '../trace/run';
 import { isPlaceholder } from '../trace/span';
-import { NO_SPAN } from '../trace/tree';
 import { FLAG, SEVERAL_SENDERS, type Columns } from './columns';
 import { rowMarks } from './marks';
+import { plumbingOf } from './plumbing';
 import { spanLabel } from '../analysis/span-label';
 
 /** Everything for the first paint of a run. */
@@ -16,7 +16,6 @@ export interface Snapshot extends Columns {
 }
 
 const KIND_INDEX = new Map(SPAN_KINDS.map((kind, index) => [kind, index]));
-const MACHINERY = new Set<SpanKind>(['other', 'step']);
 /** A notice can name most of a large run's spans; the page offers the first few. */
 const SPANS_PER_NOTICE = 20;
 
@@ -42,19 +41,16 @@ export function snapshot(analysis: Analysis): Snapshot {
     conflictCount: recordedMerges.reduce((count, merge) => count + merge.conflicts.length, 0),
     exclusionCount: recordedMerges.reduce((count, merge) => count + merge.excluded.length, 0),
   };
-  // In a trace with no model, tool or agent at all, the plain spans are the content.
-  const hasMeaning = turns.kinds.some((kind) => !MACHINERY.has(kind));
+  const plumbing = plumbingOf(analysis);
   const labels = new Map<string, number>();
   const keys = run.spans.map((span, row) => {
-    const { error, plumbing } = run.facts[row]!;
+    const { error } = run.facts[row]!;
     const kind = turns.kinds[row]!;
     const turn = turns.turnOf[row];
     const label = spanLabel(analysis, row);
     const key = spanKey(run, row);
     const isAwaited = run.isGrowing && isPlaceholder(span);
     const isRunning = isAwaited || (Number.isNaN(span.end) && !Number.isNaN(span.start));
-    const isPlumbing =
-      turn?.span !== row && (plumbing ?? (hasMeaning && MACHINERY.has(kind) && !error && run.parent[row] !== NO_SPAN));
     if (!labels.has(label)) labels.set(label, labels.size);
     columns.label[row] = labels.get(label)!;
     columns.start[row] = span.start - run.start;
@@ -64,7 +60,7 @@ export function snapshot(analysis: Analysis): Snapshot {
     columns.flags[row] =
       (error ? FLAG.error : 0) |
       (isPlaceholder(span) && !isAwaited ? FLAG.placeholder : 0) |
-      (isPlumbing ? FLAG.plumbing : 0) |
+      (plumbing[row] && !columns.marks.has(row) ? FLAG.plumbing : 0) |
       (turn?.span === row ? FLAG.turn : 0) |
       (isRunning ? FLAG.running : 0);
     columns.keyStart[row + 1] = columns.keyStart[row]! + key.length;

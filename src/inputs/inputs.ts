@@ -4,11 +4,11 @@ import { join } from 'node:path';
 import { Readable } from 'node:stream';
 import { EMPTY_CATALOG } from '../sources/catalog';
 import { isTraceId, type Connection } from '../sources/connection';
+import { filesIn, type FolderEntry } from '../sources/folder';
 import { parseAddress } from '../sources/http';
 import type { Download } from '../sources/source';
 import { urlDownload } from '../sources/url';
 import { InputError } from '../trace/input-error';
-import { grouped } from '../trace/wording';
 import type { Settings } from './config';
 import { fileError } from './file-error';
 import type { Input, SourceOptions } from './options';
@@ -18,8 +18,6 @@ export const settingsOf = async (options: SourceOptions): Promise<Settings> =>
   options.config || options.source ? (await import('./config')).loadSettings(options, process.env) : EMPTY_CATALOG;
 
 const CHUNK_BYTES = 1 << 20;
-const MAX_FILES = 10_000;
-const SKIPPED = /^(?:\.|node_modules$)/;
 
 const webStream = (stream: Readable) => Readable.toWeb(stream, { strategy: { highWaterMark: 4 } }) as ReadableStream<Uint8Array>;
 
@@ -37,21 +35,11 @@ function fileDownload(path: string, isRegular: boolean): Download {
   };
 }
 
-async function filesIn(top: string): Promise<string[]> {
-  const files: string[] = [];
-  for (const folders = [top]; folders.length > 0;) {
-    const folder = folders.pop()!;
-    for (const entry of await readdir(folder, { withFileTypes: true }).catch((error: unknown) => fileError(folder, error))) {
-      if (SKIPPED.test(entry.name)) continue;
-      if (entry.isDirectory()) folders.push(join(folder, entry.name));
-      else if (entry.isFile()) files.push(join(folder, entry.name));
-    }
-    if (files.length > MAX_FILES)
-      throw new InputError(`${top} holds more than ${grouped(MAX_FILES)} files, which is the limit.`, 'Name a smaller folder.');
-  }
-  if (files.length === 0)
-    throw new InputError(`The folder ${top} holds no files.`, 'Name a trace file, or a folder that holds some.');
-  return files.sort();
+async function entriesOf(folder: FolderEntry): Promise<FolderEntry[]> {
+  const entries = await readdir(folder.path, { withFileTypes: true }).catch((error: unknown) => fileError(folder.path, error));
+  return entries
+    .filter((entry) => entry.isDirectory() || entry.isFile())
+    .map((entry) => ({ name: entry.name, path: join(folder.path, entry.name), isFolder: entry.isDirectory() }));
 }
 
 interface InputOptions extends SourceOptions {
@@ -91,7 +79,7 @@ export async function inputsNamed(
     const stats = await stat(name).catch((error: unknown) => (isTraceId(name) ? undefined : fileError(name, error)));
     if (!stats) return [await runWithId(name, sources, options)];
     return stats.isDirectory()
-      ? (await filesIn(name)).map((path) => fileDownload(path, true))
+      ? (await filesIn({ name, path: name, isFolder: true }, entriesOf)).map(({ path }) => fileDownload(path, true))
       : [fileDownload(name, stats.isFile())];
   };
   return (await Promise.all(names.map(resolve))).flat();

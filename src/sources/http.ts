@@ -5,10 +5,17 @@ export function displayAddress(url: URL): string {
   return `${url.origin}${url.pathname}`;
 }
 
+export const OPEN_LOCAL_FILE = 'Drop the file or folder on this page, or run hopscope with its path.';
+/** Paths that cannot be an address: in a home folder, on a Windows drive or share, or spelt with `file:`. */
+const LOCAL_PATH = /^(?:~[\\/]|[a-z]:[\\/]|\\\\|file:)/i;
+
+/** The host answered, and has nothing at that address. */
+export class NotFound extends InputError {}
+
 export function parseAddress(address: string, base?: string): URL {
   const url = URL.canParse(address, base) ? new URL(address, base) : undefined;
-  if (url?.protocol === 'file:')
-    throw new InputError('A web page cannot read a file: address.', 'Drop the file on this page, or run hopscope with its path.');
+  if (LOCAL_PATH.test(address) || url?.protocol === 'file:')
+    throw new InputError(`${address.slice(0, 200)} is a path on your computer, which a web page cannot read.`, OPEN_LOCAL_FILE);
   if (!url || !['http:', 'https:', 'blob:', 'data:'].includes(url.protocol)) {
     throw new InputError(
       `"${address.slice(0, 200)}" is not a web address.`,
@@ -28,7 +35,7 @@ const SIGN_IN = 'Sign in there, download the trace, and open the file here.';
 function statusError(name: string, { status, statusText, headers }: Response): InputError {
   const answer = `${status}${statusText ? ` ${statusText}` : ''}`;
   if (status === 404 || status === 410)
-    return new InputError(
+    return new NotFound(
       `${name} was not found (${answer}).`,
       'Check the address. The trace may also have expired or been moved.',
     );

@@ -1,5 +1,6 @@
+import { InputError } from '../trace/input-error';
 import { changesOf, IDLE_HEADER, NEXT_HEADER } from './changes';
-import { displayAddress, get, Gone, parseAddress } from './http';
+import { displayAddress, get, Gone, NotFound, OPEN_LOCAL_FILE, parseAddress } from './http';
 import type { Download, Opened } from './source';
 
 export function urlDownload(url: URL, name = url.protocol.startsWith('http') ? displayAddress(url) : 'The data'): Download {
@@ -37,5 +38,15 @@ export function addressDownload(address: string, base: string): Download {
   const isOurs = url.protocol.startsWith('http') && url.origin === new URL(base).origin;
   // On our own host, the file's name says more than its address.
   const fileName = new URLSearchParams(`name=${url.pathname.split('/').at(-1)!.replaceAll('+', '%2B')}`).get('name');
-  return isOurs ? ownDownload(url, fileName || displayAddress(url)) : urlDownload(url);
+  const download = isOurs ? ownDownload(url, fileName || displayAddress(url)) : urlDownload(url);
+  if (!isOurs || URL.canParse(address)) return download;
+  // A path on this site and a path on the reader's computer look alike.
+  const explain = (error: unknown): never => {
+    if (!(error instanceof NotFound)) throw error;
+    throw new InputError(
+      `${address.split('?')[0]!.slice(0, 200)} was not found on ${url.host}. If it is a path on your computer, a web page cannot read it.`,
+      OPEN_LOCAL_FILE,
+    );
+  };
+  return { ...download, open: (signal) => download.open(signal).catch(explain) };
 }

@@ -1,8 +1,8 @@
 import { useState, type DragEvent, type ReactNode } from 'react';
 import { useHome, useHost } from '../state/hooks';
-import { openFiles } from './open-input';
+import { openTransfer } from './open-input';
 
-/** The viewer's frame. Files can be dropped anywhere on it. */
+/** The viewer's frame. Files and folders can be dropped anywhere on it. */
 export function DropTarget({ children }: { children: ReactNode }) {
   const host = useHost();
   const [isOver, setOver] = useState(false);
@@ -22,7 +22,7 @@ export function DropTarget({ children }: { children: ReactNode }) {
         if (!carriesFiles(event)) return;
         event.preventDefault();
         setOver(false);
-        openFiles(host, event.dataTransfer.files);
+        openTransfer(host, event.dataTransfer);
       }}
     >
       {children}

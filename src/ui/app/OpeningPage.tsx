@@ -10,16 +10,18 @@ export function OpeningPage({ sessionId }: { sessionId: string }) {
     <>
       <TopBar />
       <main className="m-auto w-96 max-w-full space-y-3 px-4 text-center">
-        <h1 className="truncate font-medium">Opening {progress?.name ?? 'the trace'}…</h1>
+        <h1 className="font-medium wrap-anywhere">Opening {progress?.name ?? 'the trace'}…</h1>
         <div role="progressbar" aria-label="Opening" className="h-1.5 overflow-hidden rounded-full bg-chip">
           <div
             className="h-full bg-accent"
-            style={{ width: `${progress?.size ? (100 * progress.bytes) / progress.size : progress ? 50 : 0}%` }}
+            style={{ width: `${progress?.size ? (100 * progress.bytes) / progress.size : progress?.bytes ? 50 : 0}%` }}
           />
         </div>
         <p className="h-5 text-muted tabular-nums">
-          {progress &&
-            `${byteSize(progress.bytes)}${progress.size ? ` of ${byteSize(progress.size)}` : ''} · ${plural(progress.spans, 'span')}`}
+          {progress?.bytes === 0
+            ? 'No answer yet.'
+            : progress &&
+              `${byteSize(progress.bytes)}${progress.size ? ` of ${byteSize(progress.size)}` : ''} · ${plural(progress.spans, 'span')}`}
         </p>
         {home === 'app' && (
           <button className="control" onClick={() => view.go({})}>

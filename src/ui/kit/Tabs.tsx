@@ -1,6 +1,7 @@
-import { useId, type KeyboardEvent, type ReactNode } from 'react';
+import { useId, useRef, type KeyboardEvent, type ReactNode } from 'react';
 import type { ViewKey } from '../../session/view-keys';
 import { useHost, useView } from '../state/hooks';
+import { useScrollMemory } from '../state/memory';
 import { Guarded } from './Guarded';
 
 export interface Tab {
@@ -26,6 +27,8 @@ export function Tabs({ viewKey, label, tabs, fills, actions }: Props) {
   const chosen = useView(viewKey);
   const current = tabs.find(({ id }) => id === chosen) ?? tabs[0]!;
   const prefix = useId();
+  const panel = useRef<HTMLDivElement>(null);
+  useScrollMemory(panel, `${viewKey} ${current.id}`);
   const choose = ({ id }: Tab) => view.set({ [viewKey]: id === tabs[0]!.id ? undefined : id });
 
   function onKeyDown(event: KeyboardEvent) {
@@ -64,6 +67,7 @@ export function Tabs({ viewKey, label, tabs, fills, actions }: Props) {
       </div>
       <div
         key={current.id}
+        ref={panel}
         id={prefix}
         role="tabpanel"
         tabIndex={0}

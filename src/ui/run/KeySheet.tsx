@@ -16,7 +16,8 @@ const GROUPS: Record<string, [keys: string[], action: string][]> = {
     [['e'], 'Expand all'],
     [['c'], 'Collapse all'],
     [['t'], 'Collapse to agent turns'],
-    [['p'], 'Hide or show plumbing'],
+    [['p'], 'Show or fold all plumbing'],
+    [['P'], 'Show or fold this row’s plumbing'],
     [['x'], 'Errors only'],
   ],
   Time: [

@@ -15,7 +15,7 @@ export function addressViewStore(): ViewStore {
   let held: string | undefined;
   function release() {
     clearTimeout(timer);
-    if (held !== undefined) history.replaceState(null, '', held);
+    if (held !== undefined) history.replaceState(history.state, '', held);
     held = undefined;
   }
 
@@ -24,7 +24,7 @@ export function addressViewStore(): ViewStore {
     if (isNewPlace) {
       // Back must find the place as the reader left it.
       release();
-      return history.pushState(null, '', address);
+      return history.pushState(store.place(), '', address);
     }
     clearTimeout(timer);
     held = address;
@@ -35,9 +35,10 @@ export function addressViewStore(): ViewStore {
       release();
     }
   });
-  addEventListener('popstate', () => {
+  history.replaceState(store.place(), '');
+  addEventListener('popstate', ({ state }) => {
     held = undefined;
-    store.restore(new URLSearchParams(location.search));
+    store.restore(new URLSearchParams(location.search), Number(state));
   });
   return store;
 }

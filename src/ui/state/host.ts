@@ -21,7 +21,9 @@ export interface Host extends Omit<HostOptions, 'createWorker'> {
   engine: EngineClient;
   queries: QueryClient;
   /** Inputs that no address can name, such as dropped files, by the id that stands for them in the view. */
-  locals: Map<string, Target>;
+  locals: Map<string, Target | Promise<Target>>;
+  /** What panels remember while they are closed, such as folds and scroll positions. */
+  memory: Map<string, unknown>;
 }
 
 /** The address of the server whose `--redact` patterns apply to whatever leaves the page. */
@@ -44,5 +46,5 @@ export function createHost({ createWorker, ...options }: HostOptions): Host {
   queries.getQueryCache().subscribe(({ type, query: { queryKey } }) => {
     if (type === 'removed' && queryKey[0] === 'session') engine.close(queryKey[1] as string);
   });
-  return { ...options, engine, queries, locals: new Map() };
+  return { ...options, engine, queries, locals: new Map(), memory: new Map() };
 }

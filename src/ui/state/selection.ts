@@ -1,5 +1,5 @@
 import { useMemo } from 'react';
-import { rowOfKey, type Columns } from '../../engine/columns';
+import { keyAt, rowOfKey, type Columns } from '../../engine/columns';
 import { useHost, useRun, useView, useViewValue } from './hooks';
 import type { ViewPatch } from './view-store';
 
@@ -52,6 +52,16 @@ export function useSelection<Value extends number | boolean>(pick: (row: number)
 
 /** -1 when no span is selected, or the address names one that is not in the run. */
 export const useSelectedRow = (): number => useSelection((row) => row);
+
+/** Changes whenever a span is chosen, even the same one again, and when a linked span arrives in a growing run. */
+export function useSpanChoice(): string {
+  const { view } = useHost();
+  const { snapshot } = useRun();
+  return useViewValue((keys) => {
+    const row = selectedRow(snapshot, keys);
+    return row < 0 ? '' : `${view.spanChoices()} ${keyAt(snapshot, row)}`;
+  });
+}
 
 /** -1 when the view names no agent of this run under `key`. */
 export function useAgentIn(key: 'agent' | 'from' | 'to'): number {

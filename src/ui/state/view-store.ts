@@ -12,6 +12,8 @@ export interface ViewStore {
   visit(patch: ViewPatch): void;
   /** How often a span has been chosen. Choosing the same one again changes no key, yet must bring it back into view. */
   spanChoices(): number;
+  /** Names the entry in the history. It changes with each `visit` and `go`, and changes back with Back. */
+  place(): number;
   /** Goes to another page: all keys are replaced, and Back returns here. */
   go(view: ViewPatch): void;
 }
@@ -33,23 +35,28 @@ export function patched(view: URLSearchParams, patch: ViewPatch): URLSearchParam
 export function memoryViewStore(
   initial = new URLSearchParams(),
   changed?: (isNewPlace: boolean) => void,
-): ViewStore & { restore(view: URLSearchParams): void } {
+): ViewStore & { restore(view: URLSearchParams, place?: number): void } {
   let view = initial;
   let spanChoices = 0;
+  // From the clock, so that no entry from before a reload has the same name.
+  let lastPlace = Date.now();
+  let place = lastPlace;
   const listeners = new Set<() => void>();
-  const restore = (next: URLSearchParams) => {
-    view = next;
+  const restore = (next: URLSearchParams, nextPlace = place) => {
+    [view, place] = [next, nextPlace];
     for (const listener of listeners) listener();
   };
   function change(patch: ViewPatch, isVisit: boolean) {
-    const before = String(view);
+    const next = patched(view, patch);
+    const isNewPlace = isVisit && String(next) !== String(view);
     if (patch.span) spanChoices++;
-    restore(patched(view, patch));
-    changed?.(isVisit && String(view) !== before);
+    restore(next, isNewPlace ? ++lastPlace : place);
+    changed?.(isNewPlace);
   }
   return {
     get: () => view,
     spanChoices: () => spanChoices,
+    place: () => place,
     restore,
     subscribe(listener) {
       listeners.add(listener);
@@ -58,7 +65,7 @@ export function memoryViewStore(
     set: (patch) => change(patch, false),
     visit: (patch) => change(patch, true),
     go(patch) {
-      restore(patched(new URLSearchParams(), patch));
+      restore(patched(new URLSearchParams(), patch), ++lastPlace);
       changed?.(true);
     },
   };

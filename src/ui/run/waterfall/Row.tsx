@@ -1,10 +1,10 @@
-import { ChevronDown, ChevronRight } from 'lucide-react';
+import { ChevronDown, ChevronRight, Wrench } from 'lucide-react';
 import { memo } from 'react';
-import { FLAG, keyAt, SEVERAL_SENDERS } from '../../../engine/columns';
+import { FLAG, keyAt, SEVERAL_SENDERS, type RowBadge } from '../../../engine/columns';
 import type { CriticalStretches } from '../../../engine/critical-stretches';
 import { SPAN_KINDS } from '../../../trace/facts';
 import type { Micros } from '../../../trace/time';
-import { compact } from '../../../trace/wording';
+import { compact, plural } from '../../../trace/wording';
 import { useFindings } from '../detections/findings-context';
 import { Badge } from '../../kit/Badge';
 import { Highlight } from '../../kit/Highlight';
@@ -28,6 +28,9 @@ interface Props {
   level: number;
   indent: number;
   expander: number;
+  /** How many spans of plumbing the row holds. */
+  plumbing: number;
+  showsPlumbing: boolean;
   isSelected: boolean;
   isMatch: boolean;
   from: Micros;
@@ -35,8 +38,35 @@ interface Props {
   path: CriticalStretches | undefined;
 }
 
+/** Only the edge of the cell cuts an agent's name. */
+const AGENT_NAME = 'max-w-[calc(100%-2.5rem)] shrink-0 truncate font-semibold';
+
+const drawn = ({ label, tone, detail }: RowBadge) => (
+  <Badge tone={tone} title={detail ?? label}>
+    {label}
+  </Badge>
+);
+
+/** The grid handles its click, and a key of the grid does the same, so it is no tab stop. */
+function PlumbingButton({ count, isOpen }: { count: number; isOpen: boolean }) {
+  const name = `${plural(count, 'span')} of plumbing`;
+  return (
+    <button
+      data-plumbing
+      tabIndex={-1}
+      aria-label={name}
+      aria-pressed={isOpen}
+      title={`${isOpen ? 'Fold' : 'Show'} ${name}`}
+      className="flex h-5 shrink-0 items-center gap-0.5 rounded px-1 text-xs text-muted tabular-nums hover:bg-chip hover:text-ink aria-pressed:bg-accent-soft aria-pressed:text-accent"
+    >
+      <Wrench aria-hidden className="size-3 opacity-70" />
+      {compact(count)}
+    </button>
+  );
+}
+
 export const Row = memo(function Row(props: Props) {
-  const { id, row, position, level, indent, expander, isSelected, isMatch, from, to, path } = props;
+  const { id, row, position, level, indent, expander, plumbing, showsPlumbing, isSelected, isMatch, from, to, path } = props;
   const { snapshot: columns, summary } = useRun();
   const flags = columns.flags[row]!;
   const kind = SPAN_KINDS[columns.kind[row]!]!;
@@ -44,6 +74,12 @@ export const Row = memo(function Row(props: Props) {
   const [agent, sender, tokens] = [columns.agent[row]!, columns.from[row]!, columns.tokens[row]!];
   const namesAgent = kind === 'agent' || (flags & FLAG.turn && label === summary.agents[agent]);
   const found = useFindings()?.marks.get(keyAt(columns, row));
+  const badges: RowBadge[] = [...(columns.marks.get(row) ?? []), ...(found ?? [])];
+  if (flags & FLAG.placeholder) badges.unshift({ label: 'placeholder', tone: 'warning' });
+  if (sender !== -1) {
+    const name = sender === SEVERAL_SENDERS ? 'several agents' : summary.agents[sender];
+    badges.unshift({ label: `← ${name}`, tone: 'neutral', detail: `Handed over by ${name}` });
+  }
   const Chevron = expander === EXPANDER.open ? ChevronDown : ChevronRight;
   return (
     <div
@@ -71,28 +107,35 @@ export const Row = memo(function Row(props: Props) {
           {expander !== EXPANDER.none && <Chevron aria-hidden className="size-3.5" />}
         </span>
         <KindIcon kind={kind} agent={agent} />
-        {flags & FLAG.turn && !namesAgent ? (
-          <span className="max-w-[40%] shrink-0 truncate font-semibold">{summary.agents[agent]}</span>
-        ) : null}
+        {flags & FLAG.turn && !namesAgent ? <span className={AGENT_NAME}>{summary.agents[agent]}</span> : null}
         <span
           title={label}
-          className={`min-w-6 shrink-[0.02] truncate ${namesAgent ? 'font-semibold' : flags & FLAG.placeholder ? 'text-muted italic' : flags & FLAG.plumbing ? 'text-muted' : ''}`}
+          className={
+            namesAgent
+              ? AGENT_NAME
+              : `min-w-6 shrink-[0.02] truncate ${flags & FLAG.placeholder ? 'text-muted italic' : flags & FLAG.plumbing ? 'text-muted' : ''}`
+          }
         >
           <Highlight text={label} />
         </span>
-        {sender !== -1 && (
-          <Badge title={`Handed over by ${summary.agents[sender] ?? 'several agents'}`}>
-            ← {sender === SEVERAL_SENDERS ? 'several' : summary.agents[sender]}
-          </Badge>
-        )}
-        {flags & FLAG.placeholder ? <Badge tone="warning">placeholder</Badge> : null}
-        {[...(columns.marks.get(row) ?? []), ...(found ?? [])].map(({ label: text, tone, detail }) => (
-          <span key={text} className={`flex ${tone === 'neutral' || text.length > 16 ? 'min-w-0' : 'shrink-0'}`}>
-            <Badge tone={tone} title={detail ?? text}>
-              {text}
-            </Badge>
-          </span>
-        ))}
+        {badges
+          .filter(({ tone }) => tone !== 'neutral')
+          .map((badge) => (
+            <span key={badge.label} className="flex min-w-6">
+              {drawn(badge)}
+            </span>
+          ))}
+        {/* What does not fit here wraps out of sight, since a name cut short in a badge could be another agent's. */}
+        <span className="-ml-1.5 flex h-full min-w-0 flex-1 flex-wrap overflow-hidden before:h-full">
+          {badges
+            .filter(({ tone }) => tone === 'neutral')
+            .map((badge) => (
+              <span key={badge.label} className="ml-1.5 flex h-full items-center">
+                {drawn(badge)}
+              </span>
+            ))}
+        </span>
+        {plumbing > 0 && <PlumbingButton count={plumbing} isOpen={showsPlumbing} />}
       </div>
       <div role="gridcell" className="self-center text-right text-xs text-muted tabular-nums">
         {tokens > 0 && compact(tokens)}

@@ -1,16 +1,14 @@
-import { useQuery } from '@tanstack/react-query';
 import { useVirtualizer } from '@tanstack/react-virtual';
-import { useEffect, useEffectEvent, useId, useLayoutEffect, useRef, type MouseEvent, type ReactNode } from 'react';
+import { useEffect, useEffectEvent, useId, useRef, type MouseEvent, type ReactNode } from 'react';
 import { keyAt } from '../../../engine/columns';
-import type { CriticalStretches } from '../../../engine/critical-stretches';
-import { useHost, useRun, useView } from '../../state/hooks';
+import { useRun } from '../../state/hooks';
 import { useSelect, useSelectedRow } from '../../state/selection';
-import { questionQuery } from '../../state/session-query';
-import { hasSorted, lowerBound, useMatches } from '../search/use-matches';
+import { hasSorted, useMatches } from '../search/use-matches';
 import { Row, ROW_HEIGHT } from './Row';
+import type { Emphasis } from './use-emphasis';
 import { useRowKeys } from './use-row-keys';
 import type { Rows } from './use-rows';
-import { useScrollAnchor } from './use-scroll-anchor';
+import { useRowScroll } from './use-row-scroll';
 import type { TimeWindow } from './use-time-window';
 import { EXPANDER } from './visible-rows';
 
@@ -18,26 +16,20 @@ import { EXPANDER } from './visible-rows';
 const DEEP = 12;
 const rowHeight = () => ROW_HEIGHT;
 
-/** `undefined` unless the reader has asked for the critical path. */
-function useCriticalPath(): CriticalStretches | undefined {
-  const isShown = useView('path') === '1';
-  const { data } = useQuery({
-    ...questionQuery(useHost(), useRun().ref, 'criticalStretches'),
-    enabled: isShown,
-    throwOnError: true,
-  });
-  return isShown ? data : undefined;
+interface Props {
+  rows: Rows;
+  time: TimeWindow;
+  emphasis: Emphasis;
+  children: ReactNode;
 }
 
 /** The scrolling rows. Only those in view exist. */
-export function RowGrid({ rows: model, time, children }: { rows: Rows; time: TimeWindow; children: ReactNode }) {
+export function RowGrid({ rows: model, time, emphasis: { path }, children }: Props) {
   const { snapshot, summary } = useRun();
   const { rows, level, expander } = model;
   const select = useSelect();
   const selected = useSelectedRow();
-  const selectedKey = useView('span');
   const matches = useMatches();
-  const path = useCriticalPath();
   const onKeyDown = useRowKeys(model);
   const idPrefix = useId();
   const scroller = useRef<HTMLDivElement>(null);
@@ -49,19 +41,7 @@ export function RowGrid({ rows: model, time, children }: { rows: Rows; time: Tim
     initialRect: { width: 0, height: innerHeight * 0.6 },
   });
 
-  const scrollToSelected = useEffectEvent(() => {
-    const element = scroller.current!;
-    if (!hasSorted(rows, selected)) return;
-    const top = lowerBound(rows, selected) * ROW_HEIGHT;
-    const { scrollTop, clientHeight } = element;
-    const overshoot = top < scrollTop ? top - scrollTop : Math.max(0, top + ROW_HEIGHT - scrollTop - clientHeight);
-    // A step to a neighbour scrolls just enough; a jump puts the row in the middle.
-    if (overshoot)
-      element.scrollTop = Math.abs(overshoot) <= 2 * ROW_HEIGHT ? scrollTop + overshoot : top - (clientHeight - ROW_HEIGHT) / 2;
-  });
-  useLayoutEffect(() => scrollToSelected(), [selectedKey, model.filter, model.fold]);
-
-  useScrollAnchor(scroller, rows, selected);
+  useRowScroll(scroller, model);
 
   const onWheel = useEffectEvent((event: WheelEvent) => {
     const sideways = event.shiftKey
@@ -93,6 +73,7 @@ export function RowGrid({ rows: model, time, children }: { rows: Rows; time: Tim
     if (Number.isNaN(row)) return;
     if (target.closest('[data-expander]') && expander[row] !== EXPANDER.none)
       model.setOpen(row, expander[row] === EXPANDER.closed);
+    else if (target.closest('[data-plumbing]')) model.togglePlumbingOf(row);
     else select.span(keyAt(snapshot, row));
   }
 
@@ -125,6 +106,8 @@ export function RowGrid({ rows: model, time, children }: { rows: Rows; time: Tim
               level={level[row]!}
               indent={level[row]! - outdent}
               expander={expander[row]!}
+              plumbing={model.held[row]!}
+              showsPlumbing={model.showsPlumbingOf(row)}
               isSelected={row === selected}
               isMatch={hasSorted(matches, row)}
               from={time.from}

@@ -1,6 +1,7 @@
 import { Bot, ChevronsDownUp, ChevronsUpDown, Maximize, ZoomIn, ZoomOut } from 'lucide-react';
 import { useMemo } from 'react';
 import { SPAN_KINDS } from '../../../trace/facts';
+import { grouped } from '../../../trace/wording';
 import { IconButton, Select } from '../../kit/controls';
 import { KIND_NAMES } from '../../kit/KindIcon';
 import { useShortcuts } from '../../kit/use-shortcuts';
@@ -15,7 +16,8 @@ const PAN_STEP = 0.25;
 const selectClass = (isSet: boolean) =>
   `max-w-36 truncate px-1! ${isSet ? 'border-accent-line! bg-accent-soft! text-accent!' : ''}`;
 
-export function Toolbar({ rows: { filter, fold, setFold }, time }: { rows: Rows; time: TimeWindow }) {
+export function Toolbar({ rows, time }: { rows: Rows; time: TimeWindow }) {
+  const { filter, fold, setFold, togglePlumbing, plumbingCount } = rows;
   const { view } = useHost();
   const { snapshot, summary } = useRun();
   const select = useSelect();
@@ -23,7 +25,6 @@ export function Toolbar({ rows: { filter, fold, setFold }, time }: { rows: Rows;
   const showsPath = useView('path') === '1';
   const kinds = useMemo(() => SPAN_KINDS.filter((_, index) => snapshot.kind.includes(index)), [snapshot]);
   const toggleErrors = () => view.set({ errors: filter.errorsOnly ? undefined : '1' });
-  const togglePlumbing = () => view.set({ plumbing: filter.hidesPlumbing ? undefined : 'hide' });
   const [start, end] = [snapshot.start[selected] ?? NaN, snapshot.end[selected] ?? NaN];
   // Zooming keeps the selected span in view.
   const middle = ((start + end) / 2 - time.from) / (time.to - time.from);
@@ -80,14 +81,17 @@ export function Toolbar({ rows: { filter, fold, setFold }, time }: { rows: Rows;
       <button className="control" aria-pressed={filter.errorsOnly} onClick={toggleErrors}>
         Errors only
       </button>
-      <button
-        className="control"
-        aria-pressed={filter.hidesPlumbing}
-        title="Hide the framework’s own steps, keeping agents, model calls and tools"
-        onClick={togglePlumbing}
-      >
-        Hide plumbing
-      </button>
+      {(filter.showsPlumbing || plumbingCount > 0) && (
+        <button
+          className="control"
+          aria-pressed={filter.showsPlumbing}
+          title="Show the framework’s own steps"
+          onClick={togglePlumbing}
+        >
+          Plumbing
+          {filter.showsPlumbing || <span className="text-xs text-muted tabular-nums"> {grouped(plumbingCount)} folded</span>}
+        </button>
+      )}
       {snapshot.duration > 0 && (
         <button
           className="control"

@@ -7,14 +7,17 @@ import { COLUMNS, TRACK } from './Row';
 import { RowGrid } from './RowGrid';
 import { ticks } from './ticks';
 import { Toolbar } from './Toolbar';
+import { useEmphasis } from './use-emphasis';
 import { useRows } from './use-rows';
-import { useTimeWindow } from './use-time-window';
+import { usePanToSelection, useTimeWindow } from './use-time-window';
 
 export function Waterfall() {
   const { view } = useHost();
   const { snapshot } = useRun();
-  const rows = useRows();
+  const emphasis = useEmphasis();
+  const rows = useRows(emphasis.needed);
   const time = useTimeWindow();
+  usePanToSelection(time);
   const mostTicks = useIsNarrow() ? 2 : innerWidth < 1280 ? 4 : 6;
   const isTimed = !Number.isNaN(snapshot.duration);
   const marks = isTimed
@@ -50,7 +53,7 @@ export function Waterfall() {
           </div>
         </div>
       </div>
-      <RowGrid rows={rows} time={time}>
+      <RowGrid rows={rows} time={time} emphasis={emphasis}>
         <div aria-hidden className={`${COLUMNS} absolute inset-0`}>
           <div data-track className={`${TRACK} col-start-3`}>
             {marks.map(({ at, left }) => (
@@ -62,10 +65,7 @@ export function Waterfall() {
       {rows.rows.length === 0 && (
         <div className="absolute inset-x-0 top-28 bottom-0 bg-page">
           <Empty title="No span matches the filters">
-            <button
-              className="control"
-              onClick={() => view.set({ agent: undefined, kind: undefined, errors: undefined, plumbing: undefined })}
-            >
+            <button className="control" onClick={() => view.set({ agent: undefined, kind: undefined, errors: undefined })}>
               Clear filters
             </button>
           </Empty>

@@ -10,7 +10,8 @@ import type { Rows } from './use-rows';
 import { EXPANDER } from './visible-rows';
 
 /** The keys of a tree grid. Returns its handler; `j`, `k` and Escape work anywhere, and the arrows also when nothing has the focus. */
-export function useRowKeys({ rows, expander, shownParent, setOpen }: Rows): (event: KeyboardEvent) => void {
+export function useRowKeys(model: Rows): (event: KeyboardEvent) => void {
+  const { rows, expander, shownParent, setOpen, holder, held } = model;
   const { snapshot } = useRun();
   const select = useSelect();
   const selected = useSelectedRow();
@@ -27,7 +28,8 @@ export function useRowKeys({ rows, expander, shownParent, setOpen }: Rows): (eve
     ArrowRight: () => (state === EXPANDER.closed ? setOpen(selected, true) : state === EXPANDER.open && down()),
     ArrowLeft: () => (state === EXPANDER.open ? setOpen(selected, false) : goToRow(shownParent[selected])),
   };
-  useShortcuts({ j: down, k: up, Escape: select.nothing }, arrows);
+  const togglePlumbing = () => held[holder[selected]!] && model.togglePlumbingOf(holder[selected]!);
+  useShortcuts({ j: down, k: up, P: togglePlumbing, Escape: select.nothing }, arrows);
 
   return (event) => {
     const page = Math.floor(event.currentTarget.clientHeight / ROW_HEIGHT) - 1;

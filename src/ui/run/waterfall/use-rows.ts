@@ -1,11 +1,12 @@
-import { useMemo, useState } from 'react';
+import { useMemo } from 'react';
 import { FLAG, keyAt, rowOfKey, type Columns } from '../../../engine/columns';
 import { SPAN_KINDS, type SpanKind } from '../../../trace/facts';
 import { NO_SPAN, type IndexIntoSpans } from '../../../trace/tree';
 import { hasSorted } from '../search/use-matches';
 import { useHost, useRun, useView } from '../../state/hooks';
-import { useAgentIn, useSelectedRow } from '../../state/selection';
-import { passes, visibleRows, type Fold } from './visible-rows';
+import { useRemembered } from '../../state/memory';
+import { useAgentIn, useSelectedRow, useSpanChoice } from '../../state/selection';
+import { isPlumbing, passes, visibleRows, type Fold, type RowFilter } from './visible-rows';
 
 /** The reader's choice for single rows, by span key, since rows move as a run grows. `row` is where the span last was. */
 type Choices = ReadonlyMap<string, { row: IndexIntoSpans; isOpen: boolean }>;
@@ -17,23 +18,23 @@ function byRow(columns: Columns, choices: Choices): Map<IndexIntoSpans, boolean>
   );
 }
 
-/** Opens what hides `row`. Folded to turns, that is only its own turn and whatever the reader has closed. */
-function revealing(columns: Columns, choices: Choices, fold: Fold, row: IndexIntoSpans): Choices {
+/** Opens what hides `row`. Folded to turns, that is only the nearest turn on show and whatever the reader has closed. */
+function revealing(columns: Columns, filter: RowFilter, choices: Choices, fold: Fold, row: IndexIntoSpans): Choices {
   const next = new Map(choices);
   let isInOwnTurn = !(columns.flags[row]! & FLAG.turn);
   for (let up = columns.parent[row]!; up !== NO_SPAN; up = columns.parent[up]!) {
     const key = keyAt(columns, up);
     if (fold === 'all' || (fold === 'turns' && isInOwnTurn)) next.set(key, { row: up, isOpen: true });
     else if (next.get(key)?.isOpen === false) next.delete(key);
-    if (columns.flags[up]! & FLAG.turn) isInOwnTurn = false;
+    if (columns.flags[up]! & FLAG.turn && passes(columns, filter, up)) isInOwnTurn = false;
   }
   return next;
 }
 
-/** The rows that the waterfall shows, given the filters, the folds and the selection. */
-export function useRows() {
+/** The rows that the waterfall shows, given the filters, the folds and the selection. `needed` ones are never folded as plumbing. */
+export function useRows(needed: ReadonlySet<IndexIntoSpans>) {
   const { view } = useHost();
-  const { snapshot } = useRun();
+  const { snapshot, ref } = useRun();
   const selected = useSelectedRow();
   const [agent, kind, errors, plumbing, folded] = [
     useAgentIn('agent'),
@@ -44,32 +45,57 @@ export function useRows() {
   ];
   const fold: Fold = folded === 'all' || folded === 'turns' ? folded : 'none';
   const filter = useMemo(
-    () => ({ agent, kind: SPAN_KINDS.indexOf(kind as SpanKind), errorsOnly: errors === '1', hidesPlumbing: plumbing === 'hide' }),
+    () => ({ agent, kind: SPAN_KINDS.indexOf(kind as SpanKind), errorsOnly: errors === '1', showsPlumbing: plumbing === 'show' }),
     [agent, kind, errors, plumbing],
   );
-  const [choices, setChoices] = useState(NO_CHOICES);
-  const kept = selected === NO_SPAN || passes(snapshot, filter, selected) ? NO_SPAN : selected;
+  const [choices, setChoices] = useRemembered('folds', NO_CHOICES);
+  const [plumbingChoices, setPlumbingChoices] = useRemembered('plumbing', NO_CHOICES);
+  const isAtRisk = selected !== NO_SPAN && (!passes(snapshot, filter, selected) || isPlumbing(snapshot, selected));
+  const kept = isAtRisk ? selected : NO_SPAN;
   const visible = useMemo(
-    () => visibleRows(snapshot, filter, fold, byRow(snapshot, choices), kept),
-    [snapshot, filter, fold, choices, kept],
+    () =>
+      visibleRows(snapshot, filter, {
+        fold,
+        opened: byRow(snapshot, choices),
+        openedPlumbing: byRow(snapshot, plumbingChoices),
+        kept,
+        needed,
+      }),
+    [snapshot, filter, fold, choices, plumbingChoices, kept, needed],
   );
 
-  // A newly selected span is brought into view. Folding it away afterwards is the reader's right.
-  const selectedKey = selected === NO_SPAN ? undefined : keyAt(snapshot, selected);
-  const [revealed, setRevealed] = useState<string>();
-  if (selectedKey !== revealed) {
-    setRevealed(selectedKey);
-    if (selected !== NO_SPAN && !hasSorted(visible.rows, selected)) setChoices(revealing(snapshot, choices, fold, selected));
+  // A span is brought into view whenever it is chosen, and stays there as the run grows. Folding it away afterwards is the reader's right.
+  const choice = useSpanChoice();
+  const isShown = hasSorted(visible.rows, selected);
+  const [last, setLast] = useRemembered('selection', { choice: '', revision: ref.revision, isShown });
+  if (choice !== last.choice || ref.revision !== last.revision || isShown !== last.isShown) {
+    const isOwed = choice !== last.choice || (ref.revision !== last.revision && last.isShown);
+    setLast({ choice, revision: ref.revision, isShown });
+    if (isOwed && selected !== NO_SPAN && !isShown) setChoices(revealing(snapshot, filter, choices, fold, selected));
   }
 
+  const chosen = (among: Choices, row: IndexIntoSpans, isOpen: boolean) =>
+    new Map(among).set(keyAt(snapshot, row), { row, isOpen });
+  const showsPlumbingOf = (row: IndexIntoSpans) => plumbingChoices.get(keyAt(snapshot, row))?.isOpen === true;
   return {
     ...visible,
     filter,
     fold,
-    setOpen: (row: IndexIntoSpans, isOpen: boolean) => setChoices(new Map(choices).set(keyAt(snapshot, row), { row, isOpen })),
+    /** Changes when the reader opens or closes single rows. */
+    toggles: useMemo(() => [choices, plumbingChoices], [choices, plumbingChoices]),
+    setOpen: (row: IndexIntoSpans, isOpen: boolean) => setChoices(chosen(choices, row, isOpen)),
     setFold(next: Fold) {
       setChoices(NO_CHOICES);
       view.set({ fold: next === 'none' ? undefined : next });
+    },
+    showsPlumbingOf,
+    togglePlumbingOf(row: IndexIntoSpans) {
+      setPlumbingChoices(chosen(plumbingChoices, row, !showsPlumbingOf(row)));
+      if (!showsPlumbingOf(row)) setChoices(chosen(choices, row, true));
+    },
+    togglePlumbing() {
+      setPlumbingChoices(NO_CHOICES);
+      view.set({ plumbing: filter.showsPlumbing ? undefined : 'show' });
     },
   };
 }

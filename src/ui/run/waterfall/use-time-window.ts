@@ -1,5 +1,8 @@
+import { useEffect, useEffectEvent, useSyncExternalStore } from 'react';
 import type { Micros } from '../../../trace/time';
 import { useHost, useRun, useView } from '../../state/hooks';
+import { useRemembered } from '../../state/memory';
+import { useSelectedRow } from '../../state/selection';
 
 const NARROWEST: Micros = 20;
 
@@ -47,3 +50,21 @@ export function useTimeWindow() {
 
 /** The stretch of the run that the waterfall shows, from the run's start. */
 export type TimeWindow = ReturnType<typeof useTimeWindow>;
+
+/** Pans to a newly chosen span that lies outside the window. A link, or Back, shows the window that it names. */
+export function usePanToSelection({ from, to, show }: TimeWindow): void {
+  const { view } = useHost();
+  const { snapshot } = useRun();
+  const selected = useSelectedRow();
+  const choices = useSyncExternalStore(view.subscribe, view.spanChoices);
+  const [followed, setFollowed] = useRemembered('panned', choices);
+  const pan = useEffectEvent(() => {
+    setFollowed(choices);
+    const [start, end, width] = [snapshot.start[selected] ?? NaN, snapshot.end[selected] ?? NaN, to - from];
+    if (!(end < from || start > to)) return;
+    // A span that fits goes in the middle, and a longer one starts near the left.
+    const margin = Math.max(width / 10, (width - (end - start)) / 2);
+    show(start - margin, start - margin + width);
+  });
+  useEffect(() => void (choices !== followed && pan()), [choices, followed]);
+}

@@ -11,7 +11,19 @@ export interface RowFilter {
   /** Index into SPAN_KINDS, or -1 for any. */
   kind: number;
   errorsOnly: boolean;
-  hidesPlumbing: boolean;
+  showsPlumbing: boolean;
+}
+
+interface Folds {
+  fold: Fold;
+  /** The rows that the reader has opened or closed. */
+  opened: ReadonlyMap<IndexIntoSpans, boolean>;
+  /** The rows whose plumbing the reader has opened or closed. */
+  openedPlumbing: ReadonlyMap<IndexIntoSpans, boolean>;
+  /** Shown even if it is plumbing or the filter would hide it, so that the selection can always be seen. */
+  kept: IndexIntoSpans;
+  /** Never folded as plumbing. */
+  needed: ReadonlySet<IndexIntoSpans>;
 }
 
 export const EXPANDER = { none: 0, open: 1, closed: 2 } as const;
@@ -19,23 +31,18 @@ export const EXPANDER = { none: 0, open: 1, closed: 2 } as const;
 const MERGE = SPAN_KINDS.indexOf('merge');
 const [SHOWS_ALL, SHOWS_TURNS, SHOWS_NONE] = [0, 1, 2];
 
+export const isPlumbing = ({ flags }: Columns, row: IndexIntoSpans): boolean => (flags[row]! & FLAG.plumbing) !== 0;
+
 export function passes({ agent, kind, flags }: Columns, filter: RowFilter, row: IndexIntoSpans): boolean {
   return (
     (filter.agent < 0 || agent[row] === filter.agent) &&
     (filter.kind < 0 || kind[row] === filter.kind) &&
-    !(filter.errorsOnly && !(flags[row]! & FLAG.error)) &&
-    !(filter.hidesPlumbing && flags[row]! & FLAG.plumbing)
+    !(filter.errorsOnly && !(flags[row]! & FLAG.error))
   );
 }
 
-/** One pass over the columns. `kept` is shown even if the filter would hide it, so that the selection can always be seen. */
-export function visibleRows(
-  columns: Columns,
-  filter: RowFilter,
-  fold: Fold,
-  opened: ReadonlyMap<IndexIntoSpans, boolean>,
-  kept: IndexIntoSpans,
-) {
+/** One pass over the columns. */
+export function visibleRows(columns: Columns, filter: RowFilter, { fold, opened, openedPlumbing, kept, needed }: Folds) {
   const { parent, flags, kind } = columns;
   const size = parent.length;
   // In ascending order.
@@ -46,16 +53,31 @@ export function visibleRows(
   const shownParent = new Int32Array(size);
   // By span: one of EXPANDER.
   const expander = new Uint8Array(size);
+  // By span: the row that holds the plumbing directly below it. That is itself, unless it is plumbing or filtered out.
+  const holder = new Int32Array(size);
+  // By span: how much plumbing it holds.
+  const held = new Int32Array(size);
   const isShown = new Uint8Array(size);
   const shows = new Uint8Array(size).fill(fold === 'all' ? SHOWS_NONE : fold === 'turns' ? SHOWS_TURNS : SHOWS_ALL);
   for (const [row, isOpen] of opened) shows[row] = isOpen ? SHOWS_ALL : SHOWS_NONE;
 
-  let count = 0;
+  // Whoever asks for one kind of span wants them all.
+  const foldsPlumbing = !filter.showsPlumbing && filter.kind < 0;
+  let [count, plumbingCount] = [0, 0];
   for (let row = 0; row < size; row++) {
     const up = parent[row]!;
     const above = up === NO_SPAN || isShown[up] ? up : shownParent[up]!;
     shownParent[row] = above;
-    if (row !== kept && !passes(columns, filter, row)) continue;
+    const isWanted = passes(columns, filter, row);
+    const isFoldable = isWanted && foldsPlumbing && isPlumbing(columns, row) && !needed.has(row);
+    const heldBy = up === NO_SPAN ? NO_SPAN : holder[up]!;
+    holder[row] = isWanted && !isFoldable ? row : heldBy;
+    const isFolded = isFoldable && !openedPlumbing.get(heldBy);
+    if (isFoldable && !(isFolded && row === kept)) {
+      plumbingCount++;
+      if (heldBy !== NO_SPAN) held[heldBy]!++;
+    }
+    if (row !== kept && (!isWanted || isFolded)) continue;
     const isLandmark = (flags[row]! & FLAG.turn) !== 0 || kind[row] === MERGE;
     if (above !== NO_SPAN) {
       if (shows[above] === SHOWS_NONE || (shows[above] === SHOWS_TURNS && !isLandmark)) {
@@ -70,5 +92,5 @@ export function visibleRows(
     isShown[row] = 1;
     rows[count++] = row;
   }
-  return { rows: rows.subarray(0, count), level, shownParent, expander };
+  return { rows: rows.subarray(0, count), level, shownParent, expander, holder, held, plumbingCount };
 }
