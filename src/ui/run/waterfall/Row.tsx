@@ -1,4 +1,4 @@
-import { ChevronDown, ChevronRight, Wrench } from 'lucide-react';
+import { ChevronDown, ChevronRight } from 'lucide-react';
 import { memo } from 'react';
 import { FLAG, keyAt, SEVERAL_SENDERS, type RowBadge } from '../../../engine/columns';
 import type { CriticalStretches } from '../../../engine/critical-stretches';
@@ -59,7 +59,7 @@ function PlumbingButton({ count, isOpen }: { count: number; isOpen: boolean }) {
       title={`${isOpen ? 'Fold' : 'Show'} ${name}`}
       className="flex h-5 shrink-0 items-center gap-0.5 rounded px-1 text-xs text-muted tabular-nums hover:bg-chip hover:text-ink aria-pressed:bg-accent-soft aria-pressed:text-accent"
     >
-      <Wrench aria-hidden className="size-3 opacity-70" />
+      {isOpen ? '−' : '+'}
       {compact(count)}
     </button>
   );
@@ -80,6 +80,8 @@ export const Row = memo(function Row(props: Props) {
     const name = sender === SEVERAL_SENDERS ? 'several agents' : summary.agents[sender];
     badges.unshift({ label: `← ${name}`, tone: 'neutral', detail: `Handed over by ${name}` });
   }
+  // The one badge that is drawn however little room there is.
+  const trouble = badges.find(({ tone }) => tone !== 'neutral');
   const Chevron = expander === EXPANDER.open ? ChevronDown : ChevronRight;
   return (
     <div
@@ -113,22 +115,16 @@ export const Row = memo(function Row(props: Props) {
           className={
             namesAgent
               ? AGENT_NAME
-              : `min-w-6 shrink-[0.02] truncate ${flags & FLAG.placeholder ? 'text-muted italic' : flags & FLAG.plumbing ? 'text-muted' : ''}`
+              : `truncate ${badges.length > 0 ? 'max-w-[55%] shrink-0' : ''} ${flags & FLAG.placeholder ? 'text-muted italic' : flags & FLAG.plumbing ? 'text-muted' : ''}`
           }
         >
           <Highlight text={label} />
         </span>
-        {badges
-          .filter(({ tone }) => tone !== 'neutral')
-          .map((badge) => (
-            <span key={badge.label} className="flex min-w-6">
-              {drawn(badge)}
-            </span>
-          ))}
+        {trouble && <span className="flex min-w-6">{drawn(trouble)}</span>}
         {/* What does not fit here wraps out of sight, since a name cut short in a badge could be another agent's. */}
         <span className="-ml-1.5 flex h-full min-w-0 flex-1 flex-wrap overflow-hidden before:h-full">
           {badges
-            .filter(({ tone }) => tone === 'neutral')
+            .filter((badge) => badge !== trouble)
             .map((badge) => (
               <span key={badge.label} className="ml-1.5 flex h-full items-center">
                 {drawn(badge)}

@@ -89,7 +89,13 @@ export function Toolbar({ rows, time }: { rows: Rows; time: TimeWindow }) {
           onClick={togglePlumbing}
         >
           Plumbing
-          {filter.showsPlumbing || <span className="text-xs text-muted tabular-nums"> {grouped(plumbingCount)} folded</span>}
+          {filter.showsPlumbing || (
+            <span className="text-xs text-muted tabular-nums">
+              {' '}
+              {grouped(plumbingCount)}
+              <span className="@max-3xl:sr-only"> folded</span>
+            </span>
+          )}
         </button>
       )}
       {snapshot.duration > 0 && (
