@@ -42,6 +42,8 @@ export interface Analysis {
   usage: UsageTable;
   recordedMerges: Merge[];
   task: Task;
+  /** The runs of the same conversation that came before it, as far as they are open, the latest first. */
+  earlierRuns?: () => Analysis[];
 }
 
 /** Agents are numbered as they appear in the tree, after those named in `firstAgents`. */

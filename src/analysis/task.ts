@@ -1,11 +1,11 @@
 import { parseEmbedded } from '../json/embedded';
 import { asObject, asText, isText } from '../json/value';
 import { messageText, type Budget, type Payload } from '../trace/content';
-import type { Evidence } from '../trace/facts';
+import type { Evidence, Facts } from '../trace/facts';
 import { parseTraceState } from '../trace/ids';
 import type { Run } from '../trace/run';
 import { isPlaceholder } from '../trace/span';
-import { childrenOf, NO_SPAN, type IndexIntoSpans } from '../trace/tree';
+import { childrenOf, isWithin, NO_SPAN, type IndexIntoSpans } from '../trace/tree';
 import { excerpt } from '../trace/wording';
 import type { Turns } from './turns/turns';
 
@@ -28,7 +28,8 @@ export interface Task {
 const GOAL_LENGTH = 2000;
 const GOAL_KEYS = ['task', 'question', 'query', 'input', 'prompt', 'goal', 'request', 'user_input', 'message', 'topic'];
 
-function askedIn(input: Payload | undefined): string | undefined {
+/** The request in an input: its last message from the user, or the field that holds it. */
+export function askedIn(input: Payload | undefined): string | undefined {
   // Earlier user messages are the conversation's history; the last one is what this run answers.
   if (input?.messages) {
     const asked = input.messages.findLast(
@@ -53,7 +54,8 @@ function findGoal(run: Run, { turns, kinds }: Turns, task: IndexIntoSpans): Task
   if (isPlaceholder(run.spans[task]!) && childrenOf(run, task).length > 1) return undefined;
   const opening =
     task + 1 < run.after[task]! && kinds[task + 1] === 'step' && !run.facts[task + 1]!.plumbing ? task + 1 : NO_SPAN;
-  for (const span of [task, opening, kinds.indexOf('workflow'), turns[0]?.span ?? NO_SPAN, kinds.indexOf('model')]) {
+  const firstCall = turns[0]?.spans.find((span) => kinds[span] === 'model') ?? NO_SPAN;
+  for (const span of [task, opening, kinds.indexOf('workflow'), turns[0]?.span ?? NO_SPAN, kinds.indexOf('model'), firstCall]) {
     if (span === NO_SPAN) continue;
     const text = askedIn(run.content(span).input);
     // A placeholder for removed text is one word, and says nothing of the goal.
@@ -63,9 +65,17 @@ function findGoal(run: Run, { turns, kinds }: Turns, task: IndexIntoSpans): Task
   return undefined;
 }
 
-function statusOf(run: Run, index: IndexIntoSpans): Task['status'] {
+/** Some frameworks end a run's span normally whatever its agents raise. With no result, it has failed if its last turn has. */
+function errorOf(run: Run, { kinds }: Turns, index: IndexIntoSpans): Facts['error'] {
+  const { error } = run.facts[index]!;
+  if (error !== undefined || kinds[index] !== 'workflow') return error;
+  const last = childrenOf(run, index).reduce((a, b) => (run.spans[b]!.end < run.spans[a]!.end ? a : b), index + 1);
+  return kinds[last] === 'agent' && isWithin(run, index, last) && !run.content(index).output ? run.facts[last]!.error : undefined;
+}
+
+function statusOf(run: Run, index: IndexIntoSpans, error: Facts['error']): Task['status'] {
   const span = run.spans[index]!;
-  const { error, stopReason } = run.facts[index]!;
+  const { stopReason } = run.facts[index]!;
   if (isPlaceholder(span)) return 'incomplete';
   if (error || stopReason === 'error') return 'failed';
   if (Number.isNaN(span.end) && !Number.isNaN(span.start)) return 'running';
@@ -81,14 +91,15 @@ export function describeTask(run: Run, turns: Turns): Task {
     roots.find((root) => !isPlaceholder(run.spans[root]!)) ?? (roots.length === 1 && run.after[1] === run.spans.length ? 1 : 0);
   const index = marked === NO_SPAN ? top : marked;
   const span = run.spans[index]!;
-  const { error, stopReason } = run.facts[index]!;
+  const { stopReason } = run.facts[index]!;
+  const error = errorOf(run, turns, index);
   const state = parseTraceState(span.traceState ?? run.spans.find(({ traceState }) => traceState)?.traceState);
   const named = isPlaceholder(span) ? run.spans[index + 1]! : span;
   return {
     span: index,
     name: isPlaceholder(span) ? `${named.name} and others` : (run.facts[index]!.runName ?? span.name),
     goal: findGoal(run, turns, index),
-    status: statusOf(run, index),
+    status: statusOf(run, index, error),
     stopReason,
     error: error ? excerpt(error.message ?? error.code ?? '', 300) : undefined,
     budget: run.content(index).budget,

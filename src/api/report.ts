@@ -1,4 +1,5 @@
 import type { Analysis, Merge } from '../analysis/analyse';
+import { answerOf } from '../analysis/answer';
 import { MAST_MODES, type Detection } from '../analysis/diagnosis/detection';
 import { diagnose } from '../analysis/diagnosis/diagnose';
 import { handoffPayload, payloadAsText } from '../analysis/handoffs/payload';
@@ -27,6 +28,10 @@ export interface RunReport extends Pick<
   Summary,
   'traceIds' | 'name' | 'goal' | 'status' | 'stopReason' | 'spanCount' | 'durationMs'
 > {
+  /** What the run gave back to whoever started it, and the span that wrote it. */
+  answer: { text: string; spanId: string; evidence: Evidence } | null;
+  /** Values that a model wrote into the answer, a brief or a tool call, and that none of its inputs holds. */
+  unsourced: { text: string; spanId: string; nearest: string | null }[];
   /** `costUsd` is `null` unless every call has a cost; `cost` says how much is known. */
   usage: Usage;
   cost: Cost;
@@ -166,13 +171,21 @@ export async function runReport(
 ): Promise<RunReport> {
   const { run, turns } = analysis;
   const { names } = turns.agents;
-  const { detections, divergences, inferredMerges, losses } = await diagnose(analysis);
+  const { detections, divergences, inferredMerges, losses, unsourced } = await diagnose(analysis);
   const { rows, total } = await agentRows(analysis, prices);
   const { traceIds, name, goal, status, stopReason, spanCount, durationMs } = summary(analysis);
+  const answer = answerOf(analysis);
   return {
     traceIds,
     name,
     goal,
+    answer:
+      typeof answer === 'string' ? null : { text: answer.text, spanId: idOf(analysis, answer.span), evidence: answer.evidence },
+    unsourced: unsourced.map(({ value, span, nearest }) => ({
+      text: value.text,
+      spanId: idOf(analysis, span),
+      nearest: nearest?.text ?? null,
+    })),
     status,
     stopReason,
     spanCount,

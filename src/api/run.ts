@@ -3,6 +3,8 @@ import type { PriceOverrides } from '../analysis/usage/price-overrides';
 import { withoutTags } from '../redact/tags';
 import { InputError } from '../trace/input-error';
 import type { Notice } from '../trace/notice';
+import { origin } from './origin';
+import { originReport, type OriginReport } from './origin-report';
 import { runReport, type RunReport } from './report';
 import { search } from './search';
 import { spanRecordReport, spanReport, spanRow, type SpanRecordReport, type SpanReport, type SpanRow } from './span-report';
@@ -39,6 +41,13 @@ export class Run {
   search(text: string): SpanRow[] {
     if (typeof text !== 'string') throw new InputError('There is no text to search for.', 'Give it as a string.');
     return plain(Array.from(search(this.analysis, text).rows, (index) => spanRow(this.analysis, index)));
+  }
+
+  /** What `hopscope origin --json` prints: where a value or a phrase came from. `null` if the run does not hold it. */
+  async origin(text: string, options: { span?: string } = {}): Promise<OriginReport | null> {
+    if (typeof text !== 'string' || !text.trim()) throw new InputError('There is no text to trace.', 'Give a value or a phrase.');
+    const found = await origin(this.analysis, text, options.span && this.span(options.span).id);
+    return found && plain(originReport(found));
   }
 
   /** What a span was given and what it produced. */

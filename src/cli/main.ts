@@ -5,6 +5,7 @@ import { failureOf } from '../trace/input-error';
 import { diffCommand } from './commands/diff';
 import { exportCommand } from './commands/export';
 import { inspectCommand } from './commands/inspect';
+import { originCommand } from './commands/origin';
 import { serveCommand } from './commands/serve';
 import { printError, redactOutputWith } from './terminal';
 
@@ -28,7 +29,7 @@ const program = new Command('hopscope')
   .enablePositionalOptions();
 
 // These only declare arguments and options. A command's code loads when it is run.
-for (const declare of [serveCommand, inspectCommand, diffCommand, exportCommand]) declare(program);
+for (const declare of [serveCommand, inspectCommand, originCommand, diffCommand, exportCommand]) declare(program);
 
 // A reader such as `head` may close the pipe early.
 process.stdout.on('error', (error: NodeJS.ErrnoException) =>

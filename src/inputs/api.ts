@@ -11,6 +11,7 @@ import { InputError } from '../trace/input-error';
 import { resolveInputs } from './inputs';
 import type { DiffOptions, Input, OpenOptions, ReadingOptions } from './options';
 
+export type { OriginReport } from '../api/origin-report';
 export type { Report, RunReport } from '../api/report';
 export type { LocatedPayload, SpanRecordReport, SpanReport, SpanRow } from '../api/span-report';
 export type { Summary } from '../api/summary';

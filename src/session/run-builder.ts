@@ -60,7 +60,18 @@ export class RunBuilder {
   private build(traces: TraceLog[], revision: number, earlier: OpenRun | undefined): OpenRun {
     const tree = buildTree(traces);
     const run = createRun(describeTree(tree, this.options.agentKey), treeNotices(tree));
-    return { analysis: keepingAgentOrder(analyse(run), earlier?.analysis), inputName: traces[0]!.inputName, revision };
+    const analysis = keepingAgentOrder(analyse(run), earlier?.analysis);
+    analysis.earlierRuns = () => this.before(analysis);
+    return { analysis, inputName: traces[0]!.inputName, revision };
+  }
+
+  private before({ run }: Analysis): Analysis[] {
+    const conversation = conversationOf(run);
+    if (conversation === undefined) return [];
+    const others = this.current.map(({ analysis }) => analysis).filter((other) => other.run.start < run.start);
+    return others
+      .filter((other) => other.run.traceIds[0] !== run.traceIds[0] && conversationOf(other.run) === conversation)
+      .reverse();
   }
 }
 

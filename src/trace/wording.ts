@@ -49,8 +49,7 @@ export function wholeWordExcerpt(text: string, length = 160): string {
 const MAX_LISTED = 4;
 
 /** `a, b and c`, or the first few and how many more. */
-export function listed(items: readonly string[]): string {
-  const shown =
-    items.length > MAX_LISTED ? [...items.slice(0, MAX_LISTED - 1), `${items.length - MAX_LISTED + 1} others`] : items;
+export function listed(items: readonly string[], most = MAX_LISTED): string {
+  const shown = items.length > most ? [...items.slice(0, most - 1), `${items.length - most + 1} others`] : items;
   return shown.length > 1 ? `${shown.slice(0, -1).join(', ')} and ${shown.at(-1)}` : (shown[0] ?? '');
 }

@@ -25,6 +25,7 @@ export const DETECTION_TYPES = [
   'handoff-loss',
   'handoff-not-received',
   'budget-exhausted',
+  'altered-value',
 ] as const;
 export type DetectionType = (typeof DETECTION_TYPES)[number];
 

@@ -4,10 +4,13 @@ import { perAnalysis, type Analysis } from '../analyse';
 import type { Handoff } from '../handoffs/handoffs';
 import { findLosses, type LostFields } from '../handoffs/lost-fields';
 import { inferMerges, type InferredMerge } from '../merges/inferred-merges';
+import { filledTable } from '../messages/table';
+import { findUnsourced, type Unsourced } from '../origin/unsourced';
 import { NO_AGENT } from '../turns/agents';
 import { timelineOf } from '../turns/timeline';
 import { inSlices, type Work } from '../work';
 import type { Detection } from './detection';
+import { alteredValue } from './detectors/altered-value';
 import { budgetExhausted } from './detectors/budget-exhausted';
 import type { Detector, DraftDetection } from './detectors/detector';
 import { handoffLoss } from './detectors/handoff-loss';
@@ -31,6 +34,7 @@ const DETECTORS: readonly Detector[] = [
   ignoredResult,
   handoffNotReceived,
   budgetExhausted,
+  alteredValue,
 ];
 
 /** What went wrong in a run, as far as rules can tell. */
@@ -42,6 +46,7 @@ export interface Diagnosis {
   inferredMerges: InferredMerge[];
   /** The hand-offs that lost fields. */
   losses: ReadonlyMap<Handoff, LostFields>;
+  unsourced: Unsourced[];
 }
 
 const QUOTE_LENGTH = 240;
@@ -79,11 +84,12 @@ function detectionOf(analysis: Analysis, { affected, quotes, ...draft }: DraftDe
 function* examine(analysis: Analysis): Work<Diagnosis> {
   const { isGrowing } = analysis.run;
   const timeline = timelineOf(analysis);
+  const unsourced = yield* findUnsourced(analysis, yield* filledTable(analysis));
   const toolCalls = yield* readToolCalls(analysis);
   const failures = yield* findFailures(analysis, toolCalls);
   const merges = isGrowing ? [] : yield* inferMerges(analysis);
   const losses = isGrowing ? new Map() : yield* findLosses(analysis);
-  const observations = { analysis, toolCalls, failures, merges, losses };
+  const observations = { analysis, toolCalls, failures, merges, losses, unsourced };
   const detections: Detection[] = [];
   for (const { waitsForEnd, find } of DETECTORS) {
     if (waitsForEnd && isGrowing) continue;
@@ -94,7 +100,13 @@ function* examine(analysis: Analysis): Work<Diagnosis> {
   }
   detections.sort((a, b) => timeline.momentOf(a.origin) - timeline.momentOf(b.origin));
   const suspects = isGrowing ? [] : yield* findSuspects(observations);
-  return { detections, divergences: rankDivergences(analysis, detections, suspects, merges), inferredMerges: merges, losses };
+  return {
+    detections,
+    divergences: rankDivergences(analysis, detections, suspects, merges),
+    inferredMerges: merges,
+    losses,
+    unsourced,
+  };
 }
 
 /** Reads the run's payloads, so it comes after the first paint. It runs once per snapshot, in slices that leave the thread free. */

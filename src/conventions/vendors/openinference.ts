@@ -67,7 +67,9 @@ export const openInference: Convention = {
     describeOutcome(facts, attributes.get('output.value'));
   },
   content({ attributes }, content, facts) {
-    content.input ??= flattenedMessages(attributes, 'llm.input_messages.');
+    // A graph's node lists only its thread's first message, and has its whole state as the value.
+    const state = facts.kind === 'model' || facts.kind === 'tool' ? undefined : readPayload(attributes.get('input.value'));
+    content.input ??= state?.messages ? state : flattenedMessages(attributes, 'llm.input_messages.');
     // On an agent's span the messages are what it said along the way, and the value is its answer.
     if (facts.kind === 'agent') addExchange(content, facts, undefined, attributes.get('output.value'));
     content.output ??=

@@ -5,6 +5,7 @@ import type { FailedStep } from '../failures';
 import type { Handoff } from '../../handoffs/handoffs';
 import type { LostFields } from '../../handoffs/lost-fields';
 import type { InferredMerge } from '../../merges/inferred-merges';
+import type { Unsourced } from '../../origin/unsourced';
 import type { ToolCall } from '../tool-calls';
 import type { Work } from '../../work';
 
@@ -15,6 +16,7 @@ export interface Observations {
   failures: readonly FailedStep[];
   merges: readonly InferredMerge[];
   losses: ReadonlyMap<Handoff, LostFields>;
+  unsourced: readonly Unsourced[];
 }
 
 /** A detection before its cost is counted. */

@@ -1,0 +1,115 @@
+import type { Content } from '../../trace/content';
+import { NO_SPAN, type IndexIntoSpans } from '../../trace/tree';
+import type { Analysis } from '../analyse';
+import { timelineOf } from '../turns/timeline';
+import type { Work } from '../work';
+
+/** `wrapper`: what it records is what the spans inside it say. `inner`: it is part of a call that another span describes. */
+export type Standing = 'model' | 'tool' | 'agent' | 'code' | 'wrapper' | 'inner';
+
+/** A moment at which a span is given its input, or has written its output. */
+export interface Moment {
+  span: IndexIntoSpans;
+  isOutput: boolean;
+}
+
+const [MODEL, OTHER_WORK] = [1, 2];
+
+const richness = ({ input, output }: Content) => (input?.messages ? 2 : input ? 1 : 0) + (output?.messages ? 2 : output ? 1 : 0);
+
+/** By span: the model span that it lies in, with no tool or agent between them. */
+function modelsAbove({ run, turns }: Analysis): Int32Array {
+  const above = new Int32Array(run.spans.length).fill(NO_SPAN);
+  run.parent.forEach((up, span) => {
+    const kind = turns.kinds[up];
+    if (up !== NO_SPAN && kind !== 'tool' && kind !== 'agent') above[span] = kind === 'model' ? up : above[up]!;
+  });
+  return above;
+}
+
+/** Of the spans that describe one model call, such as a framework's and its client's, the one that records most speaks for it. */
+function* silenceTwins(analysis: Analysis, standings: Standing[]): Work<void> {
+  const { run } = analysis;
+  const above = modelsAbove(analysis);
+  const inside = new Map<IndexIntoSpans, IndexIntoSpans[]>();
+  const byResponse = new Map<string, IndexIntoSpans>();
+  const keepRicher = (first: IndexIntoSpans, second: IndexIntoSpans) => {
+    const isSecond = richness(run.content(second)) > richness(run.content(first));
+    standings[isSecond ? first : second] = 'inner';
+    return isSecond ? second : first;
+  };
+  for (let span = standings.length - 1; span >= 0; span--) {
+    if (standings[span] !== 'model') continue;
+    let calls = inside.get(span) ?? [span];
+    if (calls[0] !== span) {
+      yield;
+      // A span around several calls is a loop of them, unless they record nothing.
+      if (calls.length === 1) calls = [keepRicher(calls[0]!, span)];
+      else if (richness(run.content(calls[0]!)) > 0) standings[span] = 'inner';
+    }
+    if (above[span] !== NO_SPAN) inside.set(above[span]!, [...(inside.get(above[span]!)?.slice(0, 1) ?? []), ...calls]);
+    const { responseId, tokens } = run.facts[span]!;
+    if (standings[span] !== 'model' || responseId === undefined) continue;
+    const response = `${responseId} ${tokens?.input} ${tokens?.output}`;
+    const twin = byResponse.get(response);
+    // Mock and proxy servers reuse response ids, but two records of one call overlap.
+    const isTwin = twin !== undefined && standings[twin] === 'model' && !timelineOf(analysis).follows(twin, span);
+    byResponse.set(
+      response,
+      isTwin && analysis.turns.turnOf[twin] === analysis.turns.turnOf[span] ? keepRicher(twin, span) : span,
+    );
+  }
+}
+
+/** By span: whether it says something of its own, and as what. */
+export function* standingsOf(analysis: Analysis): Work<Standing[]> {
+  const { run, turns } = analysis;
+  const { kinds, toolAbove, turnOf } = turns;
+  const below = new Uint8Array(kinds.length);
+  for (let span = kinds.length - 1; span >= 0; span--) {
+    const kind = kinds[span];
+    const own = kind === 'model' ? MODEL : kind === 'tool' || kind === 'retrieval' || kind === 'agent' ? OTHER_WORK : 0;
+    if (run.parent[span] !== NO_SPAN) below[run.parent[span]!]! |= own | below[span]!;
+  }
+  const nameOf = (span: IndexIntoSpans) => run.facts[span]!.tool ?? run.spans[span]!.name;
+  const standings: Standing[] = [];
+  kinds.forEach((kind, span) => {
+    const [tool, up] = [toolAbove[span]!, standings[run.parent[span]!]];
+    const isInCall = up === 'model' || up === 'tool' || up === 'inner' || up === 'code';
+    if (kind === 'model') standings.push('model');
+    else if (kind === 'tool' || kind === 'retrieval')
+      standings.push(tool !== NO_SPAN && nameOf(tool) === nameOf(span) ? 'inner' : 'tool');
+    else if (kind === 'agent' && turnOf[span]?.span === span) standings.push(below[span]! & MODEL ? 'wrapper' : 'agent');
+    else if (kind === 'handoff' || (isInCall && !below[span])) standings.push('inner');
+    else
+      standings.push(
+        below[span] || run.facts[span]!.plumbing || (run.after[span]! > span + 1 && up === undefined) ? 'wrapper' : 'code',
+      );
+  });
+  yield* silenceTwins(analysis, standings);
+  return standings;
+}
+
+/**
+ * The spans' inputs and outputs in an order in which causes come first. An output counts as written once the last span inside its
+ * writer has begun: a span often ends a moment after its output has been passed on.
+ */
+export function momentsOf(analysis: Analysis, standings: readonly Standing[]): Moment[] {
+  const { parent, after } = analysis.run;
+  const timeline = timelineOf(analysis);
+  const starts = new Float64Array(parent.length);
+  parent.forEach((up, span) => (starts[span] = Math.max(timeline.start(span), starts[up] ?? 0)));
+  const lastStarts = starts.slice();
+  for (let span = parent.length - 1; span >= 0; span--)
+    if (parent[span] !== NO_SPAN) lastStarts[parent[span]!] = Math.max(lastStarts[parent[span]!]!, lastStarts[span]!);
+
+  const moments: (Moment & { time: number; place: number })[] = [];
+  standings.forEach((standing, span) => {
+    moments.push({ span, isOutput: false, time: starts[span]!, place: span });
+    // Some frameworks keep a model call's span open around the tools that it asked for.
+    if (standing === 'model') moments.push({ span, isOutput: true, time: starts[span]!, place: span + 0.5 });
+    else if (standing !== 'wrapper' && standing !== 'inner')
+      moments.push({ span, isOutput: true, time: lastStarts[span]!, place: after[span]! - 0.25 });
+  });
+  return moments.sort((a, b) => a.time - b.time || a.place - b.place || b.span - a.span);
+}

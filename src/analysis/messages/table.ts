@@ -1,0 +1,47 @@
+import type { IndexIntoSpans } from '../../trace/tree';
+import { perAnalysis, type Analysis } from '../analyse';
+import { inSlices, type Work } from '../work';
+import type { Exchange, MessageRow } from './rows';
+import { TableWriter } from './table-writer';
+
+/** Every message of a run once, with who wrote it and which prompts held it. Whatever asks who saw what reads this. */
+export interface MessageTable {
+  /** In the order in which they were first written or given. */
+  rows: readonly MessageRow[];
+  /** In order of start. A span that only wraps others has none. */
+  exchanges: readonly Exchange[];
+  bySpan: ReadonlyMap<IndexIntoSpans, Exchange>;
+  /** The run is a plain list of chat messages. */
+  isChatLog: boolean;
+}
+
+const progressOf = perAnalysis((analysis) => {
+  const writer = new TableWriter(analysis);
+  return { table: writer.table, work: writer.write() };
+});
+
+/** The table, filled in steps. Several readers may wait for it at once, and each moves the same work on. */
+export function* filledTable(analysis: Analysis): Work<MessageTable> {
+  const { table, work } = progressOf(analysis);
+  while (!work.next().done) yield;
+  return table;
+}
+
+/** Reads all of a run's payloads, so it comes after the first paint. It works in slices that leave the thread free. */
+export const messageTable = perAnalysis((analysis) => inSlices(filledTable(analysis)));
+
+/** The table at once, for code that runs only after `messageTable` or `filledTable` has been waited for. */
+export function tableOf(analysis: Analysis): MessageTable {
+  const { table, work } = progressOf(analysis);
+  while (!work.next().done);
+  return table;
+}
+
+/** All that a model call could read: its recorded prompt, what the provider kept of earlier calls, or in a chat log all that came before. */
+export function inputsOf({ rows, isChatLog }: MessageTable, exchange: Exchange): readonly MessageRow[] {
+  if (isChatLog && exchange.kind === 'model')
+    return rows.slice(0, exchange.wrote[0]?.index ?? (exchange.given.at(-1)?.index ?? -1) + 1);
+  const pieces = [exchange.given, exchange.offered ? [exchange.offered] : []];
+  for (let earlier = exchange.continues; earlier; earlier = earlier.continues) pieces.unshift(earlier.given, earlier.wrote);
+  return pieces.flat();
+}

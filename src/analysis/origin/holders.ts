@@ -1,0 +1,49 @@
+import type { Analysis } from '../analyse';
+import type { MessageRow } from '../messages/rows';
+import { tableOf, type MessageTable } from '../messages/table';
+import { finderOf, type Finder, type Place } from '../values/finder';
+
+/** A row that holds the text that is being traced. */
+export interface Holder {
+  analysis: Analysis;
+  row: MessageRow;
+  /** Where it stands there: the first exact place, if there is one. */
+  place: Place;
+}
+
+/** Tells which rows hold one text. Each row is searched at most once, and only when it is asked about. */
+export class Holders {
+  readonly find: Finder;
+  private readonly known = new Map<MessageTable, (Holder | null | undefined)[]>();
+
+  constructor(readonly text: string) {
+    this.find = finderOf(text);
+  }
+
+  placeIn(text: string): Place | undefined {
+    const places = this.find(text);
+    return places.find(({ isExact }) => isExact) ?? places[0];
+  }
+
+  /** A test for the rows of one run. It gives the same object for a row each time. */
+  in(analysis: Analysis): (row: MessageRow) => Holder | undefined {
+    const table = tableOf(analysis);
+    const known = this.known.get(table) ?? Array.from({ length: table.rows.length });
+    this.known.set(table, known);
+    return (row) => {
+      if (known[row.index] === undefined) {
+        const place = this.placeIn(row.text);
+        known[row.index] = place ? { analysis, row, place } : null;
+      }
+      return known[row.index] ?? undefined;
+    };
+  }
+
+  /** Those of the rows that hold the text. Where some hold it exactly, the others only resemble it. */
+  among(analysis: Analysis, rows: readonly MessageRow[]): Holder[] {
+    const holderOf = this.in(analysis);
+    const holders: Holder[] = [];
+    for (const row of rows) if (holderOf(row)) holders.push(holderOf(row)!);
+    return holders.some(({ place }) => place.isExact) ? holders.filter(({ place }) => place.isExact) : holders;
+  }
+}

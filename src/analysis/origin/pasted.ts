@@ -1,0 +1,145 @@
+import { payloadText } from '../../trace/content';
+import { isWithin, NO_SPAN, type IndexIntoSpans } from '../../trace/tree';
+import type { Analysis } from '../analyse';
+import { tableOf } from '../messages/table';
+import { timelineOf } from '../turns/timeline';
+import type { Place } from '../values/finder';
+import { wordsIn } from '../values/phrases';
+import type { Holder, Holders } from './holders';
+
+/** Where code may have taken a text from. With `isCertain`, the words around it are the same there. */
+export interface Pasted {
+  holder: Holder;
+  isCertain: boolean;
+}
+
+/** These bound the work for one step of a path. */
+const [CANDIDATES, PLACES, CLIMB] = [48, 8, 64];
+const CONTEXT_CHARACTERS = 120;
+/** This many words around two places, or a text's own end, show that one is a copy of the other. */
+const COPIED = 4;
+
+/** How many words agree on one side. Where the source ends, a copy can show no more. */
+function agreement(copy: string[], source: string[], isAtEnd: boolean): number {
+  const differing = source.findIndex((word, at) => word !== copy[at]);
+  return differing >= 0 ? differing : source.length + (isAtEnd ? COPIED / 2 : 0);
+}
+
+function sidesOf(text: string, { from, to }: Place) {
+  const before = wordsIn(text.slice(Math.max(0, from - CONTEXT_CHARACTERS), from).toLowerCase()).reverse();
+  return { before, after: wordsIn(text.slice(to, to + CONTEXT_CHARACTERS).toLowerCase()) };
+}
+
+/** How many words around the text are the same in both. */
+function sharedContext(holders: Holders, copy: string, source: string): number {
+  const copies = holders
+    .find(copy)
+    .slice(0, PLACES)
+    .map((place) => sidesOf(copy, place));
+  const scores = holders
+    .find(source)
+    .slice(0, PLACES)
+    .flatMap((place) => {
+      const { before, after } = sidesOf(source, place);
+      const [isAtStart, isAtEnd] = [place.from <= CONTEXT_CHARACTERS, place.to + CONTEXT_CHARACTERS >= source.length];
+      return copies.map((sides) => agreement(sides.before, before, isAtStart) + agreement(sides.after, after, isAtEnd));
+    });
+  return Math.max(0, ...scores);
+}
+
+/** Whether the work at `earlier` was over before the work that `later` is part of began, so that it is no parallel branch. */
+export function isUpstream(analysis: Analysis, earlier: IndexIntoSpans, later: IndexIntoSpans): boolean {
+  const { run } = analysis;
+  if (isWithin(run, earlier, later) || isWithin(run, later, earlier)) return true;
+  const branchOf = (span: IndexIntoSpans, other: IndexIntoSpans) => {
+    while (run.parent[span] !== NO_SPAN && !isWithin(run, run.parent[span]!, other)) span = run.parent[span]!;
+    return span;
+  };
+  const [first, second] = [branchOf(earlier, later), branchOf(later, earlier)];
+  const timeline = timelineOf(analysis);
+  // A caller is still open while an agent that is recorded beside it works.
+  return (
+    timeline.follows(second, first) ||
+    (timeline.follows(second, earlier) && timeline.end(first) >= timeline.end(second) && isCaller(analysis, earlier, later))
+  );
+}
+
+function isCaller(analysis: Analysis, earlier: IndexIntoSpans, later: IndexIntoSpans): boolean {
+  const { turnOf } = analysis.turns;
+  const turn = turnOf[later];
+  return (
+    turn !== undefined &&
+    timelineOf(analysis)
+      .handoffsTo(turn)
+      .some(({ sender }) => sender === turnOf[earlier])
+  );
+}
+
+/** Whether a step around the span was given the text, in its state or as a hand-off's payload. */
+function isInState({ run }: Analysis, holders: Holders, span: IndexIntoSpans): boolean {
+  for (let up = run.parent[span]!, climbed = 0; up !== NO_SPAN && climbed < CLIMB; up = run.parent[up]!, climbed++) {
+    const { input, handoffPayload = '' } = run.content(up);
+    if (holders.placeIn(payloadText(input)) ?? holders.placeIn(handoffPayload)) return true;
+  }
+  return false;
+}
+
+/** The latest rows before `limit` that hold the text, and the first. */
+function candidatesIn(holders: Holders, analysis: Analysis, limit: number): Holder[] {
+  const { rows } = tableOf(analysis);
+  const holderOf = holders.in(analysis);
+  const found: Holder[] = [];
+  let at = Math.min(limit, rows.length) - 1;
+  for (; at >= 0 && found.length < CANDIDATES; at--) if (holderOf(rows[at]!)) found.push(holderOf(rows[at]!)!);
+  const first = rows.find((row) => row.index > at || holderOf(row));
+  return first && first.index <= at ? [...found, holderOf(first)!] : found;
+}
+
+/** A number of a digit or two, or one short word, is in many texts by chance. */
+const isDistinctive = (text: string) => text.replace(/[^\p{L}\p{N}]/gu, '').length > (/\d/.test(text) ? 2 : 3);
+
+/**
+ * Where code took a text from that it put into `copy`, at `span`: the row whose words around it are the same, else the latest
+ * that could have reached the step. Only rows before `limit` are tried, and then the conversation's earlier runs.
+ */
+export function pastedFrom(
+  holders: Holders,
+  analysis: Analysis,
+  { span, copy, limit, isInstruction }: { span: IndexIntoSpans; copy: string; limit: number; isInstruction: boolean },
+): Pasted | undefined {
+  const here = candidatesIn(holders, analysis, limit);
+  const earlier = (analysis.earlierRuns?.() ?? []).flatMap((run) => candidatesIn(holders, run, Infinity));
+  const ownWords = wordsIn(holders.text).length - 1;
+  const scored = [...here, ...earlier].map((holder) => ({
+    holder,
+    context: sharedContext(holders, copy, holder.row.text),
+    isReachable: holder.analysis !== analysis || isUpstream(analysis, holder.row.span, span),
+  }));
+  type Scored = (typeof scored)[number];
+  // What someone wrote counts before another copy of it, and of equals the latest.
+  const worth = ({ holder, context, isReachable }: Scored) =>
+    Number(holder.row.isOutput || holder.row.author !== 'program') * 1000 + Number(isReachable) * 500 + context;
+  const best = (among: Scored[]) => among.reduce<Scored | undefined>((a, b) => (a && worth(a) >= worth(b) ? a : b), undefined);
+
+  const isTelling = isDistinctive(holders.text);
+  const copied = best(
+    scored.filter(
+      ({ context, isReachable }) => context + Math.min(ownWords, COPIED) >= (isReachable && isTelling ? COPIED : COPIED + 1),
+    ),
+  );
+  if (copied && worth(copied) >= 1000) return { holder: copied.holder, isCertain: true };
+  const reachable = best(
+    scored.filter(
+      ({ holder, isReachable }) =>
+        isReachable && holder.place.isExact && (holder.row.isOutput || holder.row.author !== 'program'),
+    ),
+  );
+  // Long instructions hold values by chance, so only a step's own state can show that one was put there.
+  const isLikely =
+    reachable &&
+    (isInstruction
+      ? isTelling && isInState(analysis, holders, span)
+      : isTelling || isInState(analysis, holders, span) || reachable.context > 0);
+  if (isLikely) return { holder: reachable.holder, isCertain: false };
+  return copied && { holder: copied.holder, isCertain: true };
+}

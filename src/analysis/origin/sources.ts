@@ -1,0 +1,107 @@
+import { append } from '../../json/collections';
+import { isWithin, type IndexIntoSpans } from '../../trace/tree';
+import { perAnalysis, type Analysis } from '../analyse';
+import type { Exchange, MessageRow } from '../messages/rows';
+import { inputsOf, tableOf } from '../messages/table';
+import { timelineOf } from '../turns/timeline';
+import type { Holder, Holders } from './holders';
+import { pastedFrom } from './pasted';
+
+export type Source = 'user' | 'tool' | 'model' | 'program' | 'unknown';
+
+/** Why a source is unknown: a call's prompt, the model call behind a tool's arguments, or the writer of a history is not recorded. */
+export type Gap = 'prompt' | 'picture' | 'request' | 'history';
+
+/** One step back from a row: the rows that it has the text from, or else what kind of source it is. */
+export type StepBack =
+  { from: Holder[]; isInferred?: boolean; source?: undefined } | { source: Source; gap?: Gap; from?: undefined };
+
+/** How many of a prompt's messages that hold the text are followed, the earliest first. */
+const FOLLOWED = 6;
+
+/** By call: the turns that it delegated to, which may be recorded beside it. By transfer call: none. */
+const delegations = perAnalysis(({ handoffs }) => {
+  const turns = new Map<IndexIntoSpans, IndexIntoSpans[]>();
+  for (const { calls, kind, receiver } of handoffs)
+    for (const call of calls)
+      if (kind === 'transfer') turns.set(call, []);
+      else if (receiver) append(turns, call, receiver.span);
+  return turns;
+});
+
+/** The last row that holds the text, of those written inside any of the spans. */
+export function lastWrittenIn(
+  holders: Holders,
+  analysis: Analysis,
+  tops: IndexIntoSpans[],
+  except?: IndexIntoSpans,
+): Holder | undefined {
+  const { bySpan } = tableOf(analysis);
+  const rows: MessageRow[] = [];
+  for (const top of tops) {
+    const turn = analysis.turns.turnOf[top];
+    const end = analysis.run.after[turn?.span === top && turn.isImplicit ? turn.spans.at(-1)! : top]!;
+    for (let span = top; span < end; span++) if (span !== except) for (const row of bySpan.get(span)?.wrote ?? []) rows.push(row);
+  }
+  const holderOf = holders.in(analysis);
+  const row = rows.sort((a, b) => b.index - a.index).find(holderOf);
+  return row && holderOf(row);
+}
+
+function pasted(holders: Holders, { analysis, row }: Holder): StepBack | undefined {
+  const isInstruction = row.role === 'system' || row.role === 'tools';
+  const found = pastedFrom(holders, analysis, { span: row.span, copy: row.text, limit: row.index, isInstruction });
+  return found && { from: [found.holder], isInferred: !found.isCertain };
+}
+
+function fromPrompt(holders: Holders, holder: Holder, exchange: Exchange): StepBack {
+  const { analysis } = holder;
+  const inputs = inputsOf(tableOf(analysis), exchange);
+  const given = holders.among(analysis, inputs).sort((a, b) => a.row.index - b.row.index);
+  if (given.length > 0) return { from: [...new Set(given)].slice(0, FOLLOWED) };
+  // A turn with no recorded call may have used tools, or asked other agents.
+  const inner = exchange.kind === 'agent' ? lastWrittenIn(holders, analysis, [exchange.span], exchange.span) : undefined;
+  if (inner) return { from: [inner], isInferred: true };
+  if (exchange.isPartial || exchange.kind !== 'model') return { source: 'unknown', gap: 'prompt' };
+  return inputs.some(({ part }) => part.type === 'media') ? { source: 'unknown', gap: 'picture' } : { source: 'model' };
+}
+
+/** A tool's arguments come from the model call that asked for it, in a call or in its words, else from code. */
+function fromArguments(holders: Holders, holder: Holder, { span, request }: Exchange): StepBack {
+  const { analysis } = holder;
+  const call = request?.span ?? timelineOf(analysis).callBefore(analysis.turns.turnOf[span], span);
+  const reply = call === undefined ? undefined : tableOf(analysis).bySpan.get(call);
+  const asked = holders.among(analysis, request ? [request] : (reply?.wrote ?? []));
+  if (asked.length > 0) return { from: asked.slice(-1) };
+  if (call !== undefined && !reply?.wrote.length) return { source: 'unknown', gap: 'request' };
+  return pasted(holders, holder) ?? (request ? { source: 'program' } : { source: 'unknown', gap: 'request' });
+}
+
+function fromResult(holders: Holders, holder: Holder, { span, given }: Exchange): StepBack {
+  const { analysis } = holder;
+  const delegates = delegations(analysis).get(span);
+  if (delegates?.length === 0) return pasted(holders, holder) ?? { source: 'program' };
+  const beside = (delegates ?? []).filter((turn) => !isWithin(analysis.run, span, turn));
+  const inner = lastWrittenIn(holders, analysis, [span, ...beside], span);
+  if (inner) return { from: [inner] };
+  // A result that echoes its arguments, as errors do, is no source. One that only rounds to the same is.
+  const echoed = holders.among(analysis, given).filter(({ place }) => place.isExact || !holder.place.isExact);
+  return echoed.length > 0 ? { from: echoed } : { source: 'tool' };
+}
+
+export function stepBack(holders: Holders, holder: Holder): StepBack {
+  const { analysis, row } = holder;
+  const exchange = tableOf(analysis).bySpan.get(row.span);
+  if (exchange?.kind === 'tool') return (row.isOutput ? fromResult : fromArguments)(holders, holder, exchange);
+  if (row.isOutput && row.author === 'model') return fromPrompt(holders, holder, exchange!);
+  if (row.isOutput && row.author === 'tool') {
+    // A group chat's executor runs the code of the message before.
+    const code = holders.among(analysis, exchange!.given);
+    return code.length > 0 ? { from: code } : { source: 'tool' };
+  }
+  // In a prompt, the user's role is also how frameworks pass on results and history.
+  if (row.author === 'user' && exchange?.kind !== 'model') return { source: 'user' };
+  const copied = pasted(holders, holder);
+  if (copied && (row.author !== 'user' || (copied.from && !copied.isInferred))) return copied;
+  return row.author === 'model' ? { source: 'unknown', gap: 'history' } : { source: row.author };
+}

@@ -1,0 +1,22 @@
+import type { Analysis } from '../analysis/analyse';
+import { answerOf, type NoAnswer } from '../analysis/answer';
+import { spanHandle, type SpanHandle } from '../analysis/span-label';
+import type { Evidence } from '../trace/facts';
+
+const REASONS: Record<NoAnswer, string> = {
+  running: 'The run has not given an answer yet.',
+  failed: 'The run failed before it gave an answer.',
+  stopped: 'The run stopped before it gave an answer.',
+  ended: 'The run gave no answer: its last model call only called a tool.',
+  removed: 'The answer is not here: the run’s payloads were removed.',
+  unrecorded: 'The trace records no answer.',
+};
+
+export type AnswerDetail =
+  { text: string; span: SpanHandle; evidence: Evidence; reason?: undefined } | { text?: undefined; reason: string };
+
+/** What the run gave back and who wrote it, or a sentence that says why there is nothing to show. */
+export function answer(analysis: Analysis): AnswerDetail {
+  const found = answerOf(analysis);
+  return typeof found === 'string' ? { reason: REASONS[found] } : { ...found, span: spanHandle(analysis, found.span) };
+}

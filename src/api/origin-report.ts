@@ -1,0 +1,69 @@
+import type { Source } from '../analysis/origin/sources';
+import type { Act, OriginDetail, OriginStep } from './origin';
+
+interface Place {
+  spanId: string;
+  agent: string | null;
+  /** Only on a step in an earlier run of the conversation: that run's id. */
+  run?: string;
+}
+
+export interface StepReport extends Place {
+  excerpt: string;
+  act: Act;
+  /** The model or the tool. */
+  by: string | null;
+  /** Only the text itself, and not the words around it, ties this step to the one before. */
+  inferred: boolean;
+}
+
+/** What `hopscope origin --json` prints. These names are public: add to them, and rename none. */
+export interface OriginReport extends Place {
+  text: string;
+  source: Source;
+  /** Why the source is unknown. */
+  reason: string | null;
+  /** From the origin to the start. */
+  path: StepReport[];
+  /** Steps left out of the middle of a very long path. */
+  omittedSteps: number;
+  /** `spanId` is the span that wrote the message in which the model read it. */
+  nearest: { text: string; spanId: string; path: StepReport[] } | null;
+  others: (StepReport & { source: Source })[];
+  seenBy: string[];
+  /** `spanId` is the call that wrote the brief. */
+  droppedAt: { from: string; to: string; spanId: string; brief: string }[];
+}
+
+const placeOf = ({ span, agent, run }: OriginStep): Place => ({ spanId: span.key, agent, run });
+
+const stepReport = (step: OriginStep): StepReport => ({
+  ...placeOf(step),
+  excerpt: step.excerpt.join(''),
+  act: step.act,
+  by: step.by ?? null,
+  inferred: step.isInferred,
+});
+
+export const originReport = ({
+  text,
+  source,
+  gap,
+  steps,
+  omitted,
+  nearest,
+  others,
+  seenBy,
+  drops,
+}: OriginDetail): OriginReport => ({
+  text,
+  source,
+  ...placeOf(steps[0]!),
+  reason: gap ?? null,
+  path: steps.map(stepReport),
+  omittedSteps: omitted,
+  nearest: nearest ? { text: nearest.text, spanId: nearest.steps.at(-1)!.span.key, path: nearest.steps.map(stepReport) } : null,
+  others: others.map((other) => ({ source: other.source, ...stepReport(other.step) })),
+  seenBy,
+  droppedAt: drops.map(({ from, to, brief, briefText }) => ({ from, to, spanId: brief.key, brief: briefText })),
+});

@@ -1,0 +1,186 @@
+import type { Analysis } from '../analysis/analyse';
+import { forwardedIn, producedFor } from '../analysis/handoffs/stages';
+import type { MessageRow } from '../analysis/messages/rows';
+import { inputsOf, messageTable, tableOf } from '../analysis/messages/table';
+import { Holders, type Holder } from '../analysis/origin/holders';
+import { nearestGiven } from '../analysis/origin/nearest-given';
+import { onwardFrom } from '../analysis/origin/onward';
+import type { Gap, Source } from '../analysis/origin/sources';
+import { defaultStart, startAt, type Start } from '../analysis/origin/start';
+import { stepsOf, Trails, type Trail } from '../analysis/origin/trail';
+import { spanAt, spanHandle, type SpanHandle } from '../analysis/span-label';
+import { excerptAround, type Excerpt } from '../analysis/text/excerpts';
+import { agentAt } from '../analysis/turns/turns';
+import { readable } from '../json/outline';
+import { plainText } from '../json/value';
+import type { IndexIntoSpans } from '../trace/tree';
+import { excerpt } from '../trace/wording';
+import type { IndexIntoHandoffs } from './handoffs';
+import { search } from './search';
+
+/**
+ * What a step did with the text. The user `said` it; a model `wrote` it, or `called` a tool with it; a tool `returned` it;
+ * it is in the `instructions` or in the list of `tools`; code `passed` it on; or a span only `held` it.
+ */
+export type Act = 'said' | 'wrote' | 'called' | 'returned' | 'instructions' | 'tools' | 'passed' | 'held';
+
+export interface OriginStep {
+  /** Its `agent` counts among the agents of the step's own run. */
+  span: SpanHandle;
+  /** Set for a step in an earlier run of the conversation: that run's id. */
+  run?: string;
+  agent: string | null;
+  act: Act;
+  /** The model that wrote it, or the tool that was called or that returned it. */
+  by?: string;
+  excerpt: Excerpt;
+  /** What stands there only rounds to the text, say, or has it as a part. */
+  isLoose: boolean;
+  /** Only the text itself, and not the words around it, ties this step to the one before. */
+  isInferred: boolean;
+}
+
+export interface OriginPath {
+  source: Source;
+  /** From the origin on. Never empty. */
+  steps: OriginStep[];
+  /** Steps left out of the middle of a very long path. */
+  omitted: number;
+}
+
+export interface OriginDetail extends OriginPath {
+  text: string;
+  /** A sentence that says why the source is unknown. */
+  gap?: string;
+  /** Of a tool that is the source: what it was called with. */
+  arguments?: string;
+  /** Of a model that is the source: the most alike value that it was given. Its last step is the message that the model read. */
+  nearest?: OriginPath & { text: string };
+  /** Other, independent sources that a prompt on the path held too. */
+  others: { source: Source; step: OriginStep }[];
+  /** The agents downstream of the origin whose prompts held the text. */
+  seenBy: string[];
+  /** The hand-offs whose sender had the text and whose receiver never saw it. `brief` is the call that wrote what was handed over. */
+  drops: { handoff: IndexIntoHandoffs; from: string; to: string; receiver: SpanHandle; brief: SpanHandle; briefText: string }[];
+}
+
+const GAPS: Record<Gap, string> = {
+  prompt: 'The prompt behind this output is cut, redacted or not recorded, so the text may have been in it.',
+  picture: 'The prompt of this call holds a picture or a file, so the text may have been in that.',
+  request: 'The text is in this tool’s arguments, and the model call that wrote them is not recorded.',
+  history: 'The text is in a reply that this call was given as history. The call that wrote that reply is not in the trace.',
+};
+const [MAX_STEPS, MAX_OTHERS, SPANS_TRIED, BRIEF_LENGTH] = [60, 5, 20, 300];
+
+function actOf({ part, author, role, isOutput }: MessageRow): Act {
+  if (author === 'user') return 'said';
+  if (part.type === 'tool-call') return 'called';
+  if (author === 'tool') return 'returned';
+  if (role === 'system' || role === 'tools') return role === 'system' ? 'instructions' : 'tools';
+  return author === 'program' ? 'passed' : isOutput ? 'wrote' : 'held';
+}
+
+function stepAt(shown: Analysis, analysis: Analysis, span: IndexIntoSpans) {
+  return {
+    span: spanHandle(analysis, span),
+    run: analysis === shown ? undefined : analysis.run.traceIds[0],
+    agent: agentAt(analysis.turns, span) ?? null,
+  };
+}
+
+function stepOf(shown: Analysis, { analysis, row, place }: Holder, isInferred = false): OriginStep {
+  const { part, span, isOutput } = row;
+  const { model, tool } = analysis.run.facts[span]!;
+  const by = part.type === 'tool-call' || part.type === 'tool-result' ? (part.name ?? tool) : isOutput ? model : undefined;
+  return {
+    ...stepAt(shown, analysis, span),
+    act: actOf(row),
+    by,
+    excerpt: excerptAround(row.text, place),
+    isLoose: !place.isExact,
+    isInferred,
+  };
+}
+
+function pathOf(shown: Analysis, trail: Trail): OriginPath {
+  const all = stepsOf(trail);
+  const omitted = Math.max(0, all.length - MAX_STEPS);
+  const steps = all.toSpliced(MAX_STEPS / 2, omitted).map(({ holder, isInferred }) => stepOf(shown, holder, isInferred));
+  return { source: trail.source, steps, omitted };
+}
+
+function nearestOf(shown: Analysis, { analysis, row }: Holder, text: string): OriginDetail['nearest'] {
+  const table = tableOf(analysis);
+  const nearest = nearestGiven(text, inputsOf(table, table.bySpan.get(row.span)!));
+  if (!nearest) return undefined;
+  const holders = new Holders(nearest.text);
+  const holder = holders.in(analysis)(nearest.row) ?? { analysis, row: nearest.row, place: { ...nearest, isExact: true } };
+  return { text: nearest.text, ...pathOf(shown, new Trails(holders).from(holder)) };
+}
+
+/** A text that is in no message may be in an attribute, such as a goal, a name or an error. */
+function startAnywhere(holders: Holders, analysis: Analysis, spans: Iterable<IndexIntoSpans>): Start | undefined {
+  for (const span of spans) {
+    const { name, statusMessage = '', attributes, events } = analysis.run.spans[span]!;
+    const values = [attributes, ...events.map((event) => event.attributes)].flatMap((some) => some.values);
+    const recorded = [name, statusMessage, ...values.map((value) => plainText(value) ?? '')].find((one) => holders.placeIn(one));
+    const start = startAt(holders, analysis, span, recorded);
+    if (start) return start;
+  }
+  return undefined;
+}
+
+function describe(analysis: Analysis, holders: Holders, { holders: starts, copy }: Start): OriginDetail {
+  const { text } = holders;
+  const trails = new Trails(holders);
+  const trail = starts.length > 0 ? trails.best(starts) : undefined;
+  const path = trail ? pathOf(analysis, trail) : { source: 'program' as const, steps: [], omitted: 0 };
+  if (copy && (trail?.holder.row.span !== copy.span || trail.holder.analysis !== analysis)) {
+    const place = holders.placeIn(copy.text)!;
+    path.steps.push({
+      ...stepAt(analysis, analysis, copy.span),
+      act: 'held',
+      excerpt: excerptAround(copy.text, place),
+      isLoose: !place.isExact,
+      isInferred: copy.isInferred === true,
+    });
+  }
+  if (!trail) return { text, ...path, others: [], seenBy: [], drops: [] };
+
+  const { names } = analysis.turns.agents;
+  const { origin: first, source, gap } = trail;
+  const { seenBy, drops } = onwardFrom(trails, analysis, trail);
+  const others = new Map(stepsOf(trail).flatMap((step) => step.others.map((other) => [other.origin, other.source] as const)));
+  const call = source === 'tool' && first.row.isOutput ? tableOf(first.analysis).bySpan.get(first.row.span) : undefined;
+  return {
+    text,
+    ...path,
+    gap: gap && GAPS[gap],
+    arguments: call?.kind === 'tool' && call.given[0] ? excerpt(call.given[0].text, BRIEF_LENGTH) : undefined,
+    nearest: source === 'model' ? nearestOf(analysis, first, text) : undefined,
+    others: [...others].slice(0, MAX_OTHERS).map(([holder, kind]) => ({ source: kind, step: stepOf(analysis, holder) })),
+    seenBy: seenBy.map((agent) => names[agent]!),
+    drops: drops.map(({ handoff, brief }) => ({
+      handoff: analysis.handoffs.indexOf(handoff),
+      from: names[handoff.from]!,
+      to: names[handoff.to]!,
+      receiver: spanHandle(analysis, handoff.span),
+      brief: spanHandle(analysis, brief),
+      briefText: excerpt(readable(producedFor(analysis, handoff, forwardedIn(analysis, handoff))?.text ?? ''), BRIEF_LENGTH),
+    })),
+  };
+}
+
+/**
+ * Where a text came from and where it went, or `null` if the run does not hold it.
+ * The search starts at the span with this key if that holds the text, else at the answer or at the text's last place.
+ */
+export async function origin(analysis: Analysis, text: string, key?: string): Promise<OriginDetail | null> {
+  const holders = new Holders(text.trim());
+  for (const run of [analysis, ...(analysis.earlierRuns?.() ?? [])]) await messageTable(run);
+  const start =
+    (key === undefined ? undefined : startAnywhere(holders, analysis, [spanAt(analysis, key)])) ??
+    defaultStart(holders, analysis) ??
+    (holders.text ? startAnywhere(holders, analysis, search(analysis, holders.text).rows.slice(0, SPANS_TRIED)) : undefined);
+  return start ? describe(analysis, holders, start) : null;
+}
