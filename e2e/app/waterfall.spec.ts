@@ -39,6 +39,17 @@ test('search finds decoded payloads far down a folded trace, and steps through t
   expect(await ui.rows.count()).toBeLessThan(60);
 });
 
+test('rows preview what was said or called, however far down, with the search marked', async ({ page, ui, openTrace }) => {
+  const calls = Array.from({ length: 500 }, (_, at) =>
+    tool(`t${at}`, 'look', [at, at + 1], { args: `{"page":${at}}`, result: `Found <b>${at}</b>.` }),
+  );
+  await openTrace(otlp(agent('a', 'solo', [0, 501], calls)));
+  await expect(ui.row(idOf('t0'))).toContainText('(page: 0) → Found <b>0</b>.');
+  await page.getByRole('searchbox').fill('<b>431');
+  await expect(ui.row(idOf('t431'))).toContainText('(page: 431) → Found <b>431</b>.');
+  await expect(ui.row(idOf('t431')).locator('mark')).toHaveText('<b>431');
+});
+
 test('the keys move, fold, zoom and explain themselves', async ({ page, ui, openSample }) => {
   await openSample();
   await ui.grid.focus();

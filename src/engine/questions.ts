@@ -31,6 +31,7 @@ export const QUESTIONS = {
   unsourced: later(async () => (await import('../api/unsourced')).unsourced),
   origin: later(async () => (await import('../api/origin')).origin),
   findings: later(async () => (await import('./findings')).findings),
+  previews: later(async () => (await import('../api/previews')).previews),
   mergeList: later(async () => (await import('../api/merges')).mergeList),
   mergeDetail: later(async () => (await import('../api/merges')).mergeDetail),
   handoffComparison: later(async () => (await import('../api/handoff-comparison')).handoffComparison),

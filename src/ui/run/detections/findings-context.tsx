@@ -1,9 +1,6 @@
-import { useQuery } from '@tanstack/react-query';
-import { createContext, use, useMemo, useState, type ReactNode } from 'react';
+import { createContext, use, useMemo, type ReactNode } from 'react';
 import type { Findings } from '../../../engine/findings';
-import { useIsGraphDrawn } from '../../graph/graph-drawn';
-import { useHost, useRun } from '../../state/hooks';
-import { questionQuery } from '../../state/session-query';
+import { useSlowAnswer } from '../../state/use-slow-answer';
 
 interface FindingsState {
   /** `undefined` until the rules have run. */
@@ -15,16 +12,9 @@ const FindingsContext = createContext<FindingsState>({});
 export const useFindingsState = (): FindingsState => use(FindingsContext);
 export const useFindings = (): Findings | undefined => useFindingsState().findings;
 
-/** Asks what went wrong once the rows and the graph are drawn. A run that grows faster than it can be examined skips snapshots. */
+/** Asks what went wrong once the rows and the graph are drawn. */
 export function FindingsProvider({ children }: { children: ReactNode }) {
-  const { ref } = useRun();
-  const [asked, setAsked] = useState(ref);
-  const { data, error, isFetching } = useQuery({
-    ...questionQuery(useHost(), asked, 'findings'),
-    enabled: useIsGraphDrawn(),
-    placeholderData: (previous) => previous,
-  });
-  if (asked.revision !== ref.revision && !isFetching) setAsked(ref);
+  const { data, error } = useSlowAnswer('findings');
   const state = useMemo(() => ({ findings: data, error: error ?? undefined }), [data, error]);
   return <FindingsContext value={state}>{children}</FindingsContext>;
 }

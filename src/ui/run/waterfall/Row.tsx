@@ -17,7 +17,7 @@ export const ROW_HEIGHT = 26;
 const INDENT = 14;
 
 /** Shared with the header, so that the columns line up. */
-export const COLUMNS = 'grid grid-cols-[minmax(0,var(--names,max(46%,min(22rem,52%))))_3.5rem_minmax(0,1fr)]';
+export const COLUMNS = 'grid grid-cols-[minmax(0,var(--names,max(52%,min(64%,100%_-_17rem))))_3.5rem_minmax(0,1fr)]';
 export const TRACK = 'relative mr-18 ml-3';
 
 interface Props {
@@ -31,6 +31,8 @@ interface Props {
   /** How many spans of plumbing the row holds. */
   plumbing: number;
   showsPlumbing: boolean;
+  /** One line of what was said or called. */
+  preview: string | undefined;
   isSelected: boolean;
   isMatch: boolean;
   from: Micros;
@@ -66,7 +68,8 @@ function PlumbingButton({ count, isOpen }: { count: number; isOpen: boolean }) {
 }
 
 export const Row = memo(function Row(props: Props) {
-  const { id, row, position, level, indent, expander, plumbing, showsPlumbing, isSelected, isMatch, from, to, path } = props;
+  const { id, row, position, level, indent, expander, plumbing, showsPlumbing, preview, isSelected, isMatch, from, to, path } =
+    props;
   const { snapshot: columns, summary } = useRun();
   const flags = columns.flags[row]!;
   const kind = SPAN_KINDS[columns.kind[row]!]!;
@@ -115,7 +118,7 @@ export const Row = memo(function Row(props: Props) {
           className={
             namesAgent
               ? AGENT_NAME
-              : `truncate ${badges.length > 0 ? 'max-w-[55%] shrink-0' : ''} ${flags & FLAG.placeholder ? 'text-muted italic' : flags & FLAG.plumbing ? 'text-muted' : ''}`
+              : `truncate ${trouble ? 'max-w-[55%] shrink-0' : ''} ${flags & FLAG.placeholder ? 'text-muted italic' : flags & FLAG.plumbing ? 'text-muted' : ''}`
           }
         >
           <Highlight text={label} />
@@ -130,6 +133,15 @@ export const Row = memo(function Row(props: Props) {
                 {drawn(badge)}
               </span>
             ))}
+          {preview && (
+            <span
+              data-preview
+              title={preview}
+              className="ml-2 min-w-0 flex-1 basis-16 truncate text-xs leading-[26px] text-muted"
+            >
+              <Highlight text={preview} />
+            </span>
+          )}
         </span>
         {plumbing > 0 && <PlumbingButton count={plumbing} isOpen={showsPlumbing} />}
       </div>

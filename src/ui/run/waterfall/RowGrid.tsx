@@ -3,6 +3,7 @@ import { useEffect, useEffectEvent, useId, useRef, type MouseEvent, type ReactNo
 import { keyAt } from '../../../engine/columns';
 import { useRun } from '../../state/hooks';
 import { useSelect, useSelectedRow } from '../../state/selection';
+import { useSlowAnswer } from '../../state/use-slow-answer';
 import { hasSorted, useMatches } from '../search/use-matches';
 import { Row, ROW_HEIGHT } from './Row';
 import type { Emphasis } from './use-emphasis';
@@ -14,6 +15,8 @@ import { EXPANDER } from './visible-rows';
 
 /** Deeper than this, rows are indented from the shallowest one in view instead of from the root. */
 const DEEP = 12;
+/** Previews are asked for in whole pages of this many rows, so that a small scroll finds them already there. */
+const PAGE = 32;
 const rowHeight = () => ROW_HEIGHT;
 
 interface Props {
@@ -78,6 +81,8 @@ export function RowGrid({ rows: model, time, emphasis: { path }, children }: Pro
   }
 
   const inView = virtualiser.getVirtualItems().map(({ index }) => index);
+  const [first, last] = [Math.floor((inView[0] ?? 0) / PAGE - 0.5), Math.ceil((inView.at(-1) ?? 0) / PAGE + 0.5)];
+  const { data: previews } = useSlowAnswer('previews', [...rows.subarray(Math.max(0, first) * PAGE, last * PAGE)]);
   const levels = inView.map((position) => level[rows[position]!]!);
   const outdent = Math.max(...levels) > DEEP ? Math.min(...levels) : 0;
   return (
@@ -108,6 +113,7 @@ export function RowGrid({ rows: model, time, emphasis: { path }, children }: Pro
               expander={expander[row]!}
               plumbing={model.held[row]!}
               showsPlumbing={model.showsPlumbingOf(row)}
+              preview={previews?.get(keyAt(snapshot, row))}
               isSelected={row === selected}
               isMatch={hasSorted(matches, row)}
               from={time.from}

@@ -1,3 +1,5 @@
+import { useMemo } from 'react';
+import { SPAN_KINDS } from '../../../trace/facts';
 import { grouped } from '../../../trace/wording';
 import { Empty } from '../../kit/Empty';
 import { useIsNarrow } from '../../kit/Split';
@@ -18,8 +20,10 @@ export function Waterfall() {
   const rows = useRows(emphasis.needed);
   const time = useTimeWindow();
   usePanToSelection(time);
-  const mostTicks = useIsNarrow() ? 2 : innerWidth < 1280 ? 4 : 6;
+  const mostTicks = useIsNarrow() ? 2 : innerWidth < 1280 ? 3 : innerWidth < 1800 ? 4 : 6;
   const isTimed = !Number.isNaN(snapshot.duration);
+  // A trace of plain spans has no previews, and leaves their room to the timeline.
+  const isPlain = useMemo(() => snapshot.kind.every((kind) => SPAN_KINDS[kind] === 'other'), [snapshot]);
   const marks = isTimed
     ? ticks(time.from, time.to, mostTicks).map((tick) => ({
         ...tick,
@@ -28,7 +32,10 @@ export function Waterfall() {
     : [];
   const size = snapshot.parent.length;
   return (
-    <section aria-label="Waterfall" className={`relative flex h-full flex-col ${isTimed ? '' : '[--names:70%]'}`}>
+    <section
+      aria-label="Waterfall"
+      className={`relative flex h-full flex-col ${!isTimed ? '[--names:70%]' : isPlain ? '[--names:50%]' : ''}`}
+    >
       <Toolbar rows={rows} time={time} />
       <div
         className={`${COLUMNS} shrink-0 items-end overflow-hidden border-b pt-1.5 text-xs text-muted [scrollbar-gutter:stable]`}
