@@ -131,6 +131,6 @@ test('what waits for the graph goes ahead when the graph fails', async ({ page, 
   await page.route(/\/GraphView-.*\.js$/, (route) => route.abort());
   await openSample();
   await expect(ui.topology.getByRole('alert')).toContainText('The graph could not be shown');
-  await expect(ui.side).toContainText('Nothing is selected');
+  await expect(ui.side).toContainText('Who did what');
   await expect(page.locator('[data-detection]').first()).toBeVisible();
 });

@@ -25,6 +25,7 @@ export const QUESTIONS = {
   handoffDetail,
   edgeHandoffs,
   agentDetail: later(async () => (await import('../api/agent')).agentDetail),
+  agentLines: later(async () => (await import('../api/agent')).agentLines),
   handoffArrows,
   handoffGist,
   answer: later(async () => (await import('../api/answer')).answer),

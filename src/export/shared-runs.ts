@@ -48,8 +48,8 @@ export class SharedRuns {
     const agents = new Set(namesAgent ? this.analyses(original).flatMap(({ turns }) => turns.agents.names) : []);
     const kept = [...original].filter(([key, value]) => {
       if (!isIn(RUN_KEYS, key) || redactors.some((redactor) => redactor.text(value) !== value)) return false;
-      // The reader may have searched for the very text that was removed.
-      return key === 'q' ? this.cleaned.isUnchanged : !isIn(AGENT_KEYS, key) || agents.has(value);
+      // The reader may have searched for, or traced, the very text that was removed.
+      return key === 'q' || key === 'origin' ? this.cleaned.isUnchanged : !isIn(AGENT_KEYS, key) || agents.has(value);
     });
     const conversation = this.conversation(original);
     return new URLSearchParams(conversation ? [...kept, ['conversation', conversation]] : kept);

@@ -6,6 +6,8 @@ export interface Route {
   arrow: string;
   /** Where the label goes. Unset when it needs none, or there is no free place for it. */
   label?: Point;
+  /** Points of the line that a label might take, the best first. */
+  places: Point[];
   bounds: Box;
   /** Around the line and centred on a point of it, so that a click at the edge's centre, as assistive tools make, lands on it. */
   target: Box;
@@ -98,7 +100,8 @@ export function route(discs: readonly Disc[], links: readonly (Link & { width: n
       !hitsNode(point, 16) &&
       !names.some((box) => inBox(point, box, 18, 10)) &&
       !labels.some(({ x, y }) => Math.abs(x - point.x) < 40 && Math.abs(y - point.y) < 20);
-    const label = needsLabel ? LABEL_PLACES.map((t) => pointAt(curve, t)).find(isFree) : undefined;
+    const places = LABEL_PLACES.map((t) => pointAt(curve, t));
+    const label = needsLabel ? places.find(isFree) : undefined;
     if (label) labels.push(label);
     const bounds = grown(boundsOf(samplesOf(curve).map((point) => ({ ...point, width: 0, height: 0 }))), 8);
     const centre = label ?? pointAt(curve, 0.5);
@@ -107,6 +110,7 @@ export function route(discs: readonly Disc[], links: readonly (Link & { width: n
       line: `M${path(curve[0])}C${path(...curve.slice(1))}`,
       arrow: arrowhead(curve, head),
       label,
+      places,
       bounds,
       target: grown(boundsOf([bounds, mirrored]), 40),
     };

@@ -30,7 +30,7 @@ const MAX_LINES = 3;
 const WORD_END = /(?<=[\s_\-./:])|(?<=\p{Ll})(?=\p{Lu}\p{Ll})/u;
 
 /** In 12 px semibold type. The worker cannot measure text, so this errs on the wide side. */
-const textWidth = (text: string): number =>
+export const textWidth = (text: string): number =>
   Array.from(text).reduce((sum, char) => sum + (char > '\u2e7f' ? 13 : /[A-Zmw@%]/.test(char) ? 9.5 : 7), 4);
 
 /** A name in the lines of its label. Only a word that is wider than a line is broken. */
@@ -69,6 +69,9 @@ export const inBox = (point: Point, box: Box, marginX: number, marginY = marginX
   point.x < box.x + box.width + marginX &&
   point.y > box.y - marginY &&
   point.y < box.y + box.height + marginY;
+
+export const overlap = (a: Box, b: Box): boolean =>
+  a.x < b.x + b.width && b.x < a.x + a.width && a.y < b.y + b.height && b.y < a.y + a.height;
 
 export function boundsOf(boxes: readonly Box[]): Box {
   const edge = (pick: (a: number, b: number) => number, of: (box: Box) => number) => boxes.map(of).reduce((a, b) => pick(a, b));

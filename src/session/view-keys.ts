@@ -16,9 +16,11 @@ export type RunFilterKey = (typeof FILTER_KEYS)[number];
 export const AGENT_KEYS = ['agent', 'from', 'to'] as const;
 const READING_KEYS = ['run', 'agentKey', 'prices'] as const;
 const PANEL_KEYS = ['span', 'handoff', 'size', 'panel', 'sort', 'tab', 'section'] as const;
+/** The text that is traced, and the span at which the trace starts. */
+const ORIGIN_KEYS = ['origin', 'start'] as const;
 const WATERFALL_KEYS = ['q', 'kind', 'errors', 'plumbing', 'path', 'fold', 'zoom'] as const;
 
 /** The keys within one run's page. */
-export const RUN_KEYS = [...AGENT_KEYS, ...READING_KEYS, ...PANEL_KEYS, ...WATERFALL_KEYS];
+export const RUN_KEYS = [...AGENT_KEYS, ...READING_KEYS, ...PANEL_KEYS, ...ORIGIN_KEYS, ...WATERFALL_KEYS];
 
 export type ViewKey = 'page' | (typeof INPUT_KEYS)[number] | AcrossRunsKey | RunFilterKey | (typeof RUN_KEYS)[number];

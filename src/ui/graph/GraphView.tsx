@@ -23,9 +23,10 @@ export default function GraphView({ graph, isFull, setFull }: Props) {
   const [element, size] = useSize();
   // The graph stays fitted to its panel until the reader moves it.
   const [moved, setMoved] = useState<{ viewport: Viewport; isFull: boolean }>();
+  const bounds = scene?.bounds;
   const fitted = useMemo(
-    () => graph && size && getViewportForBounds(graph.bounds, size.width, size.height, MIN_ZOOM, isFull ? 1.8 : 1.1, PADDING),
-    [graph, size, isFull],
+    () => bounds && size && getViewportForBounds(bounds, size.width, size.height, MIN_ZOOM, isFull ? 1.8 : 1.1, PADDING),
+    [bounds, size, isFull],
   );
   const viewport = moved?.isFull === isFull ? moved.viewport : fitted;
 

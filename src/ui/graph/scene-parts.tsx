@@ -1,6 +1,7 @@
 import { Handle, Position, type Edge, type EdgeProps, type Node, type NodeProps } from '@xyflow/react';
 import { MARK_RADIUS, pillAt, type Scene } from '../../graph/scene';
 import { grown, type Point } from '../../graph/shapes';
+import { RING, type Tag } from '../../graph/tags';
 import { agentColour } from '../kit/Agent';
 
 interface Pressable {
@@ -11,6 +12,10 @@ interface Pressable {
 export interface NodeState extends Pressable {
   /** It is marked as the chosen one is, but more lightly. */
   isLit?: boolean;
+  isDimmed?: boolean;
+  /** The traced text came from this agent. */
+  isOrigin?: boolean;
+  tag?: Tag;
 }
 
 export interface EdgeState extends Pressable {
@@ -20,6 +25,9 @@ export interface EdgeState extends Pressable {
   isDimmed?: boolean;
   /** Its name for assistive tools, where that says more than its tip. */
   spoken?: string;
+  /** What became of the traced text on it. */
+  flow?: 'carried' | 'dropped';
+  tag?: Tag;
 }
 
 /** A scene with what only a page has: a choice, and a way to change it. */
@@ -29,10 +37,11 @@ export type FlowEdge = Edge<{ edge: LiveScene['edges'][number] }>;
 
 const ALIGN = { start: 'items-start', middle: 'items-center', end: 'items-end' };
 const MARKS = { error: 'bg-error', trouble: 'bg-trouble' };
+const FLOWS = { carried: 'fill-origin', dropped: 'fill-page stroke-error' };
 const HALOS = { accent: 'stroke-accent/25', trouble: 'stroke-trouble/20' };
 
 export function AgentNode({ data: { node } }: NodeProps<FlowNode>) {
-  const { name, about, text, lines, box, labelBox, corner = node.radius, mark, isChosen } = node;
+  const { name, about, text, lines, box, labelBox, corner = node.radius, mark, isChosen, isDimmed, tag } = node;
   const colour = agentColour(node.agent);
   const tint = (share: number, base = 'var(--color-page)') => `color-mix(in srgb, ${colour} ${share}%, ${base})`;
   const at = ({ x, y }: Point) => ({ left: x - box.x, top: y - box.y });
@@ -40,15 +49,23 @@ export function AgentNode({ data: { node } }: NodeProps<FlowNode>) {
   return (
     <button
       data-agent={name}
+      data-origin={node.isOrigin ? '' : undefined}
       aria-label={about}
       aria-pressed={isChosen}
       title={about}
-      className="nopan pointer-events-auto relative isolate block size-full text-xs font-semibold text-ink outline-offset-4!"
+      className={`nopan pointer-events-auto relative isolate block size-full text-xs outline-offset-4! ${isDimmed ? 'text-muted' : 'font-semibold text-ink'}`}
       style={{ borderRadius: corner, boxShadow: isChosen ? `0 0 0 4px ${tint(20, 'transparent')}` : undefined }}
       onClick={node.choose}
     >
       {/* A CSS border would be rounded down to whole pixels, and its dashes cannot be chosen. */}
-      <svg aria-hidden viewBox={`${box.x} ${box.y} ${box.width} ${box.height}`} className="absolute inset-0 -z-1">
+      <svg
+        aria-hidden
+        viewBox={`${box.x} ${box.y} ${box.width} ${box.height}`}
+        className={`absolute inset-0 -z-1 overflow-visible ${isDimmed ? 'opacity-35' : ''}`}
+      >
+        {node.isOrigin && (
+          <rect {...grown(box, RING - 2)} rx={corner + RING - 2} strokeWidth={2.5} className="fill-none stroke-trouble" />
+        )}
         <rect
           {...grown(box, -outline / 2)}
           rx={corner - outline / 2}
@@ -69,6 +86,14 @@ export function AgentNode({ data: { node } }: NodeProps<FlowNode>) {
         ))}
       </span>{' '}
       <span className={text.length > 5 ? 'text-[10px] tracking-tight' : ''}>{text}</span>
+      {tag && (
+        <span
+          className="absolute rounded-full bg-warning text-[11px] leading-[18px] whitespace-nowrap text-page"
+          style={{ ...at(tag.box), width: tag.box.width }}
+        >
+          {tag.text}
+        </span>
+      )}
       {mark && (
         <span
           aria-hidden
@@ -84,10 +109,11 @@ export function AgentNode({ data: { node } }: NodeProps<FlowNode>) {
 
 export function HandoffEdge({ data }: EdgeProps<FlowEdge>) {
   const { edge } = data!;
-  const { about, line, width, colour, halo, label, text, choose } = edge;
+  const { about, line, width, colour, halo, label, text, choose, flow, tag } = edge;
   return (
     <g
       {...edge.data}
+      data-flow={flow}
       role="button"
       tabIndex={0}
       aria-label={edge.spoken ?? about}
@@ -112,6 +138,20 @@ export function HandoffEdge({ data }: EdgeProps<FlowEdge>) {
           <rect {...pillAt(label, text)} className="fill-page" style={{ stroke: colour }} />
           <text {...label} textAnchor="middle" dominantBaseline="central" className="fill-ink text-[11px] font-semibold">
             {text}
+          </text>
+        </>
+      )}
+      {tag && (
+        <>
+          <rect {...tag.box} rx={tag.box.height / 2} className={FLOWS[flow!]} />
+          <text
+            x={tag.box.x + tag.box.width / 2}
+            y={tag.box.y + tag.box.height / 2}
+            textAnchor="middle"
+            dominantBaseline="central"
+            className="fill-ink text-[11px] font-semibold"
+          >
+            {tag.text}
           </text>
         </>
       )}

@@ -2,8 +2,10 @@ import { useMemo } from 'react';
 import type { Scene } from '../../graph/scene';
 import { agentColour } from '../kit/Agent';
 import { useFindings } from '../run/detections/findings-context';
+import { useOrigin } from '../run/origin/use-origin';
 import { useRun } from '../state/hooks';
 import { useAgentIn, useSelect, useSelection } from '../state/selection';
+import { withPath } from './lit-path';
 import type { LiveScene } from './scene-parts';
 
 const withFaults = (about: string, faults: readonly string[] | undefined) =>
@@ -16,10 +18,11 @@ const lit = (edge: LiveScene['edges'][number]): typeof edge =>
     ? { ...edge, isDimmed: false, halo: 'trouble' }
     : { ...edge, isDimmed: false, colour: agentColour(edge.from) };
 
-/** A run's scene, marked with the reader's selection and with what went wrong. */
+/** A run's scene, marked with the reader's selection, with what went wrong, and with the path of a traced text. */
 export function useLiveScene(scene: Scene | undefined): LiveScene | undefined {
   const { summary, snapshot } = useRun();
   const [select, findings] = [useSelect(), useFindings()];
+  const { origin } = useOrigin();
   const [agent, chosenFrom, chosenTo] = [useAgentIn('agent'), useAgentIn('from'), useAgentIn('to')];
   const [spanAgent, spanFrom] = [
     useSelection((row) => snapshot.agent[row] ?? -1),
@@ -53,15 +56,15 @@ export function useLiveScene(scene: Scene | undefined): LiveScene | undefined {
       };
       return isChosen || from === agent || to === agent ? lit(plain) : plain;
     });
-    return { ...scene, nodes, edges };
-  }, [scene, summary.agents, select, findings, agent, chosenFrom, chosenTo]);
+    return origin ? withPath({ ...scene, nodes, edges }, summary.agents, origin) : { ...scene, nodes, edges };
+  }, [scene, summary.agents, select, findings, origin, agent, chosenFrom, chosenTo]);
   // A step from span to span keeps all other nodes and edges the same objects, so that they are not drawn again.
   return useMemo(
     () =>
       marked && {
         ...marked,
         nodes: marked.nodes.map((node) => (node.agent === spanAgent ? { ...node, isLit: true } : node)),
-        edges: marked.edges.map((edge) => (edge.from === spanFrom && edge.to === spanAgent ? lit(edge) : edge)),
+        edges: marked.edges.map((edge) => (edge.from === spanFrom && edge.to === spanAgent && !edge.flow ? lit(edge) : edge)),
       },
     [marked, spanAgent, spanFrom],
   );

@@ -35,12 +35,16 @@ export class Guarded extends Component<Props, { error?: Error }> {
 }
 
 /** A deferred dialog, which is in the page only while it is open, and the function that opens it. */
-export function useDialog(name: string, Dialog: ComponentType<{ close(): void; fallback?: ReactNode }>) {
+export function useDialog<Given extends object>(
+  name: string,
+  Dialog: ComponentType<Given & { close(): void; fallback?: ReactNode }>,
+  props = {} as Given,
+) {
   const [isOpen, setOpen] = useState(false);
   const close = () => setOpen(false);
   const dialog = isOpen && (
     <Guarded name={name} close={close}>
-      <Dialog close={close} fallback={false} />
+      <Dialog {...props} close={close} fallback={false} />
     </Guarded>
   );
   return [dialog, () => setOpen(true)] as const;

@@ -31,7 +31,8 @@ const KEY_STEPS: Record<string, number> = { ArrowLeft: -4, ArrowUp: -4, ArrowRig
 
 /** Two panels with a border that can be dragged, or moved with the arrow keys. A plain grid, so the first paint measures nothing. */
 export function Split({ orientation, first, second, share: initialShare, minSize }: Props) {
-  const [share, setShare] = useState(initialShare);
+  const [chosenShare, setShare] = useState<number>();
+  const share = chosenShare ?? initialShare;
   const isRow = orientation === 'horizontal';
 
   /** `to` gives the new share from the start and the length of the room that the panels have. */
@@ -68,7 +69,7 @@ export function Split({ orientation, first, second, share: initialShare, minSize
               event.preventDefault();
               move(event.currentTarget, () => share + KEY_STEPS[event.key]!);
             }}
-            onDoubleClick={() => setShare(initialShare)}
+            onDoubleClick={() => setShare(undefined)}
           />
         </>
       )}

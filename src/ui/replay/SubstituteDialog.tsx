@@ -1,3 +1,5 @@
+import { useEffect, useRef } from 'react';
+import { finderOf } from '../../analysis/values/finder';
 import type { Answer } from '../../engine/questions';
 import { plural } from '../../trace/wording';
 import { Badge } from '../kit/Badge';
@@ -13,6 +15,18 @@ import { AnswerBadge, Caller, SubstitutionResult } from './SubstitutionResult';
 import { useAttempts } from './use-attempts';
 
 type Plan = NonNullable<Answer<'substitutionForm'>['plan']>;
+
+/** A value of the output that is to be corrected, and what to put in its place, if that is known. */
+export interface Correction {
+  wrong: string;
+  right?: string;
+}
+
+function withCorrection(text: string, { wrong, right }: Correction): string {
+  if (right === undefined) return text;
+  const places = finderOf(wrong)(text).filter(({ isExact }) => isExact);
+  return places.reduceRight((result, { from, to }) => result.slice(0, from) + right + result.slice(to), text);
+}
 
 function Consumers({ plan: { calls, unreadable } }: { plan: Plan }) {
   return (
@@ -42,11 +56,12 @@ function Consumers({ plan: { calls, unreadable } }: { plan: Plan }) {
   );
 }
 
-function Form({ spanKey, plan }: { spanKey: string; plan: Plan }) {
+function Form({ spanKey, plan, correction }: { spanKey: string; plan: Plan; correction?: Correction }) {
   const host = useHost();
   const { ref } = useRun();
-  const [draft, setDraft] = useTyped(`substitution draft ${spanKey}`, {
-    corrected: plan.recorded,
+  const proposed = correction ? withCorrection(plan.recorded, correction) : plan.recorded;
+  const [draft, setDraft] = useTyped(`substitution draft ${spanKey} ${JSON.stringify(correction)}`, {
+    corrected: proposed,
     model: '',
     keepsCredentials: false,
   });
@@ -56,11 +71,20 @@ function Form({ spanKey, plan }: { spanKey: string; plan: Plan }) {
   const { requests, tokens, credentials } = plan.forecast;
   const view = runView(host, ref.run, spanKey).toString();
   const isUnchanged = corrected.trim() === plan.recorded.trim();
+  const field = useRef<HTMLTextAreaElement>(null);
+  const { wrong, right } = correction ?? {};
+  useEffect(() => {
+    if (wrong === undefined) return;
+    const [place] = finderOf(right ?? wrong)(field.current!.value);
+    if (place) field.current!.setSelectionRange(place.from, place.to);
+    field.current!.focus();
+  }, [wrong, right]);
   return (
     <div className="space-y-4">
       <div className="space-y-1">
         <Labelled label="Corrected output">
           <textarea
+            ref={field}
             className={`${FIELD} field-sizing-content max-h-56 min-h-16`}
             spellCheck={false}
             value={corrected}
@@ -68,6 +92,7 @@ function Form({ spanKey, plan }: { spanKey: string; plan: Plan }) {
           />
         </Labelled>
         <p className="text-xs text-muted">
+          {!isUnchanged && corrected === proposed && `“${wrong}” has been replaced by “${right}”. `}
           {isUnchanged
             ? 'This is the recorded output. Change it to what it should have been.'
             : 'This takes the recorded output’s place in later prompts.'}
@@ -107,7 +132,13 @@ function Form({ spanKey, plan }: { spanKey: string; plan: Plan }) {
   );
 }
 
-export default function SubstituteDialog({ spanKey, close }: { spanKey: string; close(): void }) {
+interface Props {
+  spanKey: string;
+  correction?: Correction;
+  close(): void;
+}
+
+export default function SubstituteDialog({ spanKey, correction, close }: Props) {
   const { data: form } = useAnswer('substitutionForm', spanKey);
   if (!form) return null;
   return (
@@ -115,7 +146,7 @@ export default function SubstituteDialog({ spanKey, close }: { spanKey: string; 
       {form.blocked ? (
         <Problem failure={{ cause: 'This output cannot be substituted.', nextStep: form.blocked }} />
       ) : (
-        <Form spanKey={spanKey} plan={form.plan!} />
+        <Form spanKey={spanKey} plan={form.plan!} correction={correction} />
       )}
     </Dialog>
   );

@@ -29,6 +29,7 @@ const GROUPS: Record<string, [keys: string[], action: string][]> = {
   'Search and graph': [
     [['/'], 'Search'],
     [['n', 'N'], 'Next or previous match'],
+    [['o'], 'Where the selected text came from'],
     [['f'], 'Graph in full screen'],
     [['Tab'], 'Move through agents, edges and panels'],
     [['?'], 'This sheet'],

@@ -9,6 +9,7 @@ import { useHost, useRun } from '../state/hooks';
 import { useSelect } from '../state/selection';
 import { CostFigure, useCosts } from './agents/costs';
 import { useFindings } from './detections/findings-context';
+import { endsSelection } from './origin/text-selection';
 import { ReadingChoices } from './reading/ReadingChoices';
 
 const ModelBadges = deferred(() => import('../replay/ModelBadges'));
@@ -78,8 +79,8 @@ export function RunHeader() {
         <h1 className="text-base leading-5 font-semibold">
           <button
             title={goal?.text}
-            className="max-w-full text-left max-sm:line-clamp-3 max-sm:wrap-anywhere sm:block sm:truncate"
-            onClick={() => select.span(keyAt(snapshot, goal?.span ?? task.span))}
+            className="max-w-full text-left select-text max-sm:line-clamp-3 max-sm:wrap-anywhere sm:block sm:truncate"
+            onClick={(event) => endsSelection(event) || select.span(keyAt(snapshot, goal?.span ?? task.span))}
           >
             {goal?.text ?? task.name}
           </button>

@@ -13,16 +13,19 @@ import { Split, useIsNarrow } from '../kit/Split';
 import { useTitle } from '../kit/use-title';
 import { RunContext, useHome, useHost, useRun, useView } from '../state/hooks';
 import { inputOf, questionQuery, refOf } from '../state/session-query';
+import { Answer } from './answer/Answer';
 import { Detections } from './detections/Detections';
 import { FindingsProvider } from './detections/findings-context';
 import { HelpButton } from './HelpButton';
 import { Notices } from './Notices';
+import { OriginProvider } from './origin/use-origin';
 import { RunHeader } from './RunHeader';
 import { RunTabs } from './RunTabs';
 import { SearchBox } from './search/SearchBox';
 import { ShareButton } from './share/ShareButton';
 
 const SidePanel = deferred(() => import('./side/SidePanel'));
+const TraceSelection = deferred(() => import('./origin/TraceSelection'));
 const HandoffInspector = deferred(() => import('./handoff/HandoffInspector'));
 
 /** Starts a comparison with the run on show. The selected span goes along, in case it is two spans that are wanted. */
@@ -64,6 +67,9 @@ function Panels() {
   if (isNarrow) {
     return (
       <div className="divide-y">
+        <div className="flex h-40 flex-col">
+          <Answer />
+        </div>
         {hasGraph && (
           <div className="h-64">
             <Topology />
@@ -79,8 +85,20 @@ function Panels() {
       </div>
     );
   }
-  const overview = hasGraph && (
-    <Split orientation="horizontal" share={67} minSize={200} first={<Topology />} second={<Detections />} />
+  const verdict = (
+    <div className="flex h-full flex-col">
+      <div className="flex max-h-[62%] min-h-20 shrink-0 flex-col border-b">
+        <Answer />
+      </div>
+      <Detections />
+    </div>
+  );
+  const overview = hasGraph ? (
+    <Split orientation="horizontal" share={62} minSize={200} first={<Topology />} second={verdict} />
+  ) : (
+    <div className="flex h-full flex-col">
+      <Answer />
+    </div>
   );
   const tabs = (
     <div className="flex h-full flex-col">
@@ -95,7 +113,9 @@ function Panels() {
       orientation="horizontal"
       share={69}
       minSize={300}
-      first={<Split orientation="vertical" share={40} minSize={120} first={overview} second={tabs} />}
+      first={
+        <Split orientation="vertical" share={hasGraph ? 40 : 16} minSize={hasGraph ? 120 : 72} first={overview} second={tabs} />
+      }
       second={side}
     />
   );
@@ -132,25 +152,32 @@ export function RunPage({ sessionId, summary, overview }: { sessionId: string; s
     <RunContext value={shown}>
       <GraphDrawnProvider key={`${sessionId} ${summary.id}`}>
         <FindingsProvider>
-          <TopBar
-            trail={trail}
-            centre={<SearchBox />}
-            actions={
-              <>
-                <CompareButton />
-                <ShareButton />
-                <HelpButton />
-              </>
-            }
-          />
-          <main className="flex min-h-0 flex-1 flex-col overflow-y-auto">
-            <RunHeader />
-            <Notices notices={[...overview.notices, ...shown.snapshot.notices]} />
-            <div className="min-[800px]:min-h-0 min-[800px]:flex-1">
-              <Panels />
-            </div>
-          </main>
-          <Inspector />
+          <OriginProvider>
+            <TopBar
+              trail={trail}
+              centre={<SearchBox />}
+              actions={
+                <>
+                  <CompareButton />
+                  <ShareButton />
+                  <HelpButton />
+                </>
+              }
+            />
+            <main className="flex min-h-0 flex-1 flex-col overflow-y-auto">
+              <RunHeader />
+              <Notices notices={[...overview.notices, ...shown.snapshot.notices]} />
+              <div className="min-[800px]:min-h-0 min-[800px]:flex-1">
+                <Panels />
+              </div>
+            </main>
+            <Inspector />
+            <Guarded name="offer to trace a selection">
+              <AfterGraph>
+                <TraceSelection fallback={false} />
+              </AfterGraph>
+            </Guarded>
+          </OriginProvider>
         </FindingsProvider>
       </GraphDrawnProvider>
     </RunContext>

@@ -31,16 +31,18 @@ export function useSelect() {
   }, [view, agents]);
 }
 
+/** A link copied from elsewhere may spell the id in capitals. */
+export function rowNamed(columns: Columns, key: string): number {
+  const row = rowOfKey(columns, key);
+  return row < 0 ? rowOfKey(columns, key.toLowerCase()) : row;
+}
+
 /** Every panel asks, and finding a key scans them all. */
 const lastFound = new WeakMap<Columns, { key: string; row: number }>();
 
 function selectedRow(columns: Columns, view: URLSearchParams): number {
   const key = view.get('span') ?? '';
-  if (lastFound.get(columns)?.key !== key) {
-    const row = rowOfKey(columns, key);
-    // A link copied from elsewhere may spell the id in capitals.
-    lastFound.set(columns, { key, row: row < 0 ? rowOfKey(columns, key.toLowerCase()) : row });
-  }
+  if (lastFound.get(columns)?.key !== key) lastFound.set(columns, { key, row: rowNamed(columns, key) });
   return lastFound.get(columns)!.row;
 }
 

@@ -27,11 +27,11 @@ export default function HomePage() {
               <p className="text-xs text-muted">The model replies in these samples were scripted.</p>
             </div>
             <div className="grid gap-3 sm:grid-cols-2">
-              {SAMPLES.map(({ file, title, about, madeWith }) => (
+              {SAMPLES.map(({ file, title, about, madeWith, origin }) => (
                 <ViewLink
                   key={file}
-                  to={{ url: `samples/${file}` }}
-                  className="space-y-1 rounded-lg border p-3.5 first:border-accent-line first:bg-accent-wash hover:border-accent sm:first:col-span-2"
+                  to={{ url: `samples/${file}`, origin }}
+                  className="space-y-1 rounded-lg border p-3.5 nth-[-n+2]:border-accent-line nth-[-n+2]:bg-accent-wash hover:border-accent"
                 >
                   <span className="flex items-center justify-between gap-2">
                     <span className="shrink-0 font-semibold">{title}</span>

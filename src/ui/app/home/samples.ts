@@ -1,10 +1,17 @@
-/** Each file lies under public/samples/. */
+/** Each file lies under public/samples/. `origin` is a text that is traced when it opens. */
 export const SAMPLES = [
   {
     file: 'refund-desk.json',
     title: 'A refund decision',
     about: 'Workers in parallel, then a merge with a conflict and an exclusion.',
     madeWith: 'Full run record',
+  },
+  {
+    file: 'langgraph-wrong-number.json',
+    title: 'A wrong answer',
+    about: 'A memo says to buy a company. Follow its debt figure back to the step that changed it.',
+    madeWith: 'LangGraph, OpenInference',
+    origin: '1.84M',
   },
   {
     file: 'vercel-ai-parallel.json',

@@ -10,8 +10,6 @@ import { useAnswer, useRun } from '../../state/hooks';
 import { useSelect } from '../../state/selection';
 import { CostFigure, useCosts } from '../agents/costs';
 
-const ROW = '-mx-2 flex w-[calc(100%+1rem)] items-center gap-2 rounded-md px-2 py-1 text-left hover:bg-hover';
-
 export function AgentPanel({ agent }: { agent: number }) {
   const { agents } = useRun().summary;
   const select = useSelect();
@@ -53,7 +51,7 @@ export function AgentPanel({ agent }: { agent: number }) {
           <div>
             <Paged items={detail.turns} size={30}>
               {(turn, index) => (
-                <button key={turn.key} className={ROW} onClick={() => select.span(turn.key)}>
+                <button key={turn.key} className="side-row" onClick={() => select.span(turn.key)}>
                   <span className="font-medium whitespace-nowrap">Turn {index + 1}</span>
                   {turn.from.length > 0 && <Badge>← {turn.from.map((from) => agents[from]).join(', ')}</Badge>}
                   {turn.errors > 0 && <Badge tone="error">{plural(turn.errors, 'error')}</Badge>}
@@ -72,7 +70,7 @@ export function AgentPanel({ agent }: { agent: number }) {
           <div>
             <Paged items={detail.edges} size={80}>
               {({ from, to, count }) => (
-                <button key={`${from} ${to}`} className={ROW} onClick={() => select.edge(from, to)}>
+                <button key={`${from} ${to}`} className="side-row" onClick={() => select.edge(from, to)}>
                   <span className="w-8 shrink-0 text-muted">{from === agent ? 'to' : 'from'}</span>
                   <AgentName agent={from === agent ? to : from} />
                   <span className="ml-auto text-xs text-muted tabular-nums">×{grouped(count)}</span>

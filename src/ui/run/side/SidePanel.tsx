@@ -1,5 +1,4 @@
 import { keyAt } from '../../../engine/columns';
-import { useHasGraph } from '../../graph/graph-drawn';
 import { Badge } from '../../kit/Badge';
 import { Empty } from '../../kit/Empty';
 import { Tabs } from '../../kit/Tabs';
@@ -11,19 +10,12 @@ import { useFindings } from '../detections/findings-context';
 import { EdgePanel } from '../handoff/EdgePanel';
 import { ConflictsPanel } from '../merge/ConflictsPanel';
 import { ExclusionsPanel } from '../merge/ExclusionsPanel';
+import { OriginPanel } from '../origin/OriginPanel';
+import { PathBar } from '../origin/PathBar';
+import { UnsourcedMarks } from '../origin/UnsourcedMarks';
 import { SpanPanel } from '../span/SpanPanel';
 import { AgentPanel } from './AgentPanel';
-
-function StartPanel() {
-  const hasGraph = useHasGraph();
-  return (
-    <Empty title="Nothing is selected">
-      <p>Click a span to see what it was handed, what it said and what it cost.</p>
-      {hasGraph && <p>In the graph, click an agent for its turns, or an edge for its hand-offs.</p>}
-      <p>Press ? for the keys.</p>
-    </Empty>
-  );
-}
+import { StartPanel } from './StartPanel';
 
 /** Whatever is selected: a span, else an edge, else an agent. */
 function Selection() {
@@ -35,7 +27,16 @@ function Selection() {
     useAgentIn('from'),
     useAgentIn('to'),
   ];
-  if (row >= 0) return <SpanPanel spanKey={keyAt(snapshot, row)} />;
+  if (row >= 0) {
+    const spanKey = keyAt(snapshot, row);
+    return (
+      <div data-text-span={spanKey}>
+        <UnsourcedMarks spanKey={spanKey}>
+          <SpanPanel spanKey={spanKey} />
+        </UnsourcedMarks>
+      </div>
+    );
+  }
   if (key) {
     return (
       <Empty title="That span is not in this run">
@@ -60,7 +61,17 @@ export default function SidePanel() {
       viewKey="tab"
       label="Details"
       tabs={[
-        { id: 'span', title: 'Span', panel: <Selection /> },
+        {
+          id: 'span',
+          title: 'Span',
+          panel: (
+            <>
+              <PathBar />
+              <Selection />
+            </>
+          ),
+        },
+        { id: 'origin', title: 'Origin', panel: <OriginPanel /> },
         {
           id: 'conflicts',
           title: 'Conflicts',

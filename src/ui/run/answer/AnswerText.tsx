@@ -1,0 +1,55 @@
+import { useRef, type ReactNode } from 'react';
+import { AgentDot } from '../../kit/Agent';
+import { EvidenceBadge } from '../../kit/Fields';
+import { SpanLink } from '../../kit/links';
+import { useFirstMarkInView } from '../../kit/marks';
+import { useAnswer, useRun, useView } from '../../state/hooks';
+import { TraceableText } from '../origin/TraceableText';
+import { UnsourcedMarks } from '../origin/UnsourcedMarks';
+
+function Text({ text, spanKey }: { text: string; spanKey: string }) {
+  const box = useRef<HTMLDivElement>(null);
+  useFirstMarkInView(box, useView('q'), 'match');
+  return (
+    // oxlint-disable-next-line jsx-a11y/no-noninteractive-tabindex -- a long answer is scrolled by keyboard
+    <div ref={box} tabIndex={0} role="group" aria-label="Text of the answer" className="min-h-0 overflow-y-auto px-4 pb-2.5">
+      <div className="max-w-4xl leading-5">
+        <UnsourcedMarks>
+          <TraceableText text={text} spanKey={spanKey} />
+        </UnsourcedMarks>
+      </div>
+      <p className="pt-1.5 text-xs text-muted select-none">Click a value, or select any text, to see where it came from.</p>
+    </div>
+  );
+}
+
+export default function AnswerText({ waiting }: { waiting: ReactNode }) {
+  const { agents, task } = useRun().summary;
+  const { data: answer } = useAnswer('answer');
+  if (!answer) return waiting;
+  if (answer.reason !== undefined) {
+    return (
+      <div className="min-h-0 space-y-1 overflow-y-auto px-4 pb-3 wrap-anywhere">
+        <p>{answer.reason}</p>
+        {task.error && <p className="line-clamp-2 text-xs text-error">{task.error}</p>}
+      </div>
+    );
+  }
+  const { text, span, evidence } = answer;
+  return (
+    <>
+      <p className="absolute top-2.5 right-3 left-20 flex h-5 items-center gap-2 text-xs">
+        <SpanLink
+          span={span}
+          title="Go to the step that wrote it"
+          className="flex min-w-0 items-center gap-1.5 text-muted hover:underline"
+        >
+          {span.agent >= 0 && <AgentDot agent={span.agent} />}
+          <span className="truncate">{agents[span.agent] ?? span.label}</span>
+        </SpanLink>
+        {evidence === 'inferred' && <EvidenceBadge evidence={evidence} />}
+      </p>
+      <Text text={text} spanKey={span.key} />
+    </>
+  );
+}

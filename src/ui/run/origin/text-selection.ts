@@ -1,0 +1,42 @@
+/** Text that the reader has selected in the viewer. */
+export interface SelectedText {
+  text: string;
+  range: Range;
+  /** The element in which it begins. */
+  element: Element;
+}
+
+/** Chromium's shadow roots have a selection of their own, and the document's names only their host. */
+type Root = Node & { getSelection?(): Selection | null };
+
+export const selectionOf = (node: Node): Selection | null => (node.getRootNode() as Root).getSelection?.() ?? getSelection();
+
+function rangeOf(selection: Selection, root: Root): Range | undefined {
+  if (!(root instanceof ShadowRoot && selection === getSelection() && 'getComposedRanges' in selection))
+    return selection.rangeCount > 0 ? selection.getRangeAt(0) : undefined;
+  const [ends] = selection.getComposedRanges({ shadowRoots: [root] });
+  const range = ends && new Range();
+  range?.setStart(ends!.startContainer, ends!.startOffset);
+  range?.setEnd(ends!.endContainer, ends!.endOffset);
+  return range;
+}
+
+/** `undefined` when nothing is selected, or when the selection begins outside `viewer` or in one of its fields. */
+export function selectedText(viewer: HTMLElement): SelectedText | undefined {
+  const selection = selectionOf(viewer);
+  const range = selection && rangeOf(selection, viewer.getRootNode());
+  if (!range || range.collapsed || !viewer.contains(range.startContainer)) return undefined;
+  const { startContainer: node } = range;
+  const text = selection.toString().trim();
+  return text ? { text, range, element: node instanceof Element ? node : node.parentElement! } : undefined;
+}
+
+/** The key of the span whose text `element` shows, where the page says. */
+export function spanOfText(element: Element): string | undefined {
+  const holder = element.closest<HTMLElement>('[data-text-span], [data-span-id]');
+  return holder?.dataset.textSpan || holder?.dataset.spanId;
+}
+
+/** A drag that selects text inside a control ends in a click on it, which the reader did not mean. A key's click has no `detail`. */
+export const endsSelection = ({ currentTarget, detail }: { currentTarget: HTMLElement; detail: number }): boolean =>
+  detail > 0 && selectedText(currentTarget) !== undefined;

@@ -1,0 +1,52 @@
+import type { OriginDetail, OriginStep } from '../../../api/origin';
+
+type Source = OriginDetail['source'];
+
+/** Who took a step. What the user said is recorded on the first span that got it, whose agent did not say it. */
+export const actorOf = ({ act, agent, span }: OriginStep): string => (act === 'said' ? 'The user' : (agent ?? span.label));
+
+/** What a step did with the text, after its actor's name. */
+export function deedOf({ act, by }: OriginStep, isFirst: boolean): string {
+  return {
+    said: 'said it',
+    wrote: isFirst ? 'wrote it' : 'repeated it',
+    called: `passed it to ${by ?? 'a tool'}`,
+    returned: `got it from ${by ?? 'a tool'}`,
+    instructions: 'had it in its instructions',
+    tools: 'had it in a tool’s definition',
+    passed: 'was handed it by code',
+    held: 'had it',
+  }[act];
+}
+
+/** The rest of a sentence that begins with the traced text. */
+export function sourceOf(source: Source, step: OriginStep): string {
+  const { act, by, agent, span } = step;
+  const actor = actorOf(step);
+  const place = act === 'instructions' ? 'the instructions of' : act === 'tools' ? 'a tool definition of' : undefined;
+  return {
+    user: 'came from the user',
+    tool: `came from the tool ${by ?? span.label}${agent ? `, called by ${agent}` : ''}`,
+    model: `was first written by ${actor}`,
+    program: place ? `came from ${place} ${actor}` : `came from the program, and first appears at ${actor}`,
+    unknown: `first appears at ${actor}, but its source is unknown`,
+  }[source];
+}
+
+/** Why the search ended there. An unknown source brings its own reason. */
+export const REASONS: Record<Source, string | undefined> = {
+  user: undefined,
+  tool: 'It is in the tool’s result, and not in its arguments.',
+  model: 'It is in nothing that this model call was given.',
+  program: 'No earlier step is seen to have supplied it.',
+  unknown: undefined,
+};
+
+/** The label of the origin's node on the graph. */
+export const NODE_TAGS: Record<Source, string> = {
+  user: 'origin: user',
+  tool: 'origin: tool',
+  model: 'origin',
+  program: 'origin: program',
+  unknown: 'first seen',
+};
