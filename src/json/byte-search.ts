@@ -7,9 +7,18 @@ function pairOf(first: number, second: number): number {
   return ((first & 31) << 5) | (second & 31);
 }
 
+export const lowerBytes = (word: string): Uint8Array => new TextEncoder().encode(word.toLowerCase());
+
+/** Whether an ASCII word, as `lowerBytes` gives it, begins at `at` in any case. */
+export function isAt(bytes: Uint8Array, at: number, letters: Uint8Array): boolean {
+  let matched = 0;
+  while (matched < letters.length && LOWER[bytes[at + matched]!] === letters[matched]) matched++;
+  return matched === letters.length;
+}
+
 /** Makes a search for an ASCII word in any case. It gives the last place in `[start, end)` where the word begins, or -1. */
 export function lastPlaceOf(word: string): (bytes: Uint8Array, start: number, end: number) => number {
-  const letters = new TextEncoder().encode(word.toLowerCase());
+  const letters = lowerBytes(word);
   const { length } = letters;
   const gap = length > 1 ? 1 : 0;
   // Wherever the word lies, it covers one of the byte pairs at this distance. With a fixed step, no read waits for the last.
@@ -21,9 +30,7 @@ export function lastPlaceOf(word: string): (bytes: Uint8Array, start: number, en
       for (let offsets = offsetsOfPair[pairOf(bytes[probe]!, bytes[probe + gap]!)]!; offsets !== 0; offsets &= offsets - 1) {
         const at = probe - 31 + Math.clz32(offsets & -offsets);
         if (at < start) break;
-        let matched = 0;
-        while (matched < length && LOWER[bytes[at + matched]!] === letters[matched]) matched++;
-        if (matched === length) return at;
+        if (isAt(bytes, at, letters)) return at;
       }
     }
     return -1;

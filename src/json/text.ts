@@ -46,8 +46,11 @@ export function textOf(text: Text): string {
 const SHORT_ESCAPES = new Map(Object.entries({ '"': '"', '\\': '\\', '/': '/', b: '\b', f: '\f', n: '\n', r: '\r', t: '\t' }));
 const CODE_ESCAPE = /u[\da-fA-F]{4}/y;
 
-/** Undoes one level of JSON escapes in any text. What is not a valid escape stays as it is. */
-export function unescapeAnywhere(text: string): string {
+/**
+ * Undoes one level of JSON escapes in any text. What is not a valid escape stays as it is. `undone` hears where each escape ends,
+ * in the result and in `text`.
+ */
+export function unescapeAnywhere(text: string, undone?: (end: number, writtenEnd: number) => void): string {
   let result = '';
   let copied = 0;
   for (let at = text.indexOf('\\'); at >= 0; at = text.indexOf('\\', Math.max(at + 1, copied))) {
@@ -56,6 +59,7 @@ export function unescapeAnywhere(text: string): string {
     if (char === undefined && !CODE_ESCAPE.test(text)) continue;
     result += text.slice(copied, at) + (char ?? String.fromCharCode(parseInt(text.slice(at + 2, at + 6), 16)));
     copied = at + (char === undefined ? 6 : 2);
+    undone?.(result.length, copied);
   }
   return result + text.slice(copied);
 }
