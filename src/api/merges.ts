@@ -1,4 +1,4 @@
-import type { Analysis } from '../analysis/analyse';
+import type { Analysis, Merge } from '../analysis/analyse';
 import { diagnose } from '../analysis/diagnosis/diagnose';
 import { handoffPayload } from '../analysis/handoffs/payload';
 import type { InferredMerge, Inclusion } from '../analysis/merges/inferred-merges';
@@ -6,9 +6,11 @@ import { NgramIndex } from '../analysis/text/ngram-index';
 import { timelineOf } from '../analysis/turns/timeline';
 import { spanOutput } from '../analysis/turns/turn-content';
 import { agentName, promptOf } from '../analysis/turns/turn-text';
+import type { Turn } from '../analysis/turns/turns';
 import { payloadText } from '../trace/content';
-import { NO_SPAN } from '../trace/tree';
+import { NO_SPAN, type IndexIntoSpans } from '../trace/tree';
 import { withMatches, type MarkedText } from './marked-text';
+import { handoffsAt } from './span';
 import { spanHandle, type SpanHandle } from '../analysis/span-label';
 
 /** A result that a merge weighed. */
@@ -59,6 +61,36 @@ function inferredInputs(analysis: Analysis, { span, results }: InferredMerge): M
   );
 }
 
+/** The turns that worked beside those which a recorded merge names, since the merge before it, and of which no merge says anything. */
+function unmentionedWorkers(analysis: Analysis, merge: Merge): Turn[] {
+  const { run, turns, recordedMerges } = analysis;
+  const timeline = timelineOf(analysis);
+  const namedBy = ({ selected, excluded }: Merge) =>
+    [...selected, ...excluded.map(({ spanId }) => spanId)].map((id) => run.find(id)).filter((span) => span !== NO_SPAN);
+  const holds = (outer: IndexIntoSpans, inner: IndexIntoSpans) => outer <= inner && inner < run.after[outer]!;
+  // A record may name a worker by its turn, by a call inside it, or by the tool call that ran it.
+  const callerOf = (turn: Turn | undefined) => (turn && holds(turn.span, merge.span) ? turn : turn?.above);
+  const callers = new Set([turns.turnOf[merge.span], ...namedBy(merge).map((span) => callerOf(turns.turnOf[span]))]);
+  const named = recordedMerges.flatMap(namedBy);
+  const called = new Set(named.flatMap((span) => handoffsAt(analysis, span)).map((at) => analysis.handoffs[at]!.receiver));
+  const isNamed = (turn: Turn) =>
+    called.has(turn) ||
+    named.some(
+      (span) => turns.turnOf[span] === turn || holds(turn.span, span) || (holds(span, turn.span) && !holds(span, merge.span)),
+    );
+  const earlier = recordedMerges
+    .map(({ span }) => span)
+    .filter((span) => run.parent[span] === run.parent[merge.span] && timeline.byStart(span, merge.span) < 0);
+  return timeline.turns.filter(
+    (turn) =>
+      callers.has(turn.above) &&
+      !holds(turn.span, merge.span) &&
+      timeline.byStart(turn.span, merge.span) < 0 &&
+      earlier.every((span) => timeline.byStart(span, turn.span) < 0) &&
+      !isNamed(turn),
+  );
+}
+
 const allMerges = async (analysis: Analysis) => [...analysis.recordedMerges, ...(await diagnose(analysis)).inferredMerges];
 
 /** The positions of the run's merges, recorded and inferred. Those with something under `heading` come first. */
@@ -91,6 +123,9 @@ export async function mergeDetail(analysis: Analysis, position: number) {
     excluded: merge.excluded.map(({ spanId, reason }) => ({ ...input(spanId), reason })),
     /** Results of which the trace does not show whether they were used. */
     unknown: [...(inferred?.values() ?? [])].filter(({ reach }) => reach === 'unknown'),
+    /** Workers that a recorded merge neither selects nor excludes. */
+    unmentioned: inferred ? [] : unmentionedWorkers(analysis, merge).map(({ span }) => input(run.spans[span]!.spanId)),
+    cut: merge.cut,
     conflicts: merge.conflicts.map((conflict) => ({ ...conflict, a: input(conflict.a), b: input(conflict.b) })),
   };
 }

@@ -45,7 +45,7 @@ function mergeRoles(analysis: Analysis, spanId: string) {
     const outcome = exclusion ? 'excluded' : merge.selected.includes(spanId) ? 'selected' : undefined;
     const conflicts = merge.conflicts
       .filter(({ a, b }) => a === spanId || b === spanId)
-      .map(({ a, b, description, resolution }) => ({ other: labelOf(a === spanId ? b : a), description, resolution }));
+      .map(({ a, b, ...account }) => ({ other: labelOf(a === spanId ? b : a), ...account }));
     return outcome || conflicts.length > 0
       ? { merge: spanHandle(analysis, merge.span), outcome, reason: exclusion?.reason ?? undefined, conflicts }
       : [];

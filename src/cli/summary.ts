@@ -97,10 +97,10 @@ function mergeLines({ merges, handoffs }: RunReport): string[] {
       ...(results ?? []).flatMap(({ reach, ...worker }) =>
         reach === 'part' || reach === 'elsewhere' || reach === 'unknown' ? `  ${who(worker.spanId)}: ${REACH_NOTES[reach]}` : [],
       ),
-      ...conflicts.map(({ a, b, description, resolution }) =>
+      ...conflicts.map(({ a, b, description, resolution, cut }) =>
         evidence === 'inferred'
           ? `  possible conflict: ${excerpt(description)}`
-          : `  conflict, ${who(a)} and ${who(b)}: ${excerpt(description)} ${resolution ? `Resolved: ${excerpt(resolution)}` : 'No resolution recorded.'}`,
+          : `  conflict, ${who(a)} and ${who(b)}: ${excerpt(description)}${resolution ? ` Resolved: ${excerpt(resolution)}` : cut ? '' : ' No resolution recorded.'}${cut ? ' (the record is cut off here)' : ''}`,
       ),
     ];
   });

@@ -25,6 +25,26 @@ test.each([[[{ a, b }]], [[[a, b]]], [[{ spans: [a, b] }]], [[a, b]]])('a confli
   ]);
 });
 
+test.each([
+  ['a list of objects', `[{"a": "${a}", "b": "${b}", "description": "Who p`],
+  ['a list of lists', `[["${a}", "${b}", "Who p`],
+  ['a list of texts', [`{"a": "${a}", "b": "${b}", "description": "Who p`]],
+])('a conflict that a length limit cut in %s is marked as cut', async (_, conflicts) => {
+  expect((await mergeOf({ 'merge.conflicts': conflicts })).conflicts).toEqual([
+    { a, b, description: 'Who p', resolution: null, cut: true },
+  ]);
+});
+
+test('a cut list of results keeps its whole ids, and a cut list of reasons lends no reason to another result', async () => {
+  const attributes = {
+    selected_output_refs: `["${a}", "${b.slice(0, 5)}`,
+    excluded_output_refs: [b, c],
+    exclusion_reason: '["La',
+  };
+  const { recordedMerges } = await analysisOf(otlp(span('m', 'merge', [0, 1], attributes)));
+  expect(recordedMerges[0]).toMatchObject({ selected: [a], excluded: [{ reason: 'La' }, { reason: null }], cut: true });
+});
+
 test('the root gives goal, budget, stop reason, tenant and workflow', async () => {
   const attributes = { 'task.goal': 'Ship it', budget_tokens: '500', 'budget.usd': 0.5, 'stop.reason': 'budget_exhausted' };
   const { task } = await analysisOf(

@@ -3,7 +3,8 @@ import { LazyText, textOf } from './text';
 import { asText, isObject, isText, isTooDeep, MAX_VALUE_DEPTH, parseJson, type Json, type JsonObject } from './value';
 
 const STARTS_LIKE_JSON = /^\s*[[{]/;
-const MAY_ROUND = /\d{16}/;
+/** A number that `JSON.parse` may round, or that would be written differently afterwards, such as `129.00` or `1e-05`. */
+const MAY_CHANGE = /\d{16}|[:,[]\s*-?\d+(?:\.\d*0|\.0{6}\d+|(?:\.\d+)?[eE][-+]?\d+)\s*[,\]}]/;
 const NO_ENVELOPE: ReadonlySet<string> = new Set();
 const salvaged = new WeakSet<object>();
 
@@ -17,12 +18,17 @@ export function parseEmbedded(text: string): Json | undefined {
 }
 
 function parse(text: string): Json | undefined {
-  const plain = MAY_ROUND.test(text) ? undefined : parseJson(text);
+  const plain = MAY_CHANGE.test(text) ? undefined : parseJson(text);
   if (plain !== undefined) return plain as Json;
   // The byte pass also reads NaN and cut text.
   const block = new TextEncoder().encode(text + '\0'.repeat(PADDING));
   const documents: (Json | undefined)[] = [];
-  const parser = new JsonParser({ envelopeKeys: NO_ENVELOPE, take: () => false, document: (value) => documents.push(value) });
+  const parser = new JsonParser({
+    envelopeKeys: NO_ENVELOPE,
+    keepsSpellings: true,
+    take: () => false,
+    document: (value) => documents.push(value),
+  });
   try {
     parser.read(block, 0, true);
     return documents.length === 1 ? documents[0] : undefined;

@@ -14,11 +14,13 @@ export interface OutlineLine {
   embedded?: boolean;
 }
 
-const MAX_EMBEDDING = 4;
+export const MAX_EMBEDDING = 4;
 const MAX_INDENT = 40;
 const NEXT_TOKEN = /"|\[\s*\]|\{\s*\}|[[\]{},]|[^\s"[\]{},:]+/g;
 
 const isJsonContainer = (text: string) => /^\s*[[{]/.test(text) && parseJson(text) !== undefined;
+/** There is nothing to open in it, and without its quotes a string would pass for a list or an object. */
+const IS_EMPTY = /^\s*[[{]\s*[\]}]\s*$/;
 
 /** The lines of a JSON list or object, with JSON inside strings opened too. `undefined` for other text. */
 export function outline(text: string): OutlineLine[] | undefined {
@@ -58,7 +60,8 @@ function append(lines: OutlineLine[], text: string, indent: number, firstKey: st
         key = string;
         continue;
       }
-      if (embedding < MAX_EMBEDDING && isJsonContainer(string)) append(lines, string, depth, key, embedding + 1);
+      if (embedding < MAX_EMBEDDING && isJsonContainer(string) && !IS_EMPTY.test(string))
+        append(lines, string, depth, key, embedding + 1);
       else lines.push({ depth, key, type: 'string', text: string, comma: false });
     } else {
       lines.push({ depth, key, type: 'literal', text: token.replace(/\s+/, ''), comma: false });
@@ -83,8 +86,10 @@ export const labelOf = ({ key }: OutlineLine): string => (key === undefined ? ''
 
 export const valueOf = ({ type, text }: OutlineLine): string => (type === 'string' ? `"${text}"` : text);
 
-/** The characters of the tree as the page lays it out, which are what a reader sees, selects and searches. Indentation is not among them. */
 export const shownLine = (line: OutlineLine): string => labelOf(line) + valueOf(line) + (line.comma ? ',' : '');
+
+/** The characters of the tree as the page lays it out, which are what a reader sees, selects and searches. Indentation is not among them. */
+export const shownText = (lines: OutlineLine[]): string => lines.map(shownLine).join('\n');
 
 /** Text as the page shows it: JSON indented, with escapes decoded and numbers exact; anything else unchanged. */
 export function readable(text: string): string {

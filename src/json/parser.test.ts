@@ -89,6 +89,19 @@ describe('JSON inside a string', () => {
     );
   });
 
+  test('keeps duplicate keys, and the quotes of a string that holds an empty list', () => {
+    expect(readable('{"a":1e-05,"a":"[]"}')).toBe('{\n  "a": 1e-05,\n  "a": "[]"\n}');
+  });
+
+  test.each(['129.00', '1.0', '1e-05', '-0.0', '0.00000012', '2E+3'])(
+    'keeps the spelling of %s when a part is written again',
+    (number) => {
+      const { call } = parseEmbedded(`{"call": {"amount": ${number}, "all": [7, ${number}]}}`);
+      expect(stringify({ ...call })).toBe(`{"amount":${number},"all":[7,${number}]}`);
+      expect(stringify({ ...call, amount: 5, all: undefined })).toBe('{"amount":5}');
+    },
+  );
+
   test.each(['退款', 'say "HI"', 'a<b', 'C:\\new'])('is searched decoded, for %j', (query) => {
     const asciiOnly = (text) => text.replace(/[^ -;=-~]/g, (char) => `\\u${char.charCodeAt(0).toString(16).padStart(4, '0')}`);
     const [value] = parse(JSON.stringify(asciiOnly(JSON.stringify({ text: '退款: say "hi" if a<b in C:\\new' }))));
@@ -103,12 +116,13 @@ test('a search of undecoded text finds exactly what a search of the decoded text
     maxLength: 90,
     size: 'max',
   });
+  const plain = (words) => words.toLowerCase().replace(/\s+/g, ' ');
   const escaped = (json, pattern) => json.replace(pattern, (char) => `\\u${char.charCodeAt(0).toString(16).padStart(4, '0')}`);
   fc.assert(
     fc.property(text, text, fc.constantFrom(/$^/g, /[é<]/g, /B/g), (content, words, pattern) => {
-      const query = (words.length % 2 ? words.slice(0, 3) : content.slice(words.length).slice(0, 8)) || 'n';
+      const query = (words.length % 2 ? words.slice(0, 3) : content.slice(words.length).slice(0, 8)).trim() || 'n';
       const [value] = parse(escaped(JSON.stringify(content), pattern));
-      expect(textMatcher(query)(value)).toBe(content.toLowerCase().includes(query.toLowerCase()));
+      expect(textMatcher(query)(value)).toBe(plain(content).includes(plain(query)));
     }),
     { seed: 3, numRuns: 1500 },
   );

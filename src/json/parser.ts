@@ -1,6 +1,6 @@
 import { SHORT_BYTES, shortString } from './string-table';
 import { LazyText, textOf } from './text';
-import { setField, type Json, type JsonObject } from './value';
+import { keepSpelling, setField, type Json, type JsonObject } from './value';
 
 export const MAX_NESTING = 1000;
 
@@ -21,6 +21,8 @@ export class JsonFault extends Error {
 export interface JsonVisitor {
   /** Keys that lead from the top of a document to its records. Nothing under any other key is offered. */
   envelopeKeys: ReadonlySet<string>;
+  /** Whether `stringify` should later write numbers as the input does. */
+  keepsSpellings?: boolean;
   /** Offers a finished object and its byte range. If taken, it is left out of the document. */
   take(object: JsonObject, start: number, end: number): boolean;
   /** A top-level value has ended. It is `undefined` when it was itself taken. */
@@ -215,6 +217,10 @@ export class JsonParser {
         if (end === length && (!isLast || depth > 0)) break;
         value = readWord(bytes, view, at, end);
         if (value === undefined) throw unexpected(bytes, at, offset, state);
+        if (visitor.keepsSpellings && container && Number.isFinite(value)) {
+          const spelling = wordAt(bytes, view, at, end);
+          if (spelling !== String(value)) keepSpelling(container, inList ? (container as Json[]).length : key, spelling);
+        }
         at = end;
       }
 
@@ -243,6 +249,9 @@ export class JsonParser {
   }
 }
 
+const wordAt = (bytes: Uint8Array, view: DataView, start: number, end: number): string =>
+  textOf(end - start > SHORT_BYTES ? new LazyText(bytes, start, end) : shortString(bytes, view, start, end, bytes[start]!));
+
 /** A number or a keyword; `undefined` for anything else. */
 function readWord(bytes: Uint8Array, view: DataView, start: number, end: number): Json | undefined {
   let integer = 0;
@@ -251,9 +260,7 @@ function readWord(bytes: Uint8Array, view: DataView, start: number, end: number)
   const hasLeadingZero = bytes[start] === 0x30 && end - start > 1;
   if (at === end && end > start && integer <= Number.MAX_SAFE_INTEGER && !hasLeadingZero) return integer;
 
-  const word = textOf(
-    end - start > SHORT_BYTES ? new LazyText(bytes, start, end) : shortString(bytes, view, start, end, bytes[start]!),
-  );
+  const word = wordAt(bytes, view, start, end);
   if (WORDS.has(word)) return WORDS.get(word);
   const parts = NUMBER.exec(word);
   if (!parts) return undefined;

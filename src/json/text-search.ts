@@ -1,9 +1,11 @@
 import { isAt, lastPlaceOf, lowerBytes } from './byte-search';
 import { firstPassing, memoized } from './collections';
+import { MAX_EMBEDDING } from './outline';
 import { LazyText, literalPattern, unescapeAnywhere } from './text';
 import { stringify, type Json } from './value';
 
-const MAX_EMBEDDING = 4;
+/** The text as it is, the strings of its JSON, and those of each level of JSON inside them that the page opens. */
+const LEVELS = 2 + MAX_EMBEDDING;
 
 /** The page lays JSON out with spacing of its own around these. */
 const JSON_PUNCTUATION = /[{}[\],:]/;
@@ -21,9 +23,12 @@ function between(before: string, after: string, isSpaced: boolean, endsWord: boo
   return `${marks}(?:\\s+${marks})?${quote}`;
 }
 
+/** A longer query is matched exactly, since its pattern would overflow the stack. */
+const LONGEST_LOOSE = 1500;
+
 /** Matches the query as a reader would: in any case, and however the text is broken into lines or its JSON is spaced. */
 function patternOf(query: string, flags = ''): RegExp {
-  const characters = [...query.trim().matchAll(/(\s*)(\S)(?=(\S?))/g)];
+  const characters = query.length > LONGEST_LOOSE ? [] : [...query.trim().matchAll(/(\s*)(\S)(?=(\S?))/g)];
   const pieces = characters.map(([, space, character, next], at) => {
     const gap = at > 0 ? between(characters[at - 1]![2]!, character!, space !== '', next === '') : '';
     return gap + literalPattern(character!);
@@ -41,7 +46,7 @@ function placesOf(wanted: RegExp, text: string, limit: number, level: number): P
   for (const { 0: found, index } of text.matchAll(wanted)) {
     if (places.push({ from: index, to: index + found.length }) === limit) return places;
   }
-  if (level === MAX_EMBEDDING || !text.includes('\\')) return places;
+  if (level === LEVELS) return places;
   const escapes: { end: number; shift: number }[] = [];
   const inner = unescapeAnywhere(text, (end, writtenEnd) => escapes.push({ end, shift: writtenEnd - end }));
   if (escapes.length === 0) return places;
@@ -127,10 +132,11 @@ export function textMatcher(asked: string): (value: Json | undefined) => boolean
 
   function inText(decoded: string): boolean {
     // Once inner JSON is unescaped, a query could match across what only looks like an escape, so try each level.
-    for (let text = decoded, level = 0; level < MAX_EMBEDDING; level++) {
+    for (let text = decoded, level = 0; level < LEVELS; level++) {
       if (wanted.test(text)) return true;
-      if (!text.includes('\\')) return false;
-      text = unescapeAnywhere(text);
+      const inner = unescapeAnywhere(text);
+      if (inner.length === text.length) return false;
+      text = inner;
     }
     return false;
   }

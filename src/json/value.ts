@@ -53,14 +53,28 @@ export function isTooDeep(value: Json | undefined, room = MAX_VALUE_DEPTH): bool
   return false;
 }
 
+/** On a list or an object: by key, the numbers that were not written as JavaScript writes them. Spreading an object keeps it. */
+const SPELLINGS = Symbol('spellings');
+type Holder = (JsonObject | Json[]) & { [SPELLINGS]?: Map<string | number, string> };
+
+/** Makes `stringify` write the number under `key` as `spelling`, such as `129.00`. */
+export function keepSpelling(holder: Holder, key: string | number, spelling: string): void {
+  (holder[SPELLINGS] ??= new Map()).set(key, spelling);
+}
+
+function stringifyIn(holder: Holder, key: string | number, value: Json | undefined): string {
+  const spelling = typeof value === 'number' ? holder[SPELLINGS]?.get(key) : undefined;
+  return spelling !== undefined && Object.is(Number(spelling), value) ? spelling : stringify(value);
+}
+
 /** Compact JSON for a value of the byte pass: text decoded, large integers exact. */
 export function stringify(value: Json | undefined): string {
   if (isText(value)) return JSON.stringify(textOf(value));
   if (value === undefined || value === null) return 'null';
   if (typeof value !== 'object') return Number.isFinite(Number(value)) ? String(value) : `"${value}"`;
-  if (Array.isArray(value)) return `[${value.map(stringify).join(',')}]`;
+  if (Array.isArray(value)) return `[${value.map((item, at) => stringifyIn(value, at, item)).join(',')}]`;
   const fields = Object.entries(value).filter(([, field]) => field !== undefined);
-  return `{${fields.map(([key, field]) => `${JSON.stringify(key)}:${stringify(field)}`).join(',')}}`;
+  return `{${fields.map(([key, field]) => `${JSON.stringify(key)}:${stringifyIn(value, key, field)}`).join(',')}}`;
 }
 
 /** What `JSON.parse` gives, or `undefined` for text that is not JSON. */

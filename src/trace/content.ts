@@ -40,6 +40,8 @@ export interface RecordedConflict {
   b: string;
   description: string;
   resolution: string | null;
+  /** A length limit cut the record in or after this conflict. */
+  cut?: true;
 }
 
 /** A merge as its span records it. Spans are named by id. */
@@ -48,6 +50,8 @@ export interface RecordedMerge {
   excluded: { spanId: string; reason: string | null }[];
   conflicts: RecordedConflict[];
   humanReview?: string;
+  /** A length limit cut the list of what was selected or excluded, or the reasons. */
+  cut?: true;
 }
 
 export type References = Partial<

@@ -3,20 +3,17 @@ import { useMemo, useState } from 'react';
 import { indentOf, labelOf, shownLine, valueOf, type OutlineLine } from '../../json/outline';
 import { Highlight } from './Highlight';
 import { LongText } from './LongText';
-import { marksWithin, useFindMarks, type FindMarks, type Mark } from './marks';
+import { marksWithin, type Mark } from './marks';
 import { Paged } from './Paged';
 
 const LINES_AT_FIRST = 120;
 const AROUND_MARK = 10;
 
-/** Marks are found in the whole tree as it is laid out, so that one can run from a key into its value, or over several lines. */
-function marksByLine(lines: OutlineLine[], findMarks: FindMarks): Map<OutlineLine, Mark[]> {
-  const texts = lines.map(shownLine);
-  const marks = findMarks(texts.join('\n'));
+function marksByLine(lines: OutlineLine[], marks: readonly Mark[]): Map<OutlineLine, Mark[]> {
   const byLine = new Map<OutlineLine, Mark[]>();
   let current: Mark[] = [];
   for (let at = 0, start = 0, next = 0; at < lines.length && (next < marks.length || current.length > 0); at++) {
-    const end = start + texts[at]!.length;
+    const end = start + shownLine(lines[at]!).length;
     while (next < marks.length && marks[next]!.from < end) current.push(marks[next++]!);
     if (current.length > 0) byLine.set(lines[at]!, marksWithin(current, start, end));
     start = end + 1;
@@ -41,9 +38,9 @@ function LineText({ line, marks }: { line: OutlineLine; marks: Mark[] }) {
   );
 }
 
-export function JsonTree({ lines }: { lines: OutlineLine[] }) {
-  const findMarks = useFindMarks();
-  const marks = useMemo(() => marksByLine(lines, findMarks), [lines, findMarks]);
+/** The marks are those of the tree's `shownText`, so that one can run from a key into its value, or over several lines. */
+export function JsonTree({ lines, marks: all }: { lines: OutlineLine[]; marks: readonly Mark[] }) {
+  const marks = useMemo(() => marksByLine(lines, all), [lines, all]);
   // Each fold remembers the marks under which it was made. New marks inside it open it.
   const [folds, setFolds] = useState<ReadonlyMap<OutlineLine, unknown>>(new Map());
   const isFolded = (line: OutlineLine) =>

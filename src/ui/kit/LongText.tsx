@@ -20,8 +20,10 @@ export function LongText({ text, marks: given }: { text: string; marks?: readonl
   // A cut between the halves of a surrogate pair would show neither.
   const whole = (at: number) => (text.codePointAt(at - 1)! > 0xffff ? at + 1 : at);
   return (
-    <Stretches length={text.length} first={FIRST_CHARACTERS} wanted={marks} around={AROUND_MARK} gap={gap}>
-      {(from, to) => <Highlight text={text.slice(whole(from), whole(to))} marks={marksWithin(marks, whole(from), whole(to))} />}
-    </Stretches>
+    <span className="whitespace-pre-wrap">
+      <Stretches length={text.length} first={FIRST_CHARACTERS} wanted={marks} around={AROUND_MARK} gap={gap}>
+        {(from, to) => <Highlight text={text.slice(whole(from), whole(to))} marks={marksWithin(marks, whole(from), whole(to))} />}
+      </Stretches>
+    </span>
   );
 }

@@ -1,5 +1,7 @@
 import type { MarkedText } from '../../api/marked-text';
 import { compact } from '../../trace/wording';
+import { Highlight } from './Highlight';
+import { marksWithin, useFindMarks } from './marks';
 
 const TAGS = { lost: 'del', added: 'ins', found: 'mark' } as const;
 /** Colour is never the only sign, so each tone has a line of its own. */
@@ -11,15 +13,17 @@ const LOOKS = {
 
 export function Marked({ marked: { text, ranges, omitted }, tone }: { marked: MarkedText; tone: keyof typeof TAGS }) {
   const Tag = TAGS[tone];
+  const marks = useFindMarks()(text);
+  const piece = (from: number, to: number) => <Highlight text={text.slice(from, to)} marks={marksWithin(marks, from, to)} />;
   return (
     <div className="whitespace-pre-wrap wrap-anywhere">
       {ranges.map(([from, to], index) => (
         <span key={from}>
-          {text.slice(ranges[index - 1]?.[1] ?? 0, from)}
-          <Tag className={LOOKS[tone]}>{text.slice(from, to)}</Tag>
+          {piece(ranges[index - 1]?.[1] ?? 0, from)}
+          <Tag className={LOOKS[tone]}>{piece(from, to)}</Tag>
         </span>
       ))}
-      {text.slice(ranges.at(-1)?.[1] ?? 0)}
+      {piece(ranges.at(-1)?.[1] ?? 0, text.length)}
       {omitted > 0 && (
         <p className="pt-2 font-sans text-xs text-muted">{compact(omitted)} characters are left out of the middle.</p>
       )}

@@ -1,5 +1,5 @@
 import { createContext, use, useCallback, useLayoutEffect, type RefObject } from 'react';
-import { literalPattern } from '../../json/text';
+import { placeFinder } from '../../json/text-search';
 import { useView } from '../state/hooks';
 
 /** The characters `[from, to)` of a text. The tone `match` is the search's own. */
@@ -19,12 +19,12 @@ export const MarksContext = createContext<FindMarks | undefined>(undefined);
 
 const MAX_MATCHES = 10_000;
 
+/** Every text on the page is searched for the same query, whose pattern is made once. */
+let latest: { query: string; find: ReturnType<typeof placeFinder> } | undefined;
+
 function matchesIn(text: string, query: string): Mark[] {
-  const marks: Mark[] = [];
-  for (const { 0: found, index } of text.matchAll(new RegExp(literalPattern(query), 'gi'))) {
-    if (marks.push({ from: index, to: index + found.length, tone: 'match' }) === MAX_MATCHES) break;
-  }
-  return marks;
+  if (latest?.query !== query) latest = { query, find: placeFinder(query, MAX_MATCHES) };
+  return latest.find(text).map((place) => ({ ...place, tone: 'match' }));
 }
 
 /** Finds all that is to be marked in a text, in order. */

@@ -27,19 +27,23 @@ export function CopyButton({ text, what }: { text: string; what: string }) {
   );
 }
 
+export const RawSwitch = ({ isRaw, setRaw }: { isRaw: boolean; setRaw(isRaw: boolean): void }) => (
+  <button
+    aria-pressed={isRaw}
+    title="Show the text without formatting"
+    className="-my-1 h-6 rounded px-1.5 text-xs text-muted hover:bg-chip aria-pressed:bg-chip aria-pressed:text-ink"
+    onClick={() => setRaw(!isRaw)}
+  >
+    Raw
+  </button>
+);
+
 /** Whether a text is shown without formatting, and the buttons that switch that and copy it. */
 export function useRawText(text: string, what: string) {
   const [isRaw, setRaw] = useState(false);
   const buttons = (
     <>
-      <button
-        aria-pressed={isRaw}
-        title="Show the text without formatting"
-        className="-my-1 h-6 rounded px-1.5 text-xs text-muted hover:bg-chip aria-pressed:bg-chip aria-pressed:text-ink"
-        onClick={() => setRaw(!isRaw)}
-      >
-        Raw
-      </button>
+      <RawSwitch isRaw={isRaw} setRaw={setRaw} />
       <CopyButton text={text} what={what} />
     </>
   );

@@ -1,4 +1,4 @@
-import type { ReactNode } from 'react';
+import { useState, type ReactNode } from 'react';
 import type { MergeDetail, MergeInput } from '../../../api/merges';
 import { AgentDot } from '../../kit/Agent';
 import { Badge, type Tone } from '../../kit/Badge';
@@ -8,8 +8,8 @@ import { EvidenceBadge, NotRecorded } from '../../kit/Fields';
 import { KindIcon } from '../../kit/KindIcon';
 import { SpanLink } from '../../kit/links';
 import { Paged } from '../../kit/Paged';
-import { CopyButton } from '../../kit/text-buttons';
-import { TraceText } from '../../kit/TraceText';
+import { CopyButton, RawSwitch } from '../../kit/text-buttons';
+import { RawText, TraceText } from '../../kit/TraceText';
 import { useAnswer } from '../../state/hooks';
 
 const EXAMPLE = `span.setAttributes({
@@ -46,18 +46,22 @@ function NoMergeRecord() {
   );
 }
 
-type Body = (merge: MergeDetail) => ReactNode;
+type Body = (merge: MergeDetail, isRaw: boolean) => ReactNode;
 
 function OneMerge({ position, children }: { position: number; children: Body }) {
   const { data: merge } = useAnswer('mergeDetail', position);
+  const [isRaw, setRaw] = useState(false);
   if (!merge) return <div aria-busy className="h-32" />;
   return (
     <section className="space-y-4">
-      <h2 className="flex flex-wrap items-center gap-2 text-[15px] font-semibold">
-        <KindIcon kind="merge" agent={merge.span.agent} />
-        <SpanLink span={merge.span} />
-        <EvidenceBadge evidence={merge.evidence} />
-      </h2>
+      <div className="flex items-center justify-between gap-2">
+        <h2 className="flex flex-wrap items-center gap-2 text-[15px] font-semibold">
+          <KindIcon kind="merge" agent={merge.span.agent} />
+          <SpanLink span={merge.span} />
+          <EvidenceBadge evidence={merge.evidence} />
+        </h2>
+        <RawSwitch isRaw={isRaw} setRaw={setRaw} />
+      </div>
       {merge.evidence === 'inferred' && (
         <div className="-mt-2 text-xs text-muted">
           No span records this merge, so it is worked out from the workers’ results and this call’s prompt.
@@ -66,7 +70,7 @@ function OneMerge({ position, children }: { position: number; children: Body }) 
           </HowToRecord>
         </div>
       )}
-      {children(merge)}
+      {children(merge, isRaw)}
     </section>
   );
 }
@@ -106,11 +110,11 @@ const REACHES: Record<NonNullable<MergeInput['reach']>, [Tone, string]> = {
 export const ReachBadge = ({ input: { reach } }: { input: MergeInput }) =>
   reach && <Badge tone={REACHES[reach][0]}>{REACHES[reach][1]}</Badge>;
 
-export function InputName({ input: { span, spanId } }: { input: MergeInput }) {
+export function InputName({ input: { span, spanId }, isCut }: { input: MergeInput; isCut?: boolean }) {
   if (!span)
     return (
       <span className="text-muted wrap-anywhere">
-        {spanId ? `Span ${spanId}, which is not in the trace` : 'No span is named'}
+        {isCut ? 'The id is cut off' : spanId ? `Span ${spanId}, which is not in the trace` : 'No span is named'}
       </span>
     );
   return (
@@ -121,11 +125,11 @@ export function InputName({ input: { span, spanId } }: { input: MergeInput }) {
   );
 }
 
-export const InputOutputText = ({ input }: { input: MergeInput }) =>
-  input.output ? (
-    <TraceText text={input.output} isProse />
-  ) : (
+export function InputOutputText({ input: { output }, isRaw }: { input: MergeInput; isRaw: boolean }) {
+  if (output) return isRaw ? <RawText text={output} /> : <TraceText text={output} isProse />;
+  return (
     <p>
       Output <NotRecorded />
     </p>
   );
+}

@@ -2,12 +2,12 @@ import { useQuery } from '@tanstack/react-query';
 import { loadPayload, placeOf, type LoadedPayload, type PayloadPlace } from '../../../sources/payloads';
 import { FailureNote } from '../../app/FailureNote';
 import { Badge, type Tone } from '../../kit/Badge';
-import { CopyButton } from '../../kit/text-buttons';
+import { useRawText } from '../../kit/text-buttons';
 import { Code } from '../../kit/Empty';
 import { Section } from '../../kit/Fields';
-import { TraceText } from '../../kit/TraceText';
 import { catalogQuery } from '../../state/catalog-query';
 import { useHome, useHost } from '../../state/hooks';
+import { PayloadView } from '../span/PayloadView';
 import type { NamedPayload } from './kept-payloads';
 
 const CHECKS: Record<LoadedPayload['check'], [Tone, label: string, warning?: string]> = {
@@ -29,6 +29,7 @@ function Loadable({ payload, place }: { payload: NamedPayload; place: PayloadPla
     enabled: false,
   });
   const name = payload.name.toLowerCase();
+  const [isRaw, buttons] = useRawText(data?.text ?? '', name);
   if (!data) {
     return (
       <div className="space-y-2">
@@ -45,10 +46,10 @@ function Loadable({ payload, place }: { payload: NamedPayload; place: PayloadPla
       <div className="flex items-center gap-2">
         <span className="flex-1 font-medium">{payload.name}</span>
         <Badge tone={tone}>{label}</Badge>
-        <CopyButton text={data.text} what={name} />
+        {buttons}
       </div>
       {warning && <p className="text-warning">{warning}</p>}
-      <TraceText text={data.text} />
+      <PayloadView payload={{ text: data.text }} isRaw={isRaw} isBare />
     </section>
   );
 }

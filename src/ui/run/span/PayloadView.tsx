@@ -1,23 +1,26 @@
 import { useState } from 'react';
 import type { SpanDetail } from '../../../api/span';
-import { messageText, payloadText, type Message, type Payload } from '../../../trace/content';
+import { messageText, partText, payloadText, type Message, type Payload } from '../../../trace/content';
 import { excerpt, plural } from '../../../trace/wording';
 import { Badge } from '../../kit/Badge';
 import { CopyButton } from '../../kit/text-buttons';
-import { LongText } from '../../kit/LongText';
+import { Highlight } from '../../kit/Highlight';
 import { useHasMarks } from '../../kit/marks';
 import { Paged } from '../../kit/Paged';
-import { TraceText } from '../../kit/TraceText';
+import { RawText, TraceText } from '../../kit/TraceText';
 import { PartView } from './PartView';
 
 const BOX = 'rounded-lg border bg-page px-3 py-2';
 const ORDINARY_ENDS = [undefined, 'completed', 'tool_call'];
 
-const Parts = ({ message }: { message: Message }) => (
-  <Paged items={message.parts} size={30}>
-    {(part, index) => <PartView key={index} part={part} />}
-  </Paged>
-);
+function Parts({ message }: { message: Message }) {
+  const hasMarks = useHasMarks();
+  return (
+    <Paged items={message.parts} size={30} isWanted={(part) => hasMarks(partText(part))}>
+      {(part, index) => <PartView key={index} part={part} />}
+    </Paged>
+  );
+}
 
 function MessageView({ message }: { message: Message }) {
   const hasMarks = useHasMarks();
@@ -31,7 +34,11 @@ function MessageView({ message }: { message: Message }) {
         <span className={isState ? 'text-xs text-muted' : 'eyebrow'}>
           {isState ? 'The graph’s state, besides its messages' : message.role}
         </span>
-        {message.name && <span className="truncate text-xs text-muted">{message.name}</span>}
+        {message.name && (
+          <span className="truncate text-xs text-muted">
+            <Highlight text={message.name} />
+          </span>
+        )}
         {!ORDINARY_ENDS.includes(message.finishReason) && (
           <Badge tone="warning">{message.finishReason!.replaceAll('_', ' ')}</Badge>
         )}
@@ -71,8 +78,8 @@ export function PayloadView({ payload, isRaw, isBare, folded = 0, foldedAs }: Pr
   return (
     <div className="space-y-2">
       {isRaw ? (
-        <div className={`${frame} font-mono text-xs whitespace-pre-wrap wrap-anywhere`}>
-          <LongText text={payloadText(payload)} />
+        <div className={frame}>
+          <RawText text={payloadText(payload)} />
         </div>
       ) : !messages ? (
         <div className={frame}>
@@ -95,10 +102,14 @@ export function PayloadView({ payload, isRaw, isBare, folded = 0, foldedAs }: Pr
           </Paged>
         </>
       )}
-      {cut && <p className="text-xs text-warning">The recorded value is cut off here, probably by an attribute length limit.</p>}
+      {cut && <CutOff />}
     </div>
   );
 }
+
+export const CutOff = ({ what = 'The recorded value' }: { what?: string }) => (
+  <p className="text-xs font-normal text-warning">{what} is cut off here, probably by an attribute length limit.</p>
+);
 
 export const Gone = ({ why }: { why: NonNullable<SpanDetail['gone']> }) => (
   <p className="text-muted">{why === 'expired' ? 'The payload has expired.' : 'The payload was left out of this export.'}</p>

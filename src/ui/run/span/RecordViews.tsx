@@ -3,6 +3,7 @@ import { duration } from '../../../trace/wording';
 import { Section } from '../../kit/Fields';
 import { Highlight } from '../../kit/Highlight';
 import { SpanLink } from '../../kit/links';
+import { useHasMarks } from '../../kit/marks';
 import { Paged } from '../../kit/Paged';
 import { CopyButton, useRawText } from '../../kit/text-buttons';
 import { TraceText } from '../../kit/TraceText';
@@ -10,9 +11,10 @@ import { useAnswer } from '../../state/hooks';
 import { PayloadView } from './PayloadView';
 
 function PairList({ pairs }: { pairs: Pairs }) {
+  const hasMarks = useHasMarks();
   return (
     <div className="divide-y">
-      <Paged items={pairs} size={100}>
+      <Paged items={pairs} size={100} isWanted={(pair) => pair.some(hasMarks)}>
         {([key, value]) => (
           <div key={key} className={`py-1.5 font-mono text-xs ${value.length < 60 ? 'flex flex-wrap gap-x-3' : ''}`}>
             <div className="flex items-start justify-between text-muted wrap-anywhere">
@@ -49,11 +51,12 @@ export function AttributesView({ spanKey }: { spanKey: string }) {
 
 export function EventsView({ spanKey }: { spanKey: string }) {
   const { data: record } = useAnswer('spanRecord', spanKey);
+  const hasMarks = useHasMarks();
   if (!record) return null;
   if (record.events.length + record.links.length === 0) return <None what="events or links" />;
   return (
     <div className="space-y-3">
-      <Paged items={record.events} size={30}>
+      <Paged items={record.events} size={30} isWanted={({ name, attributes }) => [name, ...attributes.flat()].some(hasMarks)}>
         {({ name, at, attributes }, index) => (
           <div key={index} className="rounded-lg border px-3 py-2">
             <p className="flex justify-between gap-2 font-medium wrap-anywhere">
@@ -68,7 +71,7 @@ export function EventsView({ spanKey }: { spanKey: string }) {
       </Paged>
       {record.links.length > 0 && (
         <Section title="Links">
-          <Paged items={record.links} size={30}>
+          <Paged items={record.links} size={30} isWanted={({ attributes }) => attributes.flat().some(hasMarks)}>
             {({ span, spanId, traceId, attributes }, index) => (
               <div key={index} className="rounded-lg border px-3 py-2 wrap-anywhere">
                 {span ? (

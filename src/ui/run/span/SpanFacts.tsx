@@ -53,7 +53,7 @@ const reference = (label: string, value: string): Field => [
 export function SpanFacts({ detail }: { detail: SpanDetail }) {
   const { model, provider, tokens } = detail;
   const call: Field[] = [
-    ['Model', model && (provider ? `${model} (${provider})` : model)],
+    ['Model', model && <Highlight key="model" text={provider ? `${model} (${provider})` : model} />],
     ...Object.entries(detail.settings).map(([name, value]): Field => [name, <LongText key={name} text={value} />]),
     [
       'Tokens',

@@ -14,6 +14,7 @@ import { useAnswer, useHost, useRun, useView } from '../../state/hooks';
 import { SpanFindings } from '../detections/SpanFindings';
 import { HandoffCard, ListedHandoff } from '../handoff/HandoffCard';
 import { InputOutput } from './InputOutput';
+import { CutOff } from './PayloadView';
 import { AttributesView, EventsView, RawView } from './RecordViews';
 import { SpanFacts } from './SpanFacts';
 
@@ -66,7 +67,7 @@ function Warnings({ detail: { error, redacted, dropped, isPlaceholder } }: { det
       {error && (
         <div className="max-h-56 space-y-0.5 overflow-y-auto rounded-lg bg-error-soft/60 px-3 py-2 whitespace-pre-wrap wrap-anywhere">
           <p className="font-semibold text-error">{error.code ? `Error: ${error.code}` : 'Error'}</p>
-          <p>{error.message ? <LongText text={error.message.trim()} /> : 'No message is recorded.'}</p>
+          <p>{error.message ? <LongText text={error.message} /> : 'No message is recorded.'}</p>
         </div>
       )}
       {redacted && redacted.length > 0 && (
@@ -96,12 +97,21 @@ function MergeRoleCard({ role: { merge, outcome, reason, conflicts } }: { role: 
           <SpanLink span={merge} />
         </span>
       </p>
-      {reason && <p>{reason}</p>}
-      {conflicts.map(({ other, description, resolution }, index) => (
-        <p key={index}>
-          <Badge tone="warning">conflicts with {other}</Badge> {description}{' '}
-          {resolution && <span className="text-muted">Resolved: {resolution}</span>}
+      {reason && (
+        <p>
+          <LongText text={reason} />
         </p>
+      )}
+      {conflicts.map(({ other, description, resolution, cut }, index) => (
+        <div key={index}>
+          <Badge tone="warning">conflicts with {other}</Badge> <LongText text={description} />{' '}
+          {resolution && (
+            <span className="text-muted">
+              Resolved: <LongText text={resolution} />
+            </span>
+          )}
+          {cut && <CutOff what="The record of conflicts" />}
+        </div>
       ))}
     </div>
   );
