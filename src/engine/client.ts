@@ -1,7 +1,7 @@
 import { proxy, transfer, wrap, type Endpoint } from 'comlink';
 import type { Engine } from './engine';
 
-export type EngineClient = Pick<Engine, 'open' | 'close' | 'ask' | 'askBoth' | 'survey'>;
+export type EngineClient = Pick<Engine, 'open' | 'close' | 'ask' | 'askBoth' | 'searchRuns' | 'survey'>;
 
 /** The page's end of the engine. The host makes the worker, since an offline file cannot load one from an address. */
 export function connectEngine(worker: Endpoint): EngineClient {
@@ -17,6 +17,7 @@ export function connectEngine(worker: Endpoint): EngineClient {
       return remote.open(id, target.type === 'stream' ? transfer(target, [target.stream]) : target, options, proxy(report));
     },
     close: (id) => void remote.close(id),
+    searchRuns: (session, query, except) => remote.searchRuns(session, query, except),
     survey: (input, listener, prices) => remote.survey(input, proxy(listener), prices),
     // Comlink's types lose the link between a question and its answer.
     ask: remote.ask as unknown as Engine['ask'],

@@ -1,3 +1,5 @@
+import type { Analysis } from '../analysis/analyse';
+import { matchCounts } from '../api/search';
 import type { PairAnswer, PairArguments, PairQuestion } from '../compare/questions';
 import type { Progress } from '../formats/read-spans';
 import type { SourceQuery, Survey, SurveyListener } from '../insights/survey';
@@ -101,6 +103,13 @@ export class Engine {
     return answer(this.find(ref).analysis, ...args);
   }
 
+  /** By run: how many of its spans hold the text. Runs without any are left out, and so is the run `except`. */
+  async searchRuns(session: string, query: string, except?: string): Promise<Map<string, number>> {
+    const analyses = this.analysesOf(session).filter(({ run }) => run.traceIds[0] !== except);
+    const counts = await matchCounts(analyses, query);
+    return new Map(analyses.flatMap(({ run }, at) => (counts[at] ? [[run.traceIds[0]!, counts[at]]] : [])));
+  }
+
   async askBoth<Name extends PairQuestion>(
     a: SideRef,
     b: SideRef,
@@ -114,9 +123,11 @@ export class Engine {
   async survey(input: SurveyInput, listener: SurveyListener, prices?: string): Promise<Survey> {
     const { survey } = await import('../insights/survey');
     if (!('session' in input)) return survey(input, listener, prices);
-    const runs = this.sessions.get(input.session)?.publisher.published[0] ?? [];
-    const analyses = runs.map(({ analysis }) => analysis);
-    return survey(analyses, listener, prices);
+    return survey(this.analysesOf(input.session), listener, prices);
+  }
+
+  private analysesOf(session: string): Analysis[] {
+    return this.sessions.get(session)?.publisher.published[0].map(({ analysis }) => analysis) ?? [];
   }
 
   private find({ session, run, revision }: RunRef): OpenRun {

@@ -44,13 +44,14 @@ export function changedFields(before: string, after: string): Pair[] {
 const escaped = (text: string) => JSON.stringify(text).slice(1, -1);
 const asciiOnly = (text: string) => text.replace(/[^\0-~]/g, (unit) => `\\u${unit.charCodeAt(0).toString(16).padStart(4, '0')}`);
 
-/** Compact, as Python writes it, and indented. */
+/** Compact, as Python writes it, and as JavaScript does, which respells numbers: on one line and indented. */
 function layouts(text: string): string[] {
   const value = parseEmbedded(text);
-  if (value === undefined) return [text, text, text];
+  if (value === undefined) return [text, text, text, text];
   const compact = stringify(value);
   const spaced = compact.replace(/"(?:[^"\\]|\\.)*"|[,:]/g, (token) => (token.length === 1 ? `${token} ` : token));
-  return [compact, spaced, /\d{16}/.test(compact) ? compact : JSON.stringify(JSON.parse(compact), null, 2)];
+  const rewritten = (indent: number) => (/\d{16}/.test(compact) ? compact : JSON.stringify(JSON.parse(compact), null, indent));
+  return [compact, spaced, rewritten(0), rewritten(2)];
 }
 
 /** The ways in which code writes a value into a prompt, each with the new value written the same way. */

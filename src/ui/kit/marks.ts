@@ -58,6 +58,9 @@ function bringIntoView(element: Element): void {
   }
 }
 
+export const firstMarkIn = (container: Element, tone?: Mark['tone']): Element | null =>
+  container.querySelector(`mark[data-tone${tone ? `=${tone}` : ''}]`);
+
 const READER_EVENTS = ['wheel', 'pointerdown', 'keydown'];
 
 /**
@@ -69,7 +72,7 @@ export function useFirstMarkInView(container: RefObject<Element | null>, subject
     const element = container.current;
     if (!element || subject === undefined) return;
     const show = () => {
-      const mark = element.querySelector(`mark[data-tone${tone ? `=${tone}` : ''}]`);
+      const mark = firstMarkIn(element, tone);
       if (mark) bringIntoView(mark);
     };
     const observer = new MutationObserver(show);

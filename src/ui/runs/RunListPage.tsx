@@ -1,16 +1,17 @@
-import { useState } from 'react';
 import type { OpenSummary, Overview } from '../../session/session';
 import { compact, duration, grouped, plural } from '../../trace/wording';
 import { TopBar } from '../app/TopBar';
 import { Badge, StatusBadge } from '../kit/Badge';
 import { clock } from '../kit/clock';
 import { Empty } from '../kit/Empty';
+import { Highlight } from '../kit/Highlight';
 import { ViewLink } from '../kit/links';
 import { Paged } from '../kit/Paged';
 import { useTitle } from '../kit/use-title';
 import { Notices } from '../run/Notices';
-import { useHost } from '../state/hooks';
-import { inputOf } from '../state/session-query';
+import { useRunMatches } from '../run/search/use-run-matches';
+import { useHost, useView, useViewValue } from '../state/hooks';
+import { inputOf, sessionIdOf } from '../state/session-query';
 
 const GRID =
   'grid grid-cols-[minmax(0,1fr)_auto] items-center gap-x-4 px-3 md:grid-cols-[minmax(0,1fr)_10rem_9rem_5rem_4rem_4rem_4rem]';
@@ -19,17 +20,27 @@ const FIGURE = 'text-right text-muted tabular-nums max-md:hidden';
 const searchable = ({ task, agents, traceIds, inputName }: OpenSummary) =>
   [task.goal?.text, task.name, task.status, inputName, ...agents, ...traceIds].join('\n').toLowerCase();
 
-function RunRow({ run, showsFile }: { run: OpenSummary; showsFile: boolean }) {
+/** `matches` is how many of the run's spans hold the search, which then goes along into the run. */
+function RunRow({ run, showsFile, matches }: { run: OpenSummary; showsFile: boolean; matches?: number }) {
   const { view } = useHost();
   const tokens = run.usage.inputTokens + run.usage.outputTokens;
   const details = [showsFile && run.inputName.split(/[\\/]/).at(-1), run.agents.slice(0, 8).join(', ') || run.task.name].filter(
     Boolean,
   );
   return (
-    <ViewLink to={{ ...inputOf(view.get()), run: run.id }} data-run={run.id} className={`${GRID} border-b py-2 hover:bg-hover`}>
+    <ViewLink
+      to={{ ...inputOf(view.get()), run: run.id, q: matches ? view.get().get('q')! : undefined }}
+      data-run={run.id}
+      className={`${GRID} border-b py-2 hover:bg-hover`}
+    >
       <span>
-        <span className="block truncate font-medium">{run.title}</span>
-        <span className="block truncate text-xs text-muted">{details.join(' · ')}</span>
+        <span className="block truncate font-medium">
+          <Highlight text={run.title} />
+        </span>
+        <span className="block truncate text-xs text-muted">
+          {matches && <span className="font-medium text-accent">{plural(matches, 'matching span')} · </span>}
+          <Highlight text={details.join(' · ')} />
+        </span>
       </span>
       <span className="flex gap-1.5">
         <StatusBadge status={run.task.status} />
@@ -49,10 +60,14 @@ function RunRow({ run, showsFile }: { run: OpenSummary; showsFile: boolean }) {
 
 /** The choice between the runs of one input. */
 export default function RunListPage({ overview: { runs, notices }, missing }: { overview: Overview; missing?: string }) {
-  const [filter, setFilter] = useState('');
+  const { view } = useHost();
+  const query = useView('q');
+  const revision = runs.reduce((sum, run) => sum + run.revision, runs.length);
+  const matches = useRunMatches(useViewValue(sessionIdOf), query, revision);
+  const isSearching = query !== undefined && !matches;
   const title = plural(runs.length, 'run');
   useTitle(title);
-  const shown = filter ? runs.filter((run) => searchable(run).includes(filter.toLowerCase())) : runs;
+  const shown = query ? runs.filter((run) => matches?.has(run.id) || searchable(run).includes(query.toLowerCase())) : runs;
   const files = new Set(runs.map(({ inputName }) => inputName));
   return (
     <>
@@ -65,16 +80,17 @@ export default function RunListPage({ overview: { runs, notices }, missing }: { 
               <h1 className="text-lg font-semibold">Choose a run</h1>
               <p className="text-muted wrap-anywhere">
                 {title} in {files.size === 1 ? runs[0]!.inputName : plural(files.size, 'file')}
+                <span role="status">{query && ` · ${isSearching ? 'searching…' : `${grouped(shown.length)} found`}`}</span>
               </p>
               {missing && <p className="text-warning wrap-anywhere">The address names run {missing}, which is not among them.</p>}
             </div>
             <input
               type="search"
               aria-label="Filter runs"
-              placeholder="Filter by goal, agent, status or id"
+              placeholder="Search goals, agents, ids and payloads"
               className="control w-72 max-w-full"
-              value={filter}
-              onChange={(event) => setFilter(event.target.value)}
+              value={query ?? ''}
+              onChange={(event) => view.set({ q: event.target.value })}
             />
           </div>
           <div aria-hidden className={`${GRID} border-b pb-1.5 text-xs text-muted`}>
@@ -88,10 +104,10 @@ export default function RunListPage({ overview: { runs, notices }, missing }: { 
           </div>
           <nav aria-label="Runs">
             <Paged items={shown} size={100}>
-              {(run) => <RunRow key={run.id} run={run} showsFile={files.size > 1} />}
+              {(run) => <RunRow key={run.id} run={run} showsFile={files.size > 1} matches={matches?.get(run.id)} />}
             </Paged>
           </nav>
-          {shown.length === 0 && <Empty title="No run matches the filter" />}
+          {shown.length === 0 && !isSearching && <Empty title="No run matches the filter" />}
         </div>
       </main>
     </>

@@ -1,11 +1,17 @@
 import { ChevronDown, ChevronUp, Search } from 'lucide-react';
-import { useEffect, useRef, useState } from 'react';
+import { useEffect, useMemo, useRef, useState } from 'react';
 import { keyAt } from '../../../engine/columns';
 import { grouped, plural } from '../../../trace/wording';
 import { useShortcuts } from '../../kit/use-shortcuts';
 import { useHost, useRun, useView } from '../../state/hooks';
 import { useSelect, useSelectedRow } from '../../state/selection';
+import { useRowFilter } from '../waterfall/use-row-filter';
+import { passes } from '../waterfall/visible-rows';
+import { MatchesElsewhere } from './MatchesElsewhere';
 import { hasSorted, lowerBound, useMatches } from './use-matches';
+
+/** A pattern that is much longer cannot be compiled. */
+const LONGEST_QUERY = 10_000;
 
 export function SearchBox() {
   const { view } = useHost();
@@ -13,11 +19,15 @@ export function SearchBox() {
   const select = useSelect();
   const selected = useSelectedRow();
   const query = useView('q') ?? '';
-  const matches = useMatches();
+  const all = useMatches();
+  const filter = useRowFilter();
+  const matches = useMemo(() => all?.filter((row) => passes(snapshot, filter, row)), [all, snapshot, filter]);
   const input = useRef<HTMLInputElement>(null);
   // One search runs at a time. What is typed meanwhile waits here, so a large trace is not searched once per key.
   const [typed, setTyped] = useState<string>();
   const isSearching = query !== '' && !matches;
+  // Once it is in the address, the address leads, so that Back brings its search back.
+  if (typed === query) setTyped(undefined);
   const jumpsToFirst = useRef(selected < 0);
 
   useEffect(() => {
@@ -27,7 +37,7 @@ export function SearchBox() {
       view.set({ q: typed });
     } else if (jumpsToFirst.current && matches) {
       jumpsToFirst.current = false;
-      if (matches.length > 0 && !hasSorted(matches, selected)) select.span(keyAt(snapshot, matches[0]!));
+      if (matches.length > 0) select.span(keyAt(snapshot, hasSorted(matches, selected) ? selected : matches[0]!));
     }
   }, [isSearching, typed, query, matches, selected, select, snapshot, view]);
 
@@ -45,7 +55,7 @@ export function SearchBox() {
       ? `${grouped(position)} of ${grouped(matches.length)}`
       : plural(matches.length, 'match', 'matches');
   return (
-    <search className="order-last flex h-7 w-full items-center gap-1.5 rounded-md border border-line-strong pr-1 pl-2 focus-within:border-accent sm:order-none sm:w-[26rem]">
+    <search className="relative order-last flex h-7 w-full items-center gap-1.5 rounded-md border border-line-strong pr-1 pl-2 focus-within:border-accent sm:order-none sm:w-[26rem]">
       <Search aria-hidden className="size-3.5 shrink-0 text-muted" />
       <input
         ref={input}
@@ -54,6 +64,7 @@ export function SearchBox() {
         placeholder="Search names, attributes and payloads"
         className="min-w-0 flex-1 outline-none! placeholder:text-muted"
         spellCheck={false}
+        maxLength={LONGEST_QUERY}
         value={typed ?? query}
         onChange={(event) => setTyped(event.target.value)}
         onKeyDown={(event) => {
@@ -87,6 +98,11 @@ export function SearchBox() {
           /
         </kbd>
       )}
+      <MatchesElsewhere
+        query={query || undefined}
+        hidden={(all?.length ?? 0) - (matches?.length ?? 0)}
+        showHidden={() => (jumpsToFirst.current = true)}
+      />
     </search>
   );
 }

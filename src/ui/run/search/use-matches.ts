@@ -1,11 +1,16 @@
 import { useQuery } from '@tanstack/react-query';
-import { useHost, useRun, useView } from '../../state/hooks';
+import { useHost, useRun, useView, useViewValue } from '../../state/hooks';
 import { questionQuery } from '../../state/session-query';
 
 /** The rows that match the search, in order. `undefined` with no search, or while it runs. */
 export function useMatches(): Int32Array | undefined {
   const query = useView('q');
-  const { data } = useQuery({ ...questionQuery(useHost(), useRun().ref, 'search', query ?? ''), enabled: query !== undefined });
+  // Whatever is on screen can be found, so while the Raw section is open, so can the fields that only records have.
+  const inRecords = useViewValue((view) => view.get('section') === 'raw');
+  const { data } = useQuery({
+    ...questionQuery(useHost(), useRun().ref, 'search', query ?? '', inRecords),
+    enabled: query !== undefined,
+  });
   return data?.rows;
 }
 

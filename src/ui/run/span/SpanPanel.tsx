@@ -6,17 +6,20 @@ import { Badge } from '../../kit/Badge';
 import { Highlight } from '../../kit/Highlight';
 import { KIND_NAMES, KindIcon } from '../../kit/KindIcon';
 import { LongText } from '../../kit/LongText';
+import { useFirstMarkInView } from '../../kit/marks';
 import { Paged } from '../../kit/Paged';
 import { Tabs } from '../../kit/Tabs';
 import { SpanLink } from '../../kit/links';
 import { SpanActions } from '../../replay/SpanActions';
 import { useAnswer, useHost, useRun, useView } from '../../state/hooks';
+import { useSpanChoice } from '../../state/selection';
 import { SpanFindings } from '../detections/SpanFindings';
 import { HandoffCard, ListedHandoff } from '../handoff/HandoffCard';
 import { InputOutput } from './InputOutput';
 import { CutOff } from './PayloadView';
 import { AttributesView, EventsView, RawView } from './RecordViews';
 import { SpanFacts } from './SpanFacts';
+import { useSectionOfMatch } from './use-section-of-match';
 
 function Heading({ detail }: { detail: SpanDetail }) {
   const figures = [
@@ -121,15 +124,15 @@ export function SpanPanel({ spanKey }: { spanKey: string }) {
   const { view } = useHost();
   const { data: detail } = useAnswer('spanDetail', spanKey);
   const top = useRef<HTMLDivElement>(null);
-  const query = useView('q');
+  const scroller = useRef<Element>(null);
+  const [query, choice] = [useView('q'), useSpanChoice()];
   useLayoutEffect(() => {
-    const panel = top.current?.closest('[role=tabpanel]');
-    if (!panel) return;
-    panel.scrollTop = 0;
-    const match = panel.querySelector('mark')?.getBoundingClientRect();
-    const { bottom, height } = panel.getBoundingClientRect();
-    if (match && match.bottom > bottom) panel.scrollTop = match.bottom - bottom + height / 2;
-  }, [detail?.key, query]);
+    scroller.current = top.current?.closest('[role=tabpanel]') ?? null;
+    if (scroller.current) scroller.current.scrollTop = 0;
+  }, [detail?.key]);
+  const search = query && detail?.key === spanKey ? `${choice} ${query}` : undefined;
+  useSectionOfMatch(top, spanKey, search);
+  useFirstMarkInView(scroller, search, 'match');
   if (!detail) return null;
   const { key } = detail;
   const main = (

@@ -10,6 +10,7 @@ import { RowGrid } from './RowGrid';
 import { ticks } from './ticks';
 import { Toolbar } from './Toolbar';
 import { useEmphasis } from './use-emphasis';
+import { NO_FILTERS } from './use-row-filter';
 import { useRows } from './use-rows';
 import { usePanToSelection, useTimeWindow } from './use-time-window';
 
@@ -72,7 +73,7 @@ export function Waterfall() {
       {rows.rows.length === 0 && (
         <div className="absolute inset-x-0 top-28 bottom-0 bg-page">
           <Empty title="No span matches the filters">
-            <button className="control" onClick={() => view.set({ agent: undefined, kind: undefined, errors: undefined })}>
+            <button className="control" onClick={() => view.set(NO_FILTERS)}>
               Clear filters
             </button>
           </Empty>

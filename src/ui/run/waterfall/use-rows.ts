@@ -1,11 +1,11 @@
 import { useMemo } from 'react';
 import { FLAG, keyAt, rowOfKey, type Columns } from '../../../engine/columns';
-import { SPAN_KINDS, type SpanKind } from '../../../trace/facts';
 import { NO_SPAN, type IndexIntoSpans } from '../../../trace/tree';
 import { hasSorted } from '../search/use-matches';
 import { useHost, useRun, useView } from '../../state/hooks';
 import { useRemembered } from '../../state/memory';
-import { useAgentIn, useSelectedRow, useSpanChoice } from '../../state/selection';
+import { useSelectedRow, useSpanChoice } from '../../state/selection';
+import { useRowFilter } from './use-row-filter';
 import { isPlumbing, passes, visibleRows, type Fold, type RowFilter } from './visible-rows';
 
 /** The reader's choice for single rows, by span key, since rows move as a run grows. `row` is where the span last was. */
@@ -36,18 +36,9 @@ export function useRows(needed: ReadonlySet<IndexIntoSpans>) {
   const { view } = useHost();
   const { snapshot, ref } = useRun();
   const selected = useSelectedRow();
-  const [agent, kind, errors, plumbing, folded] = [
-    useAgentIn('agent'),
-    useView('kind'),
-    useView('errors'),
-    useView('plumbing'),
-    useView('fold'),
-  ];
+  const folded = useView('fold');
   const fold: Fold = folded === 'all' || folded === 'turns' ? folded : 'none';
-  const filter = useMemo(
-    () => ({ agent, kind: SPAN_KINDS.indexOf(kind as SpanKind), errorsOnly: errors === '1', showsPlumbing: plumbing === 'show' }),
-    [agent, kind, errors, plumbing],
-  );
+  const filter = useRowFilter();
   const [choices, setChoices] = useRemembered('folds', NO_CHOICES);
   const [plumbingChoices, setPlumbingChoices] = useRemembered('plumbing', NO_CHOICES);
   const isAtRisk = selected !== NO_SPAN && (!passes(snapshot, filter, selected) || isPlumbing(snapshot, selected));
