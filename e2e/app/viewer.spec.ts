@@ -112,6 +112,7 @@ test('trace text stays text', async ({ page, ui, openTrace }) => {
   });
   await openTrace(otlp(agent('a', 'lead', [0, 10], [worker], { 'task.goal': markup })), `&span=${idOf('b')}`);
   await expect(ui.payload).toContainText(markup);
+  await ui.side.getByRole('button', { name: 'Format as Markdown' }).first().click();
   await expect(ui.side.locator('strong').first()).toHaveText('b');
   await expect(page.locator('img, main a')).toHaveCount(0);
   expect(await page.evaluate(() => window.ran)).toBeUndefined();
