@@ -47,3 +47,32 @@ test('a link or a search shows the plumbing that it selects', async ({ page, ui,
   await page.getByRole('searchbox').fill('needle');
   await expect(ui.selected).toHaveAttribute('data-span-id', idOf('prompt'));
 });
+
+test('the rows on a traced value’s path are lit and labelled, plumbing included', async ({ ui, openTrace }) => {
+  const filler = Array.from({ length: 60 }, (_, at) => tool(`wait${at}`, 'wait', [at, at + 1], { args: { at } }));
+  const trace = agent(
+    'lead',
+    'lead',
+    [0, 100],
+    [
+      ...filler,
+      tool('price', 'price', [60, 61], { args: { sku: 'kettle' }, result: 'net 4817' }),
+      span('convert', 'GET', [62, 63], { 'output.value': 'The gross price is 5732.' }),
+      chat('reply', [70, 80], {
+        input: [
+          ['system', 'Be brief.'],
+          ['user', 'The gross price is 5732.'],
+        ],
+        output: 'It costs 5732.',
+      }),
+    ],
+    { 'task.goal': 'What does the kettle cost?' },
+  );
+  await openTrace(otlp(trace));
+  await expect(ui.grid).toHaveAttribute('aria-rowcount', '63');
+  await openTrace(otlp(trace), '&origin=5732');
+  await expect(ui.row(idOf('convert'))).toHaveAttribute('data-path', 'origin');
+  await expect(ui.row(idOf('convert')).getByText('origin: program')).toBeInViewport();
+  await expect(ui.row(idOf('reply'))).toContainText('on the path');
+  await expect(ui.row(idOf('price'))).not.toHaveAttribute('data-path');
+});

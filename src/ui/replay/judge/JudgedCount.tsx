@@ -37,7 +37,7 @@ export function JudgedCount() {
   });
   if (detections.length === 0) return null;
   return (
-    <BadgeButton tone="accent" title="Go to the first of them" onClick={() => select.span(detections[0]!.span.key)}>
+    <BadgeButton tone="accent" title="Go to the first of them" onClick={() => select.jump(detections[0]!.span.key)}>
       {plural(detections.length, 'model-judged detection')}
     </BadgeButton>
   );

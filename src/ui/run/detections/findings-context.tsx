@@ -1,6 +1,6 @@
 import { createContext, use, useMemo, type ReactNode } from 'react';
 import type { Findings } from '../../../engine/findings';
-import { useSlowAnswer } from '../../state/use-slow-answer';
+import { useLateAnswer } from '../../state/late-answer';
 
 interface FindingsState {
   /** `undefined` until the rules have run. */
@@ -14,7 +14,7 @@ export const useFindings = (): Findings | undefined => useFindingsState().findin
 
 /** Asks what went wrong once the rows and the graph are drawn. */
 export function FindingsProvider({ children }: { children: ReactNode }) {
-  const { data, error } = useSlowAnswer('findings');
-  const state = useMemo(() => ({ findings: data, error: error ?? undefined }), [data, error]);
+  const { data, error } = useLateAnswer('findings', []);
+  const state = useMemo(() => ({ findings: data, error }), [data, error]);
   return <FindingsContext value={state}>{children}</FindingsContext>;
 }

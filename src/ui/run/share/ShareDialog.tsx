@@ -83,7 +83,7 @@ export default function ShareDialog({ close }: { close(): void }) {
           {!holdsSpans ? (
             <p className="text-muted">The file holds only agents’ names and figures. Credentials in names are redacted.</p>
           ) : removals.data ? (
-            <RemovalList removals={removals.data} show={(spanId) => (select.span(spanId), close())} />
+            <RemovalList removals={removals.data} show={(spanId) => (select.jump(spanId), close())} />
           ) : (
             removals.isPending && <p className="text-muted">Looking for credentials…</p>
           )}

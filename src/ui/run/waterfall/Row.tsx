@@ -6,11 +6,13 @@ import { SPAN_KINDS } from '../../../trace/facts';
 import type { Micros } from '../../../trace/time';
 import { compact, plural } from '../../../trace/wording';
 import { useFindings } from '../detections/findings-context';
+import { useOrigin } from '../origin/use-origin';
 import { Badge } from '../../kit/Badge';
 import { Highlight } from '../../kit/Highlight';
 import { KindIcon } from '../../kit/KindIcon';
 import { useRun } from '../../state/hooks';
 import { Bar } from './Bar';
+import { PathLabel } from './PathLabel';
 import { EXPANDER } from './visible-rows';
 
 export const ROW_HEIGHT = 26;
@@ -49,6 +51,13 @@ const drawn = ({ label, tone, detail }: RowBadge) => (
   </Badge>
 );
 
+const SHADES = {
+  selected: 'bg-accent/10 shadow-[inset_2px_0_var(--color-accent)]',
+  lit: 'bg-origin/25 shadow-[inset_2px_0_var(--color-trouble)] hover:bg-origin/40',
+  match: 'bg-match/25 shadow-[inset_2px_0_var(--color-match)] hover:bg-match/40',
+  plain: 'hover:bg-ink/4',
+};
+
 /** The grid handles its click, and a key of the grid does the same, so it is no tab stop. */
 function PlumbingButton({ count, isOpen }: { count: number; isOpen: boolean }) {
   const name = `${plural(count, 'span')} of plumbing`;
@@ -77,6 +86,8 @@ export const Row = memo(function Row(props: Props) {
   const [agent, sender, tokens] = [columns.agent[row]!, columns.from[row]!, columns.tokens[row]!];
   const namesAgent = kind === 'agent' || (flags & FLAG.turn && label === summary.agents[agent]);
   const found = useFindings()?.marks.get(keyAt(columns, row));
+  const part = useOrigin().parts.get(keyAt(columns, row));
+  const isLit = part === 'origin' || part === 'step';
   const badges: RowBadge[] = [...(columns.marks.get(row) ?? []), ...(found ?? [])];
   if (flags & FLAG.placeholder) badges.unshift({ label: 'placeholder', tone: 'warning' });
   if (sender !== -1) {
@@ -93,11 +104,12 @@ export const Row = memo(function Row(props: Props) {
       data-span-id={keyAt(columns, row)}
       data-row={row}
       data-match={isMatch || undefined}
+      data-path={part}
       aria-selected={isSelected}
       aria-level={level + 1}
       aria-rowindex={position + 1}
       aria-expanded={expander === EXPANDER.none ? undefined : expander === EXPANDER.open}
-      className={`${COLUMNS} absolute inset-x-0 cursor-default contain-strict ${isSelected ? 'bg-accent/10 shadow-[inset_2px_0_var(--color-accent)]' : isMatch ? 'bg-match/25 shadow-[inset_2px_0_var(--color-match)] hover:bg-match/40' : 'hover:bg-ink/4'}`}
+      className={`${COLUMNS} absolute inset-x-0 cursor-default contain-strict ${SHADES[isSelected ? 'selected' : isLit ? 'lit' : isMatch ? 'match' : 'plain']}`}
       style={{ top: position * ROW_HEIGHT, height: ROW_HEIGHT }}
     >
       <div
@@ -118,11 +130,12 @@ export const Row = memo(function Row(props: Props) {
           className={
             namesAgent
               ? AGENT_NAME
-              : `truncate ${trouble ? 'max-w-[55%] shrink-0' : ''} ${flags & FLAG.placeholder ? 'text-muted italic' : flags & FLAG.plumbing ? 'text-muted' : ''}`
+              : `truncate ${trouble || part ? 'max-w-[55%] shrink-0' : ''} ${flags & FLAG.placeholder ? 'text-muted italic' : flags & FLAG.plumbing ? 'text-muted' : ''}`
           }
         >
           <Highlight text={label} />
         </span>
+        {part && <PathLabel spanKey={keyAt(columns, row)} />}
         {trouble && <span className="flex min-w-6">{drawn(trouble)}</span>}
         {/* What does not fit here wraps out of sight, since a name cut short in a badge could be another agent's. */}
         <span className="-ml-1.5 flex h-full min-w-0 flex-1 flex-wrap overflow-hidden before:h-full">

@@ -3,10 +3,10 @@ import { useEffect, useEffectEvent, useId, useRef, type MouseEvent, type ReactNo
 import { keyAt } from '../../../engine/columns';
 import { useRun } from '../../state/hooks';
 import { useSelect, useSelectedRow } from '../../state/selection';
-import { useSlowAnswer } from '../../state/use-slow-answer';
 import { hasSorted, useMatches } from '../search/use-matches';
 import { Row, ROW_HEIGHT } from './Row';
 import type { Emphasis } from './use-emphasis';
+import { usePreviews } from './use-previews';
 import { useRowKeys } from './use-row-keys';
 import type { Rows } from './use-rows';
 import { useRowScroll } from './use-row-scroll';
@@ -15,8 +15,6 @@ import { EXPANDER } from './visible-rows';
 
 /** Deeper than this, rows are indented from the shallowest one in view instead of from the root. */
 const DEEP = 12;
-/** Previews are asked for in whole pages of this many rows, so that a small scroll finds them already there. */
-const PAGE = 32;
 const rowHeight = () => ROW_HEIGHT;
 
 interface Props {
@@ -27,7 +25,7 @@ interface Props {
 }
 
 /** The scrolling rows. Only those in view exist. */
-export function RowGrid({ rows: model, time, emphasis: { path }, children }: Props) {
+export function RowGrid({ rows: model, time, emphasis: { path, originRow }, children }: Props) {
   const { snapshot, summary } = useRun();
   const { rows, level, expander } = model;
   const select = useSelect();
@@ -44,7 +42,7 @@ export function RowGrid({ rows: model, time, emphasis: { path }, children }: Pro
     initialRect: { width: 0, height: innerHeight * 0.6 },
   });
 
-  useRowScroll(scroller, model);
+  useRowScroll(scroller, model, originRow);
 
   const onWheel = useEffectEvent((event: WheelEvent) => {
     const sideways = event.shiftKey
@@ -81,8 +79,7 @@ export function RowGrid({ rows: model, time, emphasis: { path }, children }: Pro
   }
 
   const inView = virtualiser.getVirtualItems().map(({ index }) => index);
-  const [first, last] = [Math.floor((inView[0] ?? 0) / PAGE - 0.5), Math.ceil((inView.at(-1) ?? 0) / PAGE + 0.5)];
-  const { data: previews } = useSlowAnswer('previews', [...rows.subarray(Math.max(0, first) * PAGE, last * PAGE)]);
+  const previews = usePreviews(rows, inView);
   const levels = inView.map((position) => level[rows[position]!]!);
   const outdent = Math.max(...levels) > DEEP ? Math.min(...levels) : 0;
   return (

@@ -14,17 +14,22 @@ const isInView = (position: number, scrollTop: number, height: number) =>
   position >= 0 && (position + 1) * ROW_HEIGHT > scrollTop && position * ROW_HEIGHT < scrollTop + height;
 
 /** A step to a neighbour scrolls just enough; a jump puts the row in the middle. */
-function scrollTo(element: HTMLElement, position: number): void {
+function scrollTo(element: HTMLElement, position: number, neighbours = 2): void {
   if (position < 0) return;
   const top = position * ROW_HEIGHT;
   const { scrollTop, clientHeight } = element;
   const overshoot = top < scrollTop ? top - scrollTop : Math.max(0, top + ROW_HEIGHT - scrollTop - clientHeight);
   if (overshoot)
-    element.scrollTop = Math.abs(overshoot) <= 2 * ROW_HEIGHT ? scrollTop + overshoot : top - (clientHeight - ROW_HEIGHT) / 2;
+    element.scrollTop =
+      Math.abs(overshoot) <= neighbours * ROW_HEIGHT ? scrollTop + overshoot : top - (clientHeight - ROW_HEIGHT) / 2;
 }
 
 /** Keeps the reader's place while rows come and go and the panel changes size, and brings a chosen row into view. */
-export function useRowScroll(scroller: RefObject<HTMLElement | null>, { rows, toggles, filter, fold }: Rows): void {
+export function useRowScroll(
+  scroller: RefObject<HTMLElement | null>,
+  { rows, toggles, filter, fold }: Rows,
+  originRow: number,
+): void {
   const { snapshot } = useRun();
   const selected = useSelectedRow();
   const choice = useSpanChoice();
@@ -51,6 +56,10 @@ export function useRowScroll(scroller: RefObject<HTMLElement | null>, { rows, to
 
   const scrollToSelected = useEffectEvent(() => scrollTo(scroller.current!, positionOf(rows, selected)));
   useLayoutEffect(() => scrollToSelected(), [choice, filter, fold]);
+  // With nothing selected, the row to see is the one at which a traced text began.
+  const scrollToOrigin = useEffectEvent(() => selected < 0 && scrollTo(scroller.current!, positionOf(rows, originRow), 0));
+  const originKey = originRow < 0 ? undefined : keyAt(snapshot, originRow);
+  useLayoutEffect(() => void scrollToOrigin(), [originKey]);
   useScrollMemory(scroller, 'waterfall');
 
   const onResize = useEffectEvent(({ scrollTop, clientHeight }: HTMLElement) => {
