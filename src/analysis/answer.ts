@@ -1,11 +1,13 @@
-import { objectIn } from '../json/embedded';
-import { isText, plainText, type JsonObject } from '../json/value';
-import type { Payload } from '../trace/content';
+import { objectIn, parseLiteral } from '../json/embedded';
+import { isObject, isText, plainText, type JsonObject } from '../json/value';
+import { payloadText, type Part, type Payload } from '../trace/content';
 import type { Evidence } from '../trace/facts';
 import { isPlaceholder } from '../trace/span';
 import { childrenOf, NO_SPAN, type IndexIntoSpans } from '../trace/tree';
 import { perAnalysis, type Analysis } from './analyse';
 import { isSamePart } from './messages/identity';
+import { leavesOf } from './text/fields';
+import { spaced } from './text/vocabulary';
 import { timelineOf } from './turns/timeline';
 import { partsOf, spokenText, type Quote } from './turns/turn-text';
 
@@ -18,27 +20,41 @@ export interface Answer extends Quote {
 /** Why a run has no answer to show. `ended`: its last step was no reply, such as a call of a tool. */
 export type NoAnswer = 'running' | 'failed' | 'stopped' | 'ended' | 'removed' | 'unrecorded';
 
-/** How many of the last calls, and of the spans around the run, are read. The answer is shown before the rest is. */
-const TRIED = 8;
-const ANSWER_KEYS = /^(?:final_?)?(?:answer|output|result|response|reply|report|raw|text|content)$/i;
-
-const isSame = (a: string, b: string) => isSamePart({ type: 'text', text: a }, { type: 'text', text: b });
-
-/** The reply in a conversation. One that ends with the user's words or with a tool's result has none. */
-function replyIn(payload: Payload | undefined): string {
-  if (!payload?.messages) return payload?.text ?? '';
-  const last = payload.messages.at(-1)!;
-  return last.role === 'user' || last.role === 'system' || last.role === 'tool' ? '' : spokenText(last.parts);
+interface Call {
+  span: IndexIntoSpans;
+  parts: Part[];
 }
 
-/** The last model calls, the latest first. A guardrail's verdict is no reply. */
-function lastCalls(analysis: Analysis): IndexIntoSpans[] {
+/** How many of the last calls, and of the spans around the run, are read. The answer is shown before the table is there. */
+const TRIED = 8;
+/** Names of a state's field that holds the answer, of one that only judges it, and of a tool through which it is given. */
+const ANSWER_FIELD = /^(?:final )?(?:answer|output|result|response|reply|report|raw|text|content)$/;
+const VERDICT_FIELD = /\b(?:critique|reviews?|feedback|evaluation|grade|score|reflection|next|route)\b/;
+const ANSWER_TOOL = /\b(?:final|structured) (?:answer|output|result|response)\b|^(?:submit answer|respond|finish)$/;
+/** The word with which a group chat is ended. */
+const SIGN_OFF = /^\W*TERMINATE\W*$/;
+
+const isSame = (a: string, b: string) => isSamePart({ type: 'text', text: a }, { type: 'text', text: b });
+const callsIn = ({ parts }: Call) => parts.filter((part) => part.type === 'tool-call');
+
+/** The reply in a conversation. One that ends with the user's words or with a tool's result has none. */
+function replyIn(payload: Payload | undefined, { turns }: Analysis): string {
+  if (!payload?.messages) return payload?.text ?? '';
+  const { role, name = '', parts } = payload.messages.at(-1)!;
+  // Some graphs add a worker's result as the user's, under the worker's name.
+  const isAsked = role === 'user' && turns.agents.find(name) < 0;
+  return isAsked || role === 'system' || role === 'tool' ? '' : spokenText(parts);
+}
+
+/** The last model calls that wrote something, the latest first. A guardrail's verdict is no reply. */
+function lastCalls(analysis: Analysis): Call[] {
   const { run, turns } = analysis;
-  const calls: IndexIntoSpans[] = [];
+  const spans: IndexIntoSpans[] = [];
   for (let span = 0; span < run.spans.length; span = turns.kinds[span] === 'guardrail' ? run.after[span]! : span + 1)
-    if (turns.kinds[span] === 'model') calls.push(span);
+    if (turns.kinds[span] === 'model') spans.push(span);
   const { byStart } = timelineOf(analysis);
-  return calls.sort((a, b) => byStart(b, a)).slice(0, TRIED);
+  const last = spans.sort((a, b) => byStart(b, a)).slice(0, TRIED);
+  return last.map((span) => ({ span, parts: partsOf(run.content(span).output) })).filter(({ parts }) => parts.length > 0);
 }
 
 /** The outermost recorded result: of the run's span, or of the span in it that ended last and is no call. */
@@ -47,11 +63,15 @@ function recordedResult(analysis: Analysis): { span: IndexIntoSpans; output: Pay
   const timeline = timelineOf(analysis);
   const lastOf = (spans: IndexIntoSpans[]) =>
     spans
-      .filter((span) => run.after[span]! > span + 1 || turns.kinds[span] === 'agent')
+      .filter((span) => run.after[span]! > span + 1 || turns.kinds[span] === 'agent' || turns.kinds[span] === 'model')
       .reduce((a, b) => (a !== NO_SPAN && timeline.end(b) < timeline.end(a) ? a : b), NO_SPAN);
   const roots = childrenOf(run, NO_SPAN);
   let span = roots.length > 1 && !run.facts[task.span]!.isTask ? lastOf(roots) : task.span;
-  for (let depth = 0; span !== NO_SPAN && depth < TRIED && !['tool', 'guardrail'].includes(turns.kinds[span]!); depth++) {
+  for (
+    let depth = 0;
+    span !== NO_SPAN && depth < TRIED && !['model', 'tool', 'guardrail'].includes(turns.kinds[span]!);
+    depth++
+  ) {
     const { output } = run.content(span);
     if (output && !run.facts[span]!.plumbing && !/^(?:null|None|\{\}|\[\])$/.test(output.text ?? '')) return { span, output };
     if (turns.kinds[span] === 'agent' && timeline.modelCalls(turns.turnOf[span]).length > 0) break;
@@ -62,48 +82,77 @@ function recordedResult(analysis: Analysis): { span: IndexIntoSpans; output: Pay
   return undefined;
 }
 
-/** Of a graph's state, the field that holds what a model wrote last, else one that is named as an answer is. */
-function answerField(state: JsonObject, replies: readonly Quote[]): string | undefined {
-  const fields = Object.entries(state).flatMap(([key, value]) =>
-    plainText(value)?.trim() ? { key, value, text: plainText(value)! } : [],
+/** The texts in a value, through any JSON inside its strings. */
+const textsIn = (text: string, depth = 0): string[] => {
+  const value = depth < TRIED ? parseLiteral(text) : undefined;
+  return value === undefined ? [text] : leavesOf(value).flatMap((leaf) => textsIn(leaf, depth + 1));
+};
+
+/** Of a state or an envelope, the field that is named as an answer is, else the one with what a model wrote last. */
+function answerField(state: JsonObject, replies: readonly Quote[], asked: string): string | undefined {
+  const fields = Object.entries(state).flatMap(([key, value]) => {
+    const text = plainText(value) ?? '';
+    return text.trim() && !asked.includes(text) ? { name: spaced(key), isText: isText(value), text } : [];
+  });
+  const named = fields.findLast(({ name, isText: isPlain }) => isPlain && ANSWER_FIELD.test(name));
+  const candidates = named ? [named] : fields.filter(({ name }) => !VERDICT_FIELD.test(name));
+  // A reply of one word is a choice of route.
+  const written = replies.find(
+    ({ text }) =>
+      text.includes(' ') && candidates.some((field) => [field.text, ...textsIn(field.text)].some((one) => isSame(one, text))),
   );
-  const texts = fields.filter(({ value }) => isText(value));
-  const named = texts.findLast(({ key }) => ANSWER_KEYS.test(key));
-  if (named) return named.text;
-  for (const reply of replies) {
-    // A short reply is a verdict or a choice of route.
-    const field = fields.find(({ text }) => text.includes(' ') && isSame(text, reply.text));
-    if (field) return field.text;
+  return written?.text ?? named?.text;
+}
+
+function recordedAnswer(analysis: Analysis, calls: Call[], isOver: boolean): Answer | undefined {
+  const result = recordedResult(analysis);
+  const whole = result && (isOver || result.span === analysis.task.span) ? replyIn(result.output, analysis) : '';
+  if (!result || !whole.trim()) return undefined;
+  const replies = calls.flatMap((call) =>
+    [spokenText(call.parts), ...callsIn(call).map((part) => part.arguments)].flatMap((text) =>
+      text ? { span: call.span, text } : [],
+    ),
+  );
+  const state = replies.some(({ text }) => isSame(text, whole)) ? undefined : (objectIn(whole) ?? parseLiteral(whole));
+  const text =
+    (isObject(state) ? answerField(state, replies, payloadText(analysis.run.content(result.span).input)) : undefined) ?? whole;
+  const writer = replies.find((reply) => isSame(reply.text, text)) ?? replies.find((reply) => reply.text.includes(text));
+  return { text, span: writer?.span ?? result.span, evidence: 'recorded' };
+}
+
+/** The last reply, or what was given to a tool that is there to take the answer. */
+function lastWords({ turns }: Analysis, calls: Call[]): Quote | undefined {
+  const [last, ...earlier] = calls.filter(({ parts }) => !SIGN_OFF.test(spokenText(parts)));
+  if (!last) return undefined;
+  const final = callsIn(last).find(({ name }) => ANSWER_TOOL.test(spaced(name)));
+  if (final) {
+    const [only, other] = Object.values(objectIn(final.arguments) ?? {});
+    return { span: last.span, text: isText(only) && other === undefined ? plainText(only)! : final.arguments };
   }
-  return undefined;
+  // An agent that ends a loop by calling a tool leaves the reply of the agent before it standing.
+  const speaker =
+    callsIn(last).length === 0
+      ? last
+      : turns.turnOf[earlier[0]?.span ?? NO_SPAN] === turns.turnOf[last.span]
+        ? undefined
+        : earlier[0];
+  const isReply = speaker && callsIn(speaker).length === 0 && spokenText(speaker.parts);
+  return isReply && (speaker === last || turns.turnOf[speaker.span]?.above === turns.turnOf[last.span]?.above)
+    ? { span: speaker.span, text: isReply }
+    : undefined;
 }
 
 function findAnswer(analysis: Analysis): Answer | NoAnswer {
   const { run, task } = analysis;
-  const calls = lastCalls(analysis).map((span) => ({ span, parts: partsOf(run.content(span).output) }));
-  const replies = calls.flatMap(({ span, parts }) =>
-    [spokenText(parts), ...parts.flatMap((part) => (part.type === 'tool-call' ? part.arguments : []))]
-      .filter(Boolean)
-      .map((text) => ({ span, text })),
-  );
-  const isOver = task.status === 'completed' || task.status === 'incomplete' || task.status === 'stopped';
-  const result = recordedResult(analysis);
-  const whole = isOver || result?.span === task.span ? replyIn(result?.output) : '';
-  if (whole.trim()) {
-    const state = replies.some((reply) => isSame(reply.text, whole)) ? undefined : objectIn(whole);
-    const text = (state && answerField(state, replies)) ?? whole;
-    const writer = replies.find((reply) => isSame(reply.text, text)) ?? replies.find((reply) => reply.text.includes(text));
-    return { text, span: writer?.span ?? result!.span, evidence: 'recorded' };
-  }
-  if (run.isGrowing && task.status !== 'completed') return 'running';
-  if (!isOver) return task.status === 'running' ? 'running' : 'failed';
-  const last = calls.find(({ parts }) => parts.length > 0);
-  if (last) {
-    const text = spokenText(last.parts);
-    if (text && !last.parts.some(({ type }) => type === 'tool-call')) return { text, span: last.span, evidence: 'inferred' };
-  }
+  const calls = lastCalls(analysis);
+  const isOver = task.status !== 'running' && task.status !== 'failed' && (!run.isGrowing || task.status === 'completed');
+  const recorded = recordedAnswer(analysis, calls, isOver);
+  if (recorded) return recorded;
+  if (!isOver) return task.status === 'failed' ? 'failed' : 'running';
+  const said = lastWords(analysis, calls);
+  if (said) return { ...said, evidence: 'inferred' };
   if (task.status === 'stopped') return 'stopped';
-  if (last) return 'ended';
+  if (calls.some((call) => callsIn(call).length > 0)) return 'ended';
   return run.notices.some(({ type }) => type === 'payloads-gone') ? 'removed' : 'unrecorded';
 }
 

@@ -1,5 +1,8 @@
 import type { Analysis } from '../analysis/analyse';
 import { forwardedIn, producedFor, receivedBy } from '../analysis/handoffs/stages';
+import { deliveredAround, leftOutOf, quotesBrief, toldTo } from '../analysis/handoffs/left-out';
+import { messageTable } from '../analysis/messages/table';
+import { objectIn } from '../json/embedded';
 import { lostFields } from '../analysis/handoffs/lost-fields';
 import { NgramIndex } from '../analysis/text/ngram-index';
 import { resultOf, type Quote } from '../analysis/turns/turn-text';
@@ -12,25 +15,34 @@ export interface Stage extends MarkedText {
 }
 
 /** A hand-off at each of its stages. A stage is `undefined` when it is not recorded. */
-export function handoffComparison(analysis: Analysis, index: IndexIntoHandoffs) {
+export async function handoffComparison(analysis: Analysis, index: IndexIntoHandoffs) {
   const handoff = analysis.handoffs[index];
   if (!handoff) return null;
+  await messageTable(analysis);
+  const told = toldTo(analysis, handoff);
   const forwarded = forwardedIn(analysis, handoff);
   const produced = producedFor(analysis, handoff, forwarded);
   const received = receivedBy(analysis, handoff);
   const returned = handoff.receiver && resultOf(analysis, handoff.receiver);
-  const stage = ({ span, text }: Quote, ...others: (Quote | undefined)[]): Stage => ({
+  const delivered = { text: deliveredAround(analysis, handoff).join('\n') };
+  const stage = ({ span, text }: Quote, ...others: ({ text: string } | undefined)[]): Stage => ({
     span: spanHandle(analysis, span),
     ...(others.some(Boolean) ? withDifferences(text, new NgramIndex(...others.map((other) => other?.text ?? ''))) : shown(text)),
   });
+  const toldStage = told && stage(told);
+  if (toldStage && received && !received.isPartial) toldStage.ranges = leftOutOf(toldStage.text, delivered.text);
+  const isScaffold =
+    produced && received && !objectIn(produced.text) && quotesBrief(produced.text, new NgramIndex(received.text));
   return {
     from: handoff.from,
     to: handoff.to,
     /** Of the run's hand-offs. */
     count: analysis.handoffs.length,
     isReceived: handoff.receiver !== undefined,
-    /** Marked: what the later stages lack. What the prompt holds did get through, if only as shared history. */
-    produced: produced && stage(produced, forwarded, received),
+    /** What the sender had been told. Marked: the clauses and values that reached none of its receivers. */
+    told: toldStage,
+    /** Marked: what the later stages lack. What a prompt holds did get through, if only as shared history or to another worker. */
+    produced: produced && (isScaffold ? stage(produced) : stage(produced, forwarded, received, received && delivered)),
     /** Marked: what the prompt lacks. */
     forwarded: forwarded && { ...stage(forwarded, received), evidence: forwarded.evidence },
     /** Marked: what the earlier stages lack, such as the receiver's own instructions. */

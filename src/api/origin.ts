@@ -5,7 +5,8 @@ import { inputsOf, messageTable, tableOf } from '../analysis/messages/table';
 import { Holders, type Holder } from '../analysis/origin/holders';
 import { nearestGiven } from '../analysis/origin/nearest-given';
 import { onwardFrom } from '../analysis/origin/onward';
-import type { Gap, Source } from '../analysis/origin/sources';
+import type { Gap } from '../analysis/origin/gaps';
+import type { Source } from '../analysis/origin/sources';
 import { defaultStart, startAt, type Start } from '../analysis/origin/start';
 import { stepsOf, Trails, type Trail } from '../analysis/origin/trail';
 import { spanAt, spanHandle, type SpanHandle } from '../analysis/span-label';
@@ -56,7 +57,7 @@ export interface OriginDetail extends OriginPath {
   arguments?: string;
   /** Of a model that is the source: the most alike value that it was given. Its last step is the message that the model read. */
   nearest?: OriginPath & { text: string };
-  /** Other, independent sources that a prompt on the path held too. */
+  /** Other, independent sources that a prompt on the path held too. An inferred one may have been in a prompt that is not recorded. */
   others: { source: Source; step: OriginStep }[];
   /** The agents downstream of the origin whose prompts held the text. */
   seenBy: string[];
@@ -103,7 +104,10 @@ function stepOf(shown: Analysis, { analysis, row, place }: Holder, isInferred = 
 }
 
 function pathOf(shown: Analysis, trail: Trail): OriginPath {
-  const all = stepsOf(trail);
+  // A message that was only pasted or restated on its way is still that message.
+  const all = stepsOf(trail).filter(
+    ({ holder, isInferred }, at) => at === 0 || holder === trail.holder || holder.row.isOutput || isInferred,
+  );
   const omitted = Math.max(0, all.length - MAX_STEPS);
   const steps = all.toSpliced(MAX_STEPS / 2, omitted).map(({ holder, isInferred }) => stepOf(shown, holder, isInferred));
   return { source: trail.source, steps, omitted };
@@ -130,6 +134,15 @@ function startAnywhere(holders: Holders, analysis: Analysis, spans: Iterable<Ind
   return undefined;
 }
 
+function resultBefore(holders: Holders, { analysis, row }: Holder): Holder | undefined {
+  const { bySpan } = tableOf(analysis);
+  const written = analysis.turns.turnOf[row.span]?.spans.flatMap((span) => bySpan.get(span)?.wrote ?? []) ?? [];
+  return holders.among(
+    analysis,
+    written.filter(({ author, index }) => author === 'tool' && index < row.index),
+  )[0];
+}
+
 function describe(analysis: Analysis, holders: Holders, { holders: starts, copy }: Start): OriginDetail {
   const { text } = holders;
   const trails = new Trails(holders);
@@ -151,6 +164,8 @@ function describe(analysis: Analysis, holders: Holders, { holders: starts, copy 
   const { origin: first, source, gap } = trail;
   const { seenBy, drops } = onwardFrom(trails, analysis, trail);
   const others = new Map(stepsOf(trail).flatMap((step) => step.others.map((other) => [other.origin, other.source] as const)));
+  // What an unrecorded prompt may have held: a result that the same turn had got before.
+  const hint = gap === 'prompt' ? resultBefore(holders, first) : undefined;
   const call = source === 'tool' && first.row.isOutput ? tableOf(first.analysis).bySpan.get(first.row.span) : undefined;
   return {
     text,
@@ -158,7 +173,10 @@ function describe(analysis: Analysis, holders: Holders, { holders: starts, copy 
     gap: gap && GAPS[gap],
     arguments: call?.kind === 'tool' && call.given[0] ? excerpt(call.given[0].text, BRIEF_LENGTH) : undefined,
     nearest: source === 'model' ? nearestOf(analysis, first, text) : undefined,
-    others: [...others].slice(0, MAX_OTHERS).map(([holder, kind]) => ({ source: kind, step: stepOf(analysis, holder) })),
+    others: [
+      ...(hint ? [{ source: 'tool' as const, step: stepOf(analysis, hint, true) }] : []),
+      ...[...others].slice(0, MAX_OTHERS).map(([holder, kind]) => ({ source: kind, step: stepOf(analysis, holder) })),
+    ],
     seenBy: seenBy.map((agent) => names[agent]!),
     drops: drops.map(({ handoff, brief }) => ({
       handoff: analysis.handoffs.indexOf(handoff),

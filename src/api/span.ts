@@ -1,11 +1,12 @@
 import { perAnalysis, type Analysis } from '../analysis/analyse';
+import { isSamePart } from '../analysis/messages/identity';
 import { spanHandle, type SpanHandle } from '../analysis/span-label';
 import { turnInput, turnOutput, type Located } from '../analysis/turns/turn-content';
 import type { Turn } from '../analysis/turns/turns';
 import { append } from '../json/collections';
 import { plainText } from '../json/value';
 import type { Attributes } from '../trace/attributes';
-import { messageText, type Payload } from '../trace/content';
+import type { Message, Payload } from '../trace/content';
 import { payloadsGone } from '../trace/payload-markers';
 import { findByKey } from '../trace/run';
 import { isPlaceholder } from '../trace/span';
@@ -17,6 +18,9 @@ export interface ShownPayload {
   /** Set when it was taken from another span of the turn. */
   from?: SpanHandle;
 }
+
+const isSameMessage = (a: Message, b: Message) =>
+  a.parts.length === b.parts.length && a.parts.every((part, at) => isSamePart(part, b.parts[at]!));
 
 function resentCount({ run, turns }: Analysis, index: IndexIntoSpans): number {
   const { kinds, turnOf } = turns;
@@ -31,9 +35,7 @@ function resentCount({ run, turns }: Analysis, index: IndexIntoSpans): number {
   if (earlier < 0) return 0;
   const { input, output } = run.content(earlier);
   const known = [...(input?.messages ?? []), ...(output?.messages ?? [])];
-  const firstNew = messages.findIndex(
-    (message, at) => message.role !== known[at]?.role || messageText(message) !== messageText(known[at]),
-  );
+  const firstNew = messages.findIndex((message, at) => message.role !== known[at]?.role || !isSameMessage(message, known[at]));
   return firstNew < 0 ? messages.length - 1 : firstNew;
 }
 

@@ -6,6 +6,7 @@ import type { IndexIntoSpans } from '../../trace/tree';
 import type { Analysis } from '../analyse';
 import { isVolatileField } from '../text/fields';
 import { spaced } from '../text/vocabulary';
+import { tableOf } from '../messages/table';
 import { timelineOf } from '../turns/timeline';
 import { agentAt } from '../turns/turns';
 import type { Work } from '../work';
@@ -50,29 +51,22 @@ const WRITES =
 export const onlyReads = (tool: string): boolean => READS.test(spaced(tool)) && !writes(tool);
 export const writes = (tool: string): boolean => WRITES.test(spaced(tool));
 
-/** In a group chat, code is run by a participant, whose message is the program's report. */
-const EXECUTION_REPORT = /^\s*exit[ _]?code\W{0,3}\d/i;
-
-/** The run's tool calls, in order of start. Two spans that wrap one call count once. */
+/** The run's tool calls, in order of start. A group chat's participant that runs code counts as a tool. */
 export function* readToolCalls(analysis: Analysis): Work<ToolCall[]> {
   const { run, turns, handoffs } = analysis;
   const transfers = new Set(handoffs.flatMap(({ kind, calls }) => (kind === 'transfer' ? calls : [])));
   const nameOf = (span: IndexIntoSpans) => run.facts[span]!.tool ?? run.spans[span]!.name;
   const calls: ToolCall[] = [];
-  for (let span = 0; span < run.spans.length; span++) {
+  for (const { span, given, wrote, isPartial } of tableOf(analysis).exchanges) {
     const isTool = turns.kinds[span] === 'tool';
-    const isMessage = Number.isNaN(run.spans[span]!.start) && run.after[span] === span + 1;
-    const above = turns.toolAbove[span]!;
-    if (isTool ? above >= 0 && nameOf(above) === nameOf(span) : !isMessage) continue;
+    if (!isTool && (turns.kinds[span] !== 'model' || wrote[0]?.author !== 'tool')) continue;
     yield;
-    const { input, output, redacted } = run.content(span);
-    const result = output && payloadText(output);
-    if (!isTool && !EXECUTION_REPORT.test(result ?? '')) continue;
+    const result = wrote[0]?.text;
     const tool = isTool ? nameOf(span) : (agentAt(turns, span) ?? nameOf(span));
     calls.push({
       span,
       tool,
-      key: isTool && input && !input.cut && !redacted?.length ? `${tool} ${fingerprint(payloadText(input))}` : undefined,
+      key: isTool && given[0] && !isPartial ? `${tool} ${fingerprint(given[0].text)}` : undefined,
       returnsError:
         result !== undefined && (isTool ? run.errorTexts.isErrorResult(result) : run.errorTexts.isFailedExecution(result)),
       isTransfer: transfers.has(span) || run.facts[span]!.handoffCall?.kind === 'transfer',

@@ -8,7 +8,7 @@ import { NgramIndex } from '../text/ngram-index';
 import { statementsIn } from '../text/fields';
 import { timelineOf } from '../turns/timeline';
 import { turnInput } from '../turns/turn-content';
-import { partsOf, promptOf, replyOf, resultOf, spokenText, type Prompt, type Quote } from '../turns/turn-text';
+import { promptOf, replyOf, resultOf, spokenText, type Prompt, type Quote } from '../turns/turn-text';
 
 interface Forwarded extends Quote {
   evidence: Evidence;
@@ -40,7 +40,7 @@ export function producedFor(
   const timeline = timelineOf(analysis);
   const [call] = calls;
   const span = timeline.callBefore(sender, call ?? start);
-  const parts = partsOf(span === undefined ? undefined : replyOf(analysis, span).output);
+  const parts = replyOf(analysis, span);
   if (parts.length === 0) return timeline.follows(start, sender) ? resultOf(analysis, sender) : undefined;
 
   const requests = parts.filter((part) => part.type === 'tool-call');

@@ -1,6 +1,7 @@
 import { payloadText, type RecordedConflict } from '../../trace/content';
-import type { IndexIntoSpans } from '../../trace/tree';
+import { NO_SPAN, type IndexIntoSpans } from '../../trace/tree';
 import type { Analysis, Merge } from '../analyse';
+import { exchangeAt } from '../messages/table';
 import { statementsIn } from '../text/fields';
 import { NgramIndex, PART, unescaped, WHOLE, wordCount } from '../text/ngram-index';
 import { hasDigit, keywords, sharedPart } from '../text/vocabulary';
@@ -115,16 +116,23 @@ function* weigh(analysis: Analysis, fanIn: FanIn): Work<MergedResult[]> {
   const results: MergedResult[] = fanIn.workers.map((turn) => ({ turn, result: undefined, reach: 'unknown', isUsed: false }));
   if (!prompt) return results;
   const [merged, finder] = [new NgramIndex(), new ResultFinder(analysis, fanIn)];
-  yield* merged.read(prompt.text);
+  const held = new Set(prompt.rows.map(({ span, isOutput }) => (isOutput ? span : NO_SPAN)));
+  const isHeld = (result: Quote | undefined) => held.has(exchangeAt(analysis, result?.span)?.span ?? NaN);
+  for (const entry of results) {
+    yield;
+    entry.result = resultOf(analysis, entry.turn);
+  }
+  // Most merges get their results as messages, and then no words need be compared.
+  if (!results.every(({ result }) => isHeld(result))) yield* merged.read(prompt.text);
   // Words that a result shares with the task, or with a result that did arrive, do not show that it arrived itself.
   const common = new NgramIndex(analysis.task.goal?.text ?? '');
   for (const entry of results) {
     yield;
-    entry.result = resultOf(analysis, entry.turn);
     if (!timeline.follows(fanIn.call, entry.turn) && !entry.result) entry.reach = 'late';
     if (!entry.result) continue;
     const isWhole = (statements: string[]) => merged.share(statements) >= WHOLE;
-    if (!isWhole(statementsIn(entry.result.text)) && !finder.returnedBy(entry.turn).some(isWhole)) continue;
+    if (!isHeld(entry.result) && !isWhole(statementsIn(entry.result.text)) && !finder.returnedBy(entry.turn).some(isWhole))
+      continue;
     entry.reach = 'whole';
     common.add(entry.result.text);
   }

@@ -1,4 +1,4 @@
-import type { IndexIntoSpans } from '../../trace/tree';
+import { NO_SPAN, type IndexIntoSpans } from '../../trace/tree';
 import { perAnalysis, type Analysis } from '../analyse';
 import { inSlices, type Work } from '../work';
 import type { Exchange, MessageRow } from './rows';
@@ -44,4 +44,17 @@ export function inputsOf({ rows, isChatLog }: MessageTable, exchange: Exchange):
   const pieces = [exchange.given, exchange.offered ? [exchange.offered] : []];
   for (let earlier = exchange.continues; earlier; earlier = earlier.continues) pieces.unshift(earlier.given, earlier.wrote);
   return pieces.flat();
+}
+
+/** A span's exchange. Of the spans that wrap one model call only one has an exchange, which stands for them all. */
+export function exchangeAt(analysis: Analysis, span: IndexIntoSpans | undefined): Exchange | undefined {
+  if (span === undefined) return undefined;
+  const { bySpan } = tableOf(analysis);
+  const { run, turns } = analysis;
+  if (bySpan.has(span) || turns.kinds[span] !== 'model') return bySpan.get(span);
+  const isCall = (other: IndexIntoSpans) => bySpan.get(other)?.kind === 'model' && turns.turnOf[other] === turns.turnOf[span];
+  for (let inner = run.after[span]! - 1; inner > span; inner--) if (isCall(inner)) return bySpan.get(inner);
+  for (let up = run.parent[span]!; up !== NO_SPAN && turns.turnOf[up] === turns.turnOf[span]; up = run.parent[up]!)
+    if (isCall(up)) return bySpan.get(up);
+  return undefined;
 }

@@ -2,10 +2,11 @@ import type { IndexIntoSpans } from '../../trace/tree';
 import type { Analysis } from '../analyse';
 import type { Handoff } from '../handoffs/handoffs';
 import type { Exchange, MessageRow } from '../messages/rows';
-import { inputsOf, tableOf } from '../messages/table';
+import { exchangeAt, inputsOf, tableOf } from '../messages/table';
 import type { IndexIntoAgents } from '../turns/agents';
 import { timelineOf } from '../turns/timeline';
 import type { Turn } from '../turns/turns';
+import { gapIn } from './gaps';
 import type { Holder } from './holders';
 import type { Trail, Trails } from './trail';
 
@@ -59,10 +60,10 @@ export function onwardFrom(trails: Trails, analysis: Analysis, { origin, source 
     const { sender, receiver, calls, span, from } = handoff;
     if (drops.length === MAX_DROPS) break;
     if (!sender || !receiver || !(seenBy.has(from) || from === turnOf[origin.row.span]?.agent)) continue;
-    const brief = table.bySpan.get(timeline.callBefore(sender, calls[0] ?? span) ?? -1);
+    const brief = exchangeAt(analysis, timeline.callBefore(sender, calls[0] ?? span));
     if (!brief || !(inputsOf(table, brief).some(mayCarry) || brief.wrote.some(mayCarry))) continue;
     const prompts = callsOf(receiver);
-    if (prompts.length > 0 && prompts.every((prompt) => !prompt.isPartial && !holds(prompt)))
+    if (prompts.length > 0 && prompts.every((prompt) => !holds(prompt) && !gapIn(analysis, prompt, prompt.given)))
       drops.push({ handoff, brief: brief.span });
   }
   return { seenBy: [...seenBy], drops };

@@ -95,6 +95,8 @@ function candidatesIn(holders: Holders, analysis: Analysis, limit: number): Hold
   return first && first.index <= at ? [...found, holderOf(first)!] : found;
 }
 
+const isOriginal = ({ row }: Holder) => row.isOutput || row.author === 'user';
+
 /** A number of a digit or two, or one short word, is in many texts by chance. */
 const isDistinctive = (text: string) => text.replace(/[^\p{L}\p{N}]/gu, '').length > (/\d/.test(text) ? 2 : 3);
 
@@ -118,7 +120,7 @@ export function pastedFrom(
   type Scored = (typeof scored)[number];
   // What someone wrote counts before another copy of it, and of equals the latest.
   const worth = ({ holder, context, isReachable }: Scored) =>
-    Number(holder.row.isOutput || holder.row.author !== 'program') * 1000 + Number(isReachable) * 500 + context;
+    Number(isOriginal(holder)) * 1000 + Number(isReachable) * 500 + (context > 1 ? context : 0);
   const best = (among: Scored[]) => among.reduce<Scored | undefined>((a, b) => (a && worth(a) >= worth(b) ? a : b), undefined);
 
   const isTelling = isDistinctive(holders.text);
@@ -127,7 +129,7 @@ export function pastedFrom(
       ({ context, isReachable }) => context + Math.min(ownWords, COPIED) >= (isReachable && isTelling ? COPIED : COPIED + 1),
     ),
   );
-  if (copied && worth(copied) >= 1000) return { holder: copied.holder, isCertain: true };
+  if (copied && isOriginal(copied.holder)) return { holder: copied.holder, isCertain: true };
   const reachable = best(
     scored.filter(
       ({ holder, isReachable }) =>

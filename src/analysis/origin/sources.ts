@@ -1,16 +1,15 @@
 import { append } from '../../json/collections';
 import { isWithin, type IndexIntoSpans } from '../../trace/tree';
+import { excerpt } from '../../trace/wording';
 import { perAnalysis, type Analysis } from '../analyse';
 import type { Exchange, MessageRow } from '../messages/rows';
-import { inputsOf, tableOf } from '../messages/table';
+import { exchangeAt, inputsOf, tableOf } from '../messages/table';
 import { timelineOf } from '../turns/timeline';
+import { gapIn, type Gap } from './gaps';
 import type { Holder, Holders } from './holders';
 import { pastedFrom } from './pasted';
 
 export type Source = 'user' | 'tool' | 'model' | 'program' | 'unknown';
-
-/** Why a source is unknown: a call's prompt, the model call behind a tool's arguments, or the writer of a history is not recorded. */
-export type Gap = 'prompt' | 'picture' | 'request' | 'history';
 
 /** One step back from a row: the rows that it has the text from, or else what kind of source it is. */
 export type StepBack =
@@ -62,15 +61,15 @@ function fromPrompt(holders: Holders, holder: Holder, exchange: Exchange): StepB
   // A turn with no recorded call may have used tools, or asked other agents.
   const inner = exchange.kind === 'agent' ? lastWrittenIn(holders, analysis, [exchange.span], exchange.span) : undefined;
   if (inner) return { from: [inner], isInferred: true };
-  if (exchange.isPartial || exchange.kind !== 'model') return { source: 'unknown', gap: 'prompt' };
-  return inputs.some(({ part }) => part.type === 'media') ? { source: 'unknown', gap: 'picture' } : { source: 'model' };
+  const gap = gapIn(analysis, exchange, inputs);
+  return gap ? { source: 'unknown', gap } : { source: 'model' };
 }
 
 /** A tool's arguments come from the model call that asked for it, in a call or in its words, else from code. */
 function fromArguments(holders: Holders, holder: Holder, { span, request }: Exchange): StepBack {
   const { analysis } = holder;
   const call = request?.span ?? timelineOf(analysis).callBefore(analysis.turns.turnOf[span], span);
-  const reply = call === undefined ? undefined : tableOf(analysis).bySpan.get(call);
+  const reply = exchangeAt(analysis, call);
   const asked = holders.among(analysis, request ? [request] : (reply?.wrote ?? []));
   if (asked.length > 0) return { from: asked.slice(-1) };
   if (call !== undefined && !reply?.wrote.length) return { source: 'unknown', gap: 'request' };
@@ -89,6 +88,16 @@ function fromResult(holders: Holders, holder: Holder, { span, given }: Exchange)
   return echoed.length > 0 ? { from: echoed } : { source: 'tool' };
 }
 
+/** A message of the user's that this run has only as history, in the run that it began. */
+function saidEarlier(holders: Holders, { analysis, row }: Holder): Holder | undefined {
+  if (analysis.task.goal?.text === excerpt(row.text, Infinity)) return undefined;
+  for (const run of analysis.earlierRuns?.().toReversed() ?? []) {
+    const same = tableOf(run).rows.find((other) => other.author === 'user' && other.text === row.text);
+    if (same) return holders.in(run)(same);
+  }
+  return undefined;
+}
+
 export function stepBack(holders: Holders, holder: Holder): StepBack {
   const { analysis, row } = holder;
   const exchange = tableOf(analysis).bySpan.get(row.span);
@@ -99,6 +108,8 @@ export function stepBack(holders: Holders, holder: Holder): StepBack {
     const code = holders.among(analysis, exchange!.given);
     return code.length > 0 ? { from: code } : { source: 'tool' };
   }
+  const said = row.author === 'user' ? saidEarlier(holders, holder) : undefined;
+  if (said) return { from: [said] };
   // In a prompt, the user's role is also how frameworks pass on results and history.
   if (row.author === 'user' && exchange?.kind !== 'model') return { source: 'user' };
   const copied = pasted(holders, holder);

@@ -1,5 +1,6 @@
+import type { Gap } from './gaps';
 import type { Holder, Holders } from './holders';
-import { stepBack, type Gap, type Source, type StepBack } from './sources';
+import { stepBack, type Source, type StepBack } from './sources';
 
 /** The way back from one row to where its text was first seen. */
 export interface Trail {
@@ -10,6 +11,8 @@ export interface Trail {
   isInferred?: boolean;
   origin: Holder;
   source: Source;
+  /** How many steps lie before this one. */
+  length: number;
   gap?: Gap;
   /** The trails to other, independent sources that this step's prompt held. */
   others: Trail[];
@@ -21,7 +24,8 @@ const startOf = ({ analysis }: Holder) => analysis.run.start || 0;
 const byRank = (a: Trail, b: Trail) =>
   Number(a.source === 'program') - Number(b.source === 'program') ||
   startOf(a.origin) - startOf(b.origin) ||
-  a.origin.row.index - b.origin.row.index;
+  a.origin.row.index - b.origin.row.index ||
+  a.length - b.length;
 
 /** Follows one text back from any row that holds it. What it has worked out is kept, since paths share their beginnings. */
 export class Trails {
@@ -56,14 +60,15 @@ export class Trails {
   }
 
   private joined(holder: Holder, step: StepBack): Trail {
-    if (step.source) return { holder, origin: holder, source: step.source, gap: step.gap, others: [] };
+    if (step.source) return { holder, origin: holder, source: step.source, length: 0, gap: step.gap, others: [] };
     const [previous, ...rest] = step.from.flatMap((earlier) => this.known.get(earlier) ?? []).sort(byRank);
     // Only wrong clocks can make a path come back to itself.
-    if (!previous) return { holder, origin: holder, source: 'unknown', gap: 'history', others: [] };
+    if (!previous) return { holder, origin: holder, source: 'unknown', length: 0, gap: 'history', others: [] };
     const { origin, source, gap } = previous;
     return {
       holder,
       previous,
+      length: previous.length + 1,
       isInferred: step.isInferred,
       origin,
       source,

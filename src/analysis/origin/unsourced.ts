@@ -7,6 +7,7 @@ import { timelineOf } from '../turns/timeline';
 import { finderOf } from '../values/finder';
 import { likeness, valuesIn, type Value } from '../values/values';
 import type { Work } from '../work';
+import { gapIn } from './gaps';
 import { nearestGiven, type NearestGiven } from './nearest-given';
 
 /** A value that a model wrote into the answer, a brief or a tool call, and that none of the call's inputs holds. */
@@ -26,8 +27,8 @@ const ROWS_KEPT = 20_000;
 /** Tokens that a prompt may take beyond its recorded text, for the list of tools and the provider's own framing. */
 const UNRECORDED_TOKENS = 4000;
 
-/** Lists are numbered, and a digit alone is in nearly any text. */
-const isTelling = (value: Value) => value.kind !== 'number' || value.text.length > 1;
+/** Lists are numbered, and a digit alone, or with a letter as in `Q3`, is in nearly any text. */
+const isTelling = ({ kind, text }: Value) => text.length > (kind === 'id' ? 2 : 1);
 
 /** The values of the rows that are being read, which the next prompts will hold again. */
 function valueReader(): (row: MessageRow) => Value[] {
@@ -50,13 +51,9 @@ function briefingCalls(analysis: Analysis): Set<IndexIntoSpans | undefined> {
   );
 }
 
-/** Whether the record can show that a call was not given something: no picture is in its prompt, and its text accounts for its tokens. */
-function isAllText({ run }: Analysis, { span }: Exchange, inputs: readonly MessageRow[]): boolean {
-  const characters = inputs.reduce((sum, { text }) => sum + text.length, 0);
-  return (
-    !inputs.some(({ part }) => part.type === 'media') && (run.facts[span]!.tokens?.input ?? 0) < characters + UNRECORDED_TOKENS
-  );
-}
+/** Far more tokens than text mean that some of the prompt is not recorded. */
+const accountsForTokens = ({ run }: Analysis, { span }: Exchange, inputs: readonly MessageRow[]) =>
+  (run.facts[span]!.tokens?.input ?? 0) < inputs.reduce((sum, { text }) => sum + text.length, UNRECORDED_TOKENS);
 
 export function* findUnsourced(analysis: Analysis, table: MessageTable): Work<Unsourced[]> {
   const found: Unsourced[] = [];
@@ -87,7 +84,7 @@ export function* findUnsourced(analysis: Analysis, table: MessageTable): Work<Un
       return find !== undefined && inputs.some(({ text }) => find(text).length > 0);
     };
     const lacking = [...written.values()].slice(0, VALUES_PER_CALL).filter(({ value }) => !isGiven(value));
-    if (lacking.length === 0 || !isAllText(analysis, exchange, inputs)) continue;
+    if (lacking.length === 0 || gapIn(analysis, exchange, inputs) || !accountsForTokens(analysis, exchange, inputs)) continue;
     for (const { row, value } of lacking) {
       found.push({
         value,

@@ -1,6 +1,8 @@
-import { payloadText, type Content, type Part, type Payload } from '../../trace/content';
+import { partText, payloadText, type Part, type Payload } from '../../trace/content';
 import type { IndexIntoSpans } from '../../trace/tree';
-import { perAnalysis, type Analysis } from '../analyse';
+import type { Analysis } from '../analyse';
+import type { MessageRow } from '../messages/rows';
+import { exchangeAt } from '../messages/table';
 import { timelineOf } from './timeline';
 import { turnInput, turnOutput } from './turn-content';
 import { agentAt, type Turn } from './turns';
@@ -11,17 +13,9 @@ export interface Quote {
   text: string;
 }
 
-const replies = perAnalysis(() => new Map<IndexIntoSpans, Pick<Content, 'output' | 'redacted'>>());
-
-/** A model call's reply. It is kept, since reading it again would also decode the call's prompt, which may be a whole history. */
-export function replyOf(analysis: Analysis, span: IndexIntoSpans): Pick<Content, 'output' | 'redacted'> {
-  const kept = replies(analysis);
-  if (!kept.has(span)) {
-    const { output, redacted } = analysis.run.content(span);
-    kept.set(span, { output, redacted });
-  }
-  return kept.get(span)!;
-}
+/** What a model call wrote. */
+export const replyOf = (analysis: Analysis, span: IndexIntoSpans | undefined): Part[] =>
+  exchangeAt(analysis, span)?.wrote.map(({ part }) => part) ?? [];
 
 export const partsOf = (payload: Payload | undefined): Part[] =>
   payload?.messages?.flatMap(({ parts }) => parts) ?? (payload ? [{ type: 'text', text: payload.text! }] : []);
@@ -32,19 +26,21 @@ export const spokenText = (parts: readonly Part[]): string =>
     .join('\n')
     .trim();
 
-/** An output's last message: its words, else the arguments of its call, which is how structured answers often come. */
-export function answerIn(payload: Payload | undefined): string {
-  if (!payload?.messages) return payload?.text ?? '';
-  const parts = payload.messages.at(-1)?.parts ?? [];
-  return spokenText(parts) || (parts.findLast((part) => part.type === 'tool-call')?.arguments ?? '') || payloadText(payload);
-}
+/** A message's words, else the arguments of its call, which is how structured answers often come. */
+const gistOf = (parts: readonly Part[]) =>
+  spokenText(parts) || (parts.findLast((part) => part.type === 'tool-call')?.arguments ?? '');
+
+/** The gist of an output's last message. */
+export const answerIn = (payload: Payload | undefined): string =>
+  gistOf(payload?.messages?.at(-1)?.parts ?? []) || payloadText(payload);
 
 /** What a turn came back with. Its last model call is asked first, since a turn's own output may be a graph's whole state. */
 export function resultOf(analysis: Analysis, turn: Turn): Quote | undefined {
   const { run, turns } = analysis;
   const timeline = timelineOf(analysis);
   const span = timeline.modelCalls(turn).at(-1);
-  const text = span === undefined ? '' : answerIn(replyOf(analysis, span).output);
+  const reply = replyOf(analysis, span);
+  const text = gistOf(reply) || reply.map(partText).join('\n');
   if (text) return { span: span!, text };
   const own = turnOutput(run, turns, turn);
   if (own) return { span: own.span, text: answerIn(own.payload) };
@@ -60,16 +56,25 @@ export function briefOf({ run, turns }: Analysis, turn: Turn): string | undefine
 }
 
 export interface Prompt extends Quote {
+  /** Its messages, as the table has them. A span that only wraps others has none there. */
+  rows: readonly MessageRow[];
   /** Some of it was cut or redacted, so a text that it lacks may have been there. */
   isPartial: boolean;
 }
 
+export const textOfRows = (rows: readonly MessageRow[]): string => rows.map(({ part }) => partText(part)).join('\n\n');
+
 /** All that a span was given, instructions included. */
-export function promptOf({ run }: Analysis, span: IndexIntoSpans | undefined): Prompt | undefined {
+export function promptOf(analysis: Analysis, span: IndexIntoSpans | undefined): Prompt | undefined {
   if (span === undefined) return undefined;
-  const { input, redacted } = run.content(span);
-  const text = payloadText(input);
-  return text ? { span, text, isPartial: Boolean(input!.cut || redacted?.length || run.spans[span]!.dropped) } : undefined;
+  const exchange = exchangeAt(analysis, span);
+  if (exchange?.kind === 'model') {
+    const { given: rows, isPartial, continues } = exchange;
+    return rows.length > 0 ? { span, rows, text: textOfRows(rows), isPartial: isPartial || continues !== undefined } : undefined;
+  }
+  const { input, redacted } = analysis.run.content(span);
+  const isPartial = Boolean(input?.cut || redacted?.length || analysis.run.spans[span]!.dropped);
+  return payloadText(input) ? { span, rows: [], text: payloadText(input), isPartial } : undefined;
 }
 
 export const agentName = ({ turns }: Analysis, span: IndexIntoSpans): string => agentAt(turns, span) ?? 'The run';

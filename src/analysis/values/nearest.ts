@@ -1,6 +1,6 @@
 import { isSameDay } from './dates';
 import { wordsIn } from './phrases';
-import { bareId, likeness, type Value } from './values';
+import { bareId, likeness, valuesIn, type Value } from './values';
 
 /** The fewest changes that turn one text into the other: a character added, dropped or replaced, or two swapped. `limit + 1` if more. */
 export function editDistance(a: string, b: string, limit: number): number {
@@ -21,7 +21,9 @@ const changesAllowed = (text: string) => (text.length < 4 ? 0 : text.length < 7 
 
 function textDistance(a: string, b: string): number {
   const distance = editDistance(a, b, changesAllowed(a));
-  return distance > changesAllowed(a) ? Infinity : distance;
+  if (distance > changesAllowed(a)) return Infinity;
+  // Of two texts that are as far away, the one with the same characters is the likelier to have been misread.
+  return distance > 0 && [...a].sort().join() === [...b].sort().join() ? distance - 0.5 : distance;
 }
 
 const DAY_MS = 86_400_000;
@@ -60,10 +62,17 @@ export interface Near {
   distance: number;
 }
 
+/** An id is often a piece of an address: a mailbox, or a step of a path. */
+function partsOfAddress(value: Value): Value[] {
+  if (value.kind !== 'address') return [value];
+  const parts = valuesIn(value.text.replace(/[@/?=&#]/g, ' '));
+  return parts.map((part) => ({ ...part, from: value.from + part.from, to: value.from + part.to }));
+}
+
 /** The value among `values` that is most like `sought` without being it, if one is close. */
 export function nearestValue(sought: Value, values: readonly Value[]): Near | undefined {
   let nearest: Near | undefined;
-  for (const value of values) {
+  for (const value of sought.kind === 'address' ? values : values.flatMap(partsOfAddress)) {
     const apart = distance(sought, value);
     if (apart < (nearest?.distance ?? Infinity) && !likeness(sought, value))
       nearest = { text: value.text, from: value.from, to: value.to, distance: apart };

@@ -1,8 +1,9 @@
 import { partText, type Payload } from '../../trace/content';
 import type { Convention } from '../convention';
 
-/** What emitters write in place of text that they removed. */
-const REMOVED = /__REDACTED__|<REDACTED>|\[redacted\]|\[SECRET_DETECTED\]|\[Scrubbed due to |<fully masked due to /;
+/** What emitters write in place of text that they removed. The command's own mark has a tag, which stands for the value. */
+const REMOVED =
+  /__REDACTED__|<REDACTED>|\[redacted\](?![\ue000-\uf8ff])|\[SECRET_DETECTED\]|\[Scrubbed due to |<fully masked due to /;
 /** What they write where they cut text short. */
 // Each alternative starts at the shared word, which lets the search skip through ordinary text.
 const CUT =

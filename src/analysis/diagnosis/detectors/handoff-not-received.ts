@@ -6,7 +6,7 @@ import type { Analysis } from '../../analyse';
 import type { Handoff } from '../../handoffs/handoffs';
 import { spaced } from '../../text/vocabulary';
 import { timelineOf } from '../../turns/timeline';
-import { partsOf, replyOf, type Quote } from '../../turns/turn-text';
+import { replyOf, type Quote } from '../../turns/turn-text';
 import type { Work } from '../../work';
 import type { Detector, DraftDetection, Observations } from './detector';
 
@@ -56,7 +56,7 @@ function dropped(analysis: Analysis, { sender, from, to, calls }: Handoff, lastA
   const timeline = timelineOf(analysis);
   const span = timeline.callBefore(sender, calls[0]!);
   if (span === undefined) return [];
-  const requests = partsOf(replyOf(analysis, span).output).filter((part) => part.type === 'tool-call');
+  const requests = replyOf(analysis, span).filter((part) => part.type === 'tool-call');
   const target = ` ${spaced(agents.names[to]!)}`;
   const prefix = requests
     .map(({ name }) => spaced(name))

@@ -69,10 +69,10 @@ class Progress {
   readonly words = memoized((turn: Turn): string | undefined => {
     const { run, turns } = this.analysis;
     const calls = timelineOf(this.analysis).modelCalls(turn).slice(-CALLS_READ);
-    const outputs = calls.flatMap((span) => replyOf(this.analysis, span).output ?? []);
-    const parts = outputs.length > 0 ? outputs.flatMap(partsOf) : partsOf(turnOutput(run, turns, turn)?.payload);
+    const replies = calls.flatMap((span) => replyOf(this.analysis, span));
+    const parts = replies.length > 0 ? replies : partsOf(turnOutput(run, turns, turn)?.payload);
     const texts = parts.flatMap((part) => (part.type === 'text' ? part.text : part.type === 'tool-call' ? part.arguments : []));
-    const isRedacted = [turn.span, ...calls].some((span) => replyOf(this.analysis, span).redacted?.includes('output'));
+    const isRedacted = [turn.span, ...calls.slice(-1)].some((span) => run.content(span).redacted?.includes('output'));
     const statements = texts.flatMap(statementsIn).filter((text) => turns.agents.find(text) === NO_AGENT);
     return texts.length > 0 && !isRedacted ? statements.join(' ').replace(ROUND_COUNTER, '') : undefined;
   });
