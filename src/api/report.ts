@@ -1,5 +1,4 @@
 import type { Analysis, Merge } from '../analysis/analyse';
-import { answerOf } from '../analysis/answer';
 import { MAST_MODES, type Detection } from '../analysis/diagnosis/detection';
 import { diagnose } from '../analysis/diagnosis/diagnose';
 import { handoffPayload, payloadAsText } from '../analysis/handoffs/payload';
@@ -16,6 +15,7 @@ import type { Evidence, HandoffKind } from '../trace/facts';
 import { spanKey } from '../trace/run';
 import type { Micros } from '../trace/time';
 import type { IndexIntoSpans } from '../trace/tree';
+import { answer as answerDetail } from './answer';
 import { audit, type AuditEntry } from './audit';
 import { millis, summary, type Summary } from './summary';
 
@@ -30,8 +30,10 @@ export interface RunReport extends Pick<
 > {
   /** What the run gave back to whoever started it, and the span that wrote it. */
   answer: { text: string; spanId: string; evidence: Evidence } | null;
+  /** Where there is no answer: a sentence that says why. */
+  noAnswer: string | null;
   /** Values that a model wrote into the answer, a brief or a tool call, and that none of its inputs holds. */
-  unsourced: { text: string; spanId: string; nearest: string | null }[];
+  unsourced: { text: string; spanId: string; nearest: string | null; inAnswer: boolean }[];
   /** `costUsd` is `null` unless every call has a cost; `cost` says how much is known. */
   usage: Usage;
   cost: Cost;
@@ -174,17 +176,18 @@ export async function runReport(
   const { detections, divergences, inferredMerges, losses, unsourced } = await diagnose(analysis);
   const { rows, total } = await agentRows(analysis, prices);
   const { traceIds, name, goal, status, stopReason, spanCount, durationMs } = summary(analysis);
-  const answer = answerOf(analysis);
+  const answer = answerDetail(analysis);
   return {
     traceIds,
     name,
     goal,
-    answer:
-      typeof answer === 'string' ? null : { text: answer.text, spanId: idOf(analysis, answer.span), evidence: answer.evidence },
-    unsourced: unsourced.map(({ value, span, nearest }) => ({
+    answer: answer.text === undefined ? null : { text: answer.text, spanId: answer.span.key, evidence: answer.evidence },
+    noAnswer: answer.reason ?? null,
+    unsourced: unsourced.map(({ value, span, nearest, isInAnswer }) => ({
       text: value.text,
       spanId: idOf(analysis, span),
       nearest: nearest?.text ?? null,
+      inAnswer: isInAnswer,
     })),
     status,
     stopReason,

@@ -21,6 +21,8 @@ function judgeLines({ judge }: RunReport & { judge?: JudgeReport }): string[] {
 
 const PATH_STEPS = 3;
 
+const [ANSWER_LINES, ANSWER_LENGTH] = [20, 2000];
+
 const name = (text: string) => excerpt(text, 40);
 
 const time = (ms: number) => duration(ms * 1000);
@@ -117,6 +119,25 @@ const auditLines = ({ audit }: RunReport) =>
     audit.map(({ attributes, status, question }) => [attributes[0] + (status === 'partial' ? ' (on some spans)' : ''), question]),
   );
 
+function answerLines({ answer, noAnswer }: RunReport): string[] {
+  if (!answer) return [noAnswer!];
+  const shown = answer.text.trim().slice(0, ANSWER_LENGTH).split(/\r?\n/, ANSWER_LINES);
+  const isCut = shown.join('\n').length < answer.text.trim().replaceAll('\r\n', '\n').length;
+  return [...shown.map((line) => `> ${line}`.trimEnd()), `span ${name(answer.spanId)}${isCut ? '; --json has all of it' : ''}`];
+}
+
+/** Those in the answer, and those that resemble a value that the model was given. The rest are in the JSON. */
+function unsourcedLines({ unsourced }: RunReport): string[] {
+  const telling = unsourced.filter(({ inAnswer, nearest }) => inAnswer || nearest !== null);
+  return table(
+    telling.map(({ text, spanId, nearest }) => [
+      name(text),
+      `span ${name(spanId)}`,
+      nearest === null ? '' : `was given ${name(nearest)}`,
+    ]),
+  );
+}
+
 function runLines(run: RunReport, options: SummaryOptions): string[] {
   const stopped = run.stopReason && run.stopReason !== run.status ? ` (${name(run.stopReason)})` : '';
   return [
@@ -129,6 +150,8 @@ function runLines(run: RunReport, options: SummaryOptions): string[] {
       spending(run),
     ].join(' · '),
     `Trace ${excerpt(run.traceIds.join(', '))}`,
+    ...section(run.answer?.evidence === 'inferred' ? 'Answer (the last reply)' : 'Answer', answerLines(run)),
+    ...section('Values with no source (models also compute and recall)', unsourcedLines(run)),
     ...section('First divergence', divergenceLines(run)),
     ...section('Detections', [...detectionLines(run, options), ...blindSpotLines(run)]),
     ...section('Judged by a model', judgeLines(run)),

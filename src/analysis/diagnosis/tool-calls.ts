@@ -61,7 +61,9 @@ export function* readToolCalls(analysis: Analysis): Work<ToolCall[]> {
     const isTool = turns.kinds[span] === 'tool';
     if (!isTool && (turns.kinds[span] !== 'model' || wrote[0]?.author !== 'tool')) continue;
     yield;
-    const result = wrote[0]?.text;
+    // What a tool threw is in the table as its result, but it was not returned.
+    const { error } = run.facts[span]!;
+    const result = error && wrote[0]?.text === error.message && !run.content(span).output ? undefined : wrote[0]?.text;
     const tool = isTool ? nameOf(span) : (agentAt(turns, span) ?? nameOf(span));
     calls.push({
       span,
