@@ -1,3 +1,4 @@
+import { readFileSync } from 'node:fs';
 import { lead, worker, workflow } from '../../src/testing/faults';
 import { agent, chat, idOf, otlp, tool } from '../../src/testing/otlp-builder.mjs';
 import { hopscope } from '../command';
@@ -49,6 +50,17 @@ test('one click leads to the step at fault, what its hand-off lost and what the 
   await ui.side.getByRole('tab', { name: 'Exclusions 1' }).click();
   await expect(ui.side).toContainText(/inferred.*Excluded.*policy.*not in the prompt.*Selected.*billing.*whole in the prompt/);
   await expect(ui.side.locator('mark')).toContainText('two captures');
+});
+
+test('the inspector starts with what the sender had been told, and marks the constraint that it left out', async ({
+  page,
+  openTrace,
+}) => {
+  await openTrace(readFileSync('e2e/recordings/smolagents-openinference-managed-dropped-constraint.json.gz'), '&handoff=1');
+  const told = page.getByRole('dialog').getByRole('region').first();
+  await expect(told).toHaveAccessibleName('Sender had been told');
+  await expect(told).toContainText('Plan a team dinner in Ghent');
+  await expect(told.locator('del')).toHaveText([/wheelchair access/]);
 });
 
 test('the tabs show the sequence, the critical path, costs that can be overridden, and the audit', async ({

@@ -19,11 +19,13 @@ interface StageProps {
   stage: Stage | undefined;
   tone: 'lost' | 'added';
   badge?: ReactNode;
+  /** It lies above the others, and must not push them out of view. */
+  isStrip?: boolean;
   /** What to say when the stage is not recorded. */
   children: ReactNode;
 }
 
-function StageView({ title, stage, tone, badge, children }: StageProps) {
+function StageView({ title, stage, tone, badge, isStrip, children }: StageProps) {
   return (
     <section aria-label={title} className="flex min-w-0 flex-col overflow-hidden rounded-lg border">
       <div className="flex min-h-9 flex-wrap items-center gap-x-2 border-b bg-sunken px-3 py-1">
@@ -32,7 +34,8 @@ function StageView({ title, stage, tone, badge, children }: StageProps) {
         {stage && <SpanLink span={stage.span} className="link ml-auto max-w-40 truncate text-xs" title="Go to this span" />}
       </div>
       <div
-        className={`max-h-[42dvh] overflow-y-auto p-3 ${/^[[{]/.test(stage?.text ?? '') ? 'font-mono text-xs leading-[18px]' : ''}`}
+        data-text-span={stage?.span.key}
+        className={`${isStrip ? 'max-h-[20dvh]' : 'max-h-[36dvh]'} overflow-y-auto p-3 ${/^[[{]/.test(stage?.text ?? '') ? 'font-mono text-xs leading-[18px]' : ''}`}
       >
         {stage ? <Marked marked={stage} tone={tone} /> : <div className="text-muted">{children}</div>}
       </div>
@@ -45,7 +48,7 @@ function Comparison({ index }: { index: number }) {
   const { data: comparison } = useAnswer('handoffComparison', index);
   if (comparison === undefined) return <div aria-busy className="h-64" />;
   if (comparison === null) return <Empty title="That hand-off is not in this run" />;
-  const { produced, forwarded, received, returned, lostFields, isReceived, count } = comparison;
+  const { told, produced, forwarded, received, returned, lostFields, isReceived, count } = comparison;
   const unreceived = 'The receiver has no turn after this call.';
   return (
     <div className="space-y-3">
@@ -70,6 +73,9 @@ function Comparison({ index }: { index: number }) {
           />
         </span>
       </div>
+      <StageView title="Sender had been told" stage={told} tone="lost" isStrip>
+        Cannot tell: no request to the sender is recorded before the hand-off.
+      </StageView>
       <div className="grid gap-3 md:grid-cols-3">
         <StageView title="Sender produced" stage={produced} tone="lost">
           Cannot tell: no output of the sender is recorded before the hand-off.
@@ -107,7 +113,7 @@ function Comparison({ index }: { index: number }) {
 
 const legend = (text: string) => ({ text, ranges: [[0, text.length] as [number, number]], omitted: 0 });
 
-/** What the sender produced, what was forwarded and what reached the receiver, side by side. */
+/** What the sender was told and produced, what was forwarded and what reached the receiver, side by side. */
 export default function HandoffInspector({ index }: { index: number }) {
   const select = useSelect();
   return (
