@@ -139,3 +139,14 @@ test('a merge shows raw results on request, a cut conflict as cut, and a worker 
   await ui.side.getByRole('button', { name: 'Raw' }).click();
   await expect(ui.side).toContainText(/Neither selected nor excluded.*\{"by":"docs"\}.*Selected/);
 });
+
+test('on a phone, a step scrolls the page to the match', async ({ page, ui, openSample }) => {
+  await page.setViewportSize({ width: 390, height: 800 });
+  await openSample();
+  await page.getByRole('searchbox').fill('two captures');
+  await expect(firstMatch(ui)).toBeInViewport();
+  await page.getByRole('main').evaluate((main) => main.scrollTo(0, 0));
+  await page.getByRole('button', { name: 'Next match' }).click();
+  await expect(statusOf(page)).toHaveText(/^2 of/);
+  await expect(firstMatch(ui)).toBeInViewport();
+});

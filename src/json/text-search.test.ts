@@ -16,6 +16,7 @@ test.each([
   ['"task": "Write the reply"', '{"task":"Write the reply"}', '"task":"Write the reply"'],
   ['"n":1', '{\n  "n": 1\n}', '"n": 1'],
   ['"a": { "b": 2 }, "c"', String.raw`{"a":"{\"b\":2}","c":3}`, String.raw`"a":"{\"b\":2}","c"`],
+  ['a: 7, b: "x"', '{"a": 7, "b": "x"}', 'a": 7, "b": "x"'],
   ['first line second', 'The first line\n\n  second line', 'first line\n\n  second'],
   ['first line second', String.raw`{'text': 'first line\nsecond'}`, String.raw`first line\nsecond`],
   ['a full refund.', 'Give a **full** `refund`.', 'a **full** `refund`.'],

@@ -18,8 +18,8 @@ function between(before: string, after: string, isSpaced: boolean, endsWord: boo
   // Beside a mark that the query spells out, a second way to match it would make the search backtrack.
   const marks = EMPHASIS.test(before) || EMPHASIS.test(after) ? '' : `${EMPHASIS.source}{0,3}`;
   if (!isLoose) return isSpaced ? `${marks}\\s+${marks}` : endsWord && /[.;!?]/.test(after) ? marks : '';
-  // JSON inside a string is shown without the string's quotes.
-  const quote = /[{[]/.test(after) || /[}\]]/.test(before) ? '(?:"\\s*)?' : '';
+  // JSON inside a string is shown without the string's quotes, and a row's preview shows keys without theirs.
+  const quote = /[{[:]/.test(after) || /[}\],]/.test(before) ? '(?:"\\s*)?' : '';
   return `${marks}(?:\\s+${marks})?${quote}`;
 }
 

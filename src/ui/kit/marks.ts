@@ -17,13 +17,14 @@ export type FindMarks = (text: string) => readonly Mark[];
  */
 export const MarksContext = createContext<FindMarks | undefined>(undefined);
 
-const MAX_MATCHES = 10_000;
+/** How many matches are marked in one text. The first letters that a reader types match nearly everywhere, and must not hold up the next. */
+const mostMatches = (query: string) => (query.length < 3 ? 30 : 5000);
 
 /** Every text on the page is searched for the same query, whose pattern is made once. */
 let latest: { query: string; find: ReturnType<typeof placeFinder> } | undefined;
 
 function matchesIn(text: string, query: string): Mark[] {
-  if (latest?.query !== query) latest = { query, find: placeFinder(query, MAX_MATCHES) };
+  if (latest?.query !== query) latest = { query, find: placeFinder(query, mostMatches(query)) };
   return latest.find(text).map((place) => ({ ...place, tone: 'match' }));
 }
 
