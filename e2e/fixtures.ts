@@ -21,6 +21,8 @@ export function partsOf(page) {
     node: (name) => topology.locator(`[data-agent="${name}"]`),
     edge: (from, to) => topology.locator(`[data-from="${from}"][data-to="${to}"]`),
     side: page.getByRole('complementary'),
+    answer: page.getByRole('region', { name: 'Answer', exact: true }),
+    origin: page.getByRole('region', { name: 'Origin' }),
     payload: page.getByRole('region', { name: 'Hand-off payload' }),
   };
 }

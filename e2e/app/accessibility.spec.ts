@@ -6,6 +6,7 @@ import { agent, idOf, otlp } from '../../src/testing/otlp-builder.mjs';
 import { deskModel, priceDesk } from '../../src/testing/price-desk.mjs';
 import { scratchFolder, startServer } from '../command';
 import { expect, test as base } from '../fixtures';
+import { dragOver } from '../select-text';
 
 const PHONE = { width: 390, height: 844 };
 
@@ -57,6 +58,23 @@ test('axe finds nothing serious on a run’s page and its dialogs', async ({ pag
   await auditDialog('Name agents by…', 'service.name');
   await openSample('refund-desk.json', '&handoff=2');
   await audit('inspector', page.getByRole('dialog').getByText('billing'));
+});
+
+test('axe finds nothing serious on an answer and its origin', async ({ page, ui, openSample, audit, auditDialog }) => {
+  await openSample('langgraph-wrong-number.json');
+  await audit('start', ui.side.getByText('Values with no source'));
+  await dragOver(ui.answer, '1.84M');
+  await audit('selection', page.getByRole('button', { name: 'Where did this come from?' }));
+  await page.keyboard.press('o');
+  await audit('origin', ui.topology.locator('[data-origin]'));
+  await auditDialog('Substitute 18.4M…', 'Corrected output');
+  await ui.origin
+    .getByTitle(/^Go to this step/)
+    .first()
+    .press('Enter');
+  await audit('step of a path', ui.side.getByRole('navigation'));
+  await openSample('langgraph-wrong-number.json', '&origin=3x+EBITDA');
+  await audit('dropped text', ui.origin.getByText('Hand-offs that dropped it'));
 });
 
 test('axe finds nothing serious on the other pages and dialogs', async ({ page, audit, auditDialog }) => {

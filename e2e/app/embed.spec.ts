@@ -2,6 +2,7 @@ import { resolve } from 'node:path';
 import { build } from 'vite';
 import { agent, otlp } from '../../src/testing/otlp-builder.mjs';
 import { expect, partsOf, test } from '../fixtures';
+import { dragOver } from '../select-text';
 import { staticHost } from '../static-host';
 
 const POLICY = "default-src 'self'; worker-src blob:; font-src data:; img-src data:";
@@ -51,6 +52,18 @@ test('two embedded viewers work side by side, and share no styles, keys or addre
     await expect(page.getByRole('dialog')).toHaveCount(1);
     await page.keyboard.press('Escape');
     await expect(page.getByRole('dialog')).toHaveCount(0);
+  });
+
+  await test.step('a selection is traced in the viewer that holds it', async () => {
+    await dragOver(first.answer, 'five working days');
+    const offer = page.getByRole('button', { name: 'Where did this come from?' });
+    await expect(offer).toHaveCount(1);
+    await offer.click();
+    await expect(first.origin).toContainText('five working days was first written by writer');
+    await dragOver(first.answer, '129.00 EUR');
+    await page.keyboard.press('o');
+    await expect(first.origin).toContainText('129.00 EUR came from');
+    await expect(second.origin).toHaveCount(0);
   });
 
   await test.step('panels resize, and stack in a narrow column', async () => {

@@ -1,9 +1,9 @@
 import type { Analysis } from '../analysis/analyse';
-import { resultOf } from '../analysis/turns/turn-text';
+import { timelineOf } from '../analysis/turns/timeline';
 import { agentTotals } from '../analysis/usage/agent-rows';
 import { groupBy } from '../json/collections';
 import { spanKey } from '../trace/run';
-import { excerpt } from '../trace/wording';
+import { previews } from './previews';
 
 export function agentDetail(analysis: Analysis, agent: number) {
   const { run, usage } = analysis;
@@ -30,21 +30,20 @@ export function agentDetail(analysis: Analysis, agent: number) {
   };
 }
 
-/** Reading what each said decodes a payload, and no reader takes in more. */
+/** No reader takes in more. */
 const MAX_LINES = 30;
 
-/** What each agent did, in order of first appearance: the tools that it called, and the start of what it last came back with. */
-export function agentLines(analysis: Analysis) {
+/** What each agent did, in order of first appearance: the tools that it called, and one line of what it last said. */
+export async function agentLines(analysis: Analysis) {
   const { run, turns } = analysis;
   const inOrder = turns.turns.toSorted((a, b) => a.start - b.start || 0);
-  return [...groupBy(inOrder, ({ agent }) => agent)].slice(0, MAX_LINES).map(([agent, own]) => {
-    const result = resultOf(analysis, own.at(-1)!);
+  const shown = [...groupBy(inOrder, ({ agent }) => agent)].slice(0, MAX_LINES);
+  const last = shown.map(([, own]) => timelineOf(analysis).modelCalls(own.at(-1)!).at(-1) ?? own.at(-1)!.span);
+  const said = await previews(analysis, last);
+  return shown.map(([agent, own], position) => {
+    const key = spanKey(run, last[position]!);
     const calls = own.flatMap(({ spans }) => spans.filter((span) => turns.kinds[span] === 'tool'));
-    return {
-      agent,
-      turns: own.length,
-      tools: [...new Set(calls.flatMap((span) => run.facts[span]!.tool ?? []))],
-      result: result?.text ? { text: excerpt(result.text, 200), key: spanKey(run, result.span) } : undefined,
-    };
+    const tools = [...new Set(calls.flatMap((span) => run.facts[span]!.tool ?? []))];
+    return { agent, turns: own.length, tools, key, said: said.get(key) };
   });
 }

@@ -11,7 +11,7 @@ export interface Tag {
 const HEIGHT = 18;
 const GAP = 2;
 /** Room for the ring that marks a tagged node. */
-export const RING = 6;
+export const RING = 5;
 /** A text is cut to the first of these lengths for which there is room. */
 const LENGTHS = [20, 12, 7];
 /** On the line, else just beside it, else further out. */

@@ -9,7 +9,7 @@ import { recordedCall, type RecordedCall } from './recorded-call';
 import { compared, editableText, prepare, type Changes, type Replayed } from './replay';
 import { savedRun, type SavedRun } from './saved-run';
 import { planSubstitution } from './substitution/plan';
-import { substitute } from './substitution/substitute';
+import { substitute, type Corrections } from './substitution/substitute';
 
 /** What the reader has changed, with the parameters still as typed. */
 export type Draft = Omit<Changes, 'parameters'> & { parameters?: string };
@@ -78,8 +78,8 @@ export async function runReplay(
   return { steps: [shownStep(analysis, step)], saved: savedRun(analysis, { span: call.span, goal, view }, [step]) };
 }
 
-export function substitutionForm(analysis: Analysis, key: string) {
-  const plan = planSubstitution(analysis, spanAt(analysis, key));
+export function substitutionForm(analysis: Analysis, key: string, value?: string) {
+  const plan = planSubstitution(analysis, spanAt(analysis, key), value);
   if (typeof plan === 'string') return { blocked: plan };
   const { source, calls, unreadable } = plan;
   const prepared = calls.map((call) => prepare(analysis, call, {}));
@@ -93,6 +93,7 @@ export function substitutionForm(analysis: Analysis, key: string) {
     blocked: first!.blocked && `${agentName(analysis, first!.span)}’s call is the first to consume it. ${first!.blocked}`,
     plan: {
       recorded: source.text,
+      request: plan.request,
       calls: calls.map(({ span, request, blocked }) => ({ span: spanHandle(analysis, span), model: request.model, blocked })),
       unreadable,
       forecast,
@@ -104,12 +105,12 @@ export async function runSubstitution(
   analysis: Analysis,
   key: string,
   corrected: string,
-  changes: Pick<Changes, 'model' | 'keepsCredentials'>,
+  { value, ...changes }: Corrections & { value?: string },
   view: string,
   client: ModelClient,
 ): Promise<Outcome> {
   const span = spanAt(analysis, key);
-  const plan = planSubstitution(analysis, span);
+  const plan = planSubstitution(analysis, span, value);
   if (typeof plan === 'string') throw new InputError('This output cannot be substituted.', plan);
   const { steps, stop, answer } = await substitute(analysis, plan, corrected, changes, client);
   const attributes = {

@@ -1,9 +1,10 @@
 import type { Analysis } from '../../analysis/analyse';
 import { timelineOf } from '../../analysis/turns/timeline';
 import { answerIn, type Quote } from '../../analysis/turns/turn-text';
+import { finderOf } from '../../analysis/values/finder';
 import { payloadText } from '../../trace/content';
 import type { IndexIntoSpans } from '../../trace/tree';
-import type { ChatMessage } from '../chat';
+import type { ChatMessage, Output, ToolCall } from '../chat';
 import { chatMessages } from '../chat-messages';
 import { modelCallsOf } from '../model-calls';
 import { outputAt, outputOf } from '../output';
@@ -17,6 +18,8 @@ const MAX_RERUN_CALLS = 40;
 export interface SubstitutionPlan {
   /** The output to be replaced, and the span that holds it. */
   source: Quote & Omit<Replacement, 'before' | 'after'>;
+  /** Where the source is a tool's result: the call that asked for it, if that is to be corrected too. */
+  request?: ToolCall;
   /** In order of start. One whose prompt turns out not to change is not made again. */
   calls: RecordedCall[];
   /** Later calls without a recorded input, which may have consumed the output too. */
@@ -34,8 +37,14 @@ function briefsIn(analysis: Analysis, { output }: RecordedCall): string[] {
   return briefs.flatMap(({ arguments: text }) => (textFields(text).size > 0 ? [text, ...textFields(text).values()] : []));
 }
 
-/** The plan, or why there can be none. */
-export function planSubstitution(analysis: Analysis, span: IndexIntoSpans): SubstitutionPlan | string {
+/** The call in an output that holds `value`, where the output's words do not. */
+function callHolding(said: Output | undefined, value: string | undefined): ToolCall | undefined {
+  const find = finderOf(value ?? '');
+  return said && find(said.text).length === 0 ? said.calls.find((call) => find(call.arguments).length > 0) : undefined;
+}
+
+/** The plan, or why there can be none. `value` is what is wrong in the output, and picks the part of it that is replaced. */
+export function planSubstitution(analysis: Analysis, span: IndexIntoSpans, value?: string): SubstitutionPlan | string {
   const { run, turns } = analysis;
   const timeline = timelineOf(analysis);
   const found = outputAt(analysis, span);
@@ -43,18 +52,24 @@ export function planSubstitution(analysis: Analysis, span: IndexIntoSpans): Subs
   const { output, toolCallId } = run.content(found.span);
   if (output?.cut) return 'Its recorded output is cut off, so it cannot be found whole in later prompts.';
   const said = outputOf(output);
-  const asked = said?.text.trim() ? undefined : said?.calls.at(-1);
-  if (asked && !isHandoffTool(analysis, asked.name) && recordedResult(analysis, found.span, asked))
-    return `Its output is a call of ${asked.name}, and tools are never run. Substitute that tool’s result instead.`;
+  const request = callHolding(said, value);
+  const asked = request ?? (said?.text.trim() ? undefined : said?.calls.at(-1));
+  const result = asked && !isHandoffTool(analysis, asked.name) ? recordedResult(analysis, found.span, asked) : undefined;
+  if (request && result?.span !== undefined) {
+    const plan = planSubstitution(analysis, result.span);
+    return typeof plan === 'string' ? plan : { ...plan, request };
+  }
+  if (result) return `Its output is a call of ${asked!.name}, and tools are never run. Substitute that tool’s result instead.`;
+  const source = request ? { ...found, text: request.arguments } : found;
 
   const isModel = turns.kinds[found.span] === 'model';
   const before = promptAt(analysis, isModel ? found.span : timeline.callBefore(turns.turnOf[found.span], found.span));
   const later = modelCallsOf(analysis).filter((call) => timeline.follows(call, found.span));
-  const plan: SubstitutionPlan = { source: { ...found, older: before }, calls: [], unreadable: 0 };
+  const plan: SubstitutionPlan = { source: { ...source, older: before }, calls: [], unreadable: 0 };
 
   // Supposing that every output changes shows the farthest that the correction can reach.
   const reach = new Replacements();
-  reach.add({ before: found.text, after: '', older: plan.source.older });
+  reach.add({ before: source.text, after: '', older: plan.source.older });
   for (const index of later) {
     const prompt = promptAt(analysis, index);
     if (prompt.length === 0) plan.unreadable++;

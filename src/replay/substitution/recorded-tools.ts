@@ -25,6 +25,8 @@ export const isHandoffTool = (analysis: Analysis, name: string): boolean =>
 export interface RecordedResult {
   text: string;
   callId?: string;
+  /** The tool's span, where it has one. */
+  span?: IndexIntoSpans;
 }
 
 /**
@@ -43,7 +45,7 @@ export function recordedResult(analysis: Analysis, asker: IndexIntoSpans, call: 
     return isUsable && callText({ name: tool, arguments: payloadText(content.input) }) === wanted ? span : [];
   });
   const span = spans.sort(byStart).find((other) => byStart(other, asker) > 0) ?? spans.at(-1);
-  if (span !== undefined) return { text: payloadText(run.content(span).output), callId: run.content(span).toolCallId };
+  if (span !== undefined) return { text: payloadText(run.content(span).output), callId: run.content(span).toolCallId, span };
 
   // Without tool spans, the turn's last prompt still holds its calls and their results.
   const last = run.content(callsInTurn(analysis, asker).at(-1) ?? asker);

@@ -25,6 +25,11 @@ export interface Substitution {
   answer?: { span: IndexIntoSpans; before: string; after?: string };
 }
 
+export interface Corrections extends Pick<Changes, 'model' | 'keepsCredentials'> {
+  /** They take the place of those of the plan's `request`. */
+  arguments?: string;
+}
+
 class Stop {
   constructor(
     readonly failure: Failure,
@@ -47,9 +52,11 @@ class Rerun {
     private readonly analysis: Analysis,
     private readonly plan: SubstitutionPlan,
     corrected: string,
-    private readonly changes: Changes,
+    private readonly changes: Corrections,
     private readonly client: ModelClient,
   ) {
+    const asked = plan.request?.arguments;
+    if (asked) this.replacements.add({ before: asked, after: changes.arguments ?? asked, older: plan.source.older });
     this.replacements.add({ ...plan.source, before: plan.source.text, after: corrected });
   }
 
@@ -170,7 +177,7 @@ export async function substitute(
   analysis: Analysis,
   plan: SubstitutionPlan,
   corrected: string,
-  changes: Changes,
+  changes: Corrections,
   client: ModelClient,
 ): Promise<Substitution> {
   const rerun = new Rerun(analysis, plan, corrected, changes, client);

@@ -15,7 +15,9 @@ export function withPath(
   const agentOf = ({ span, run }: OriginDetail['steps'][number]) => (run ? -1 : span.agent);
   const hops = steps.map(agentOf);
   // The user's words are often recorded above any agent, and then the first agent that got them stands for the origin.
-  const origin = steps[0]!.run ? undefined : source === 'user' ? hops.find((agent) => agent >= 0) : hops[0];
+  const isEarlier = steps[0]!.run !== undefined;
+  const first = isEarlier || source === 'user' ? hops.find((agent) => agent >= 0) : hops[0];
+  const firstTag = isEarlier ? 'from an earlier run' : NODE_TAGS[source];
   const edgeOf = (from: number | undefined, to: number | undefined) =>
     scene.edges.find((edge) => edge.from === from && edge.to === to);
 
@@ -37,8 +39,8 @@ export function withPath(
 
   const place = tagPlacer(scene);
   const nodes = scene.nodes.map((node) =>
-    node.agent === origin
-      ? { ...node, isOrigin: true, tag: place.atNode(node, NODE_TAGS[source]), about: `${node.about}, ${NODE_TAGS[source]}` }
+    node.agent === first
+      ? { ...node, isOrigin: !isEarlier, tag: place.atNode(node, firstTag), about: `${node.about}, ${firstTag}` }
       : { ...node, isDimmed: !hops.includes(node.agent) },
   );
   const edges = scene.edges.map((edge): Edge => {

@@ -47,63 +47,66 @@ export function AgentNode({ data: { node } }: NodeProps<FlowNode>) {
   const at = ({ x, y }: Point) => ({ left: x - box.x, top: y - box.y });
   const outline = isChosen || node.isLit ? 3 : 1.5;
   return (
-    <button
-      data-agent={name}
-      data-origin={node.isOrigin ? '' : undefined}
-      aria-label={about}
-      aria-pressed={isChosen}
-      title={about}
-      className={`nopan pointer-events-auto relative isolate block size-full text-xs outline-offset-4! ${isDimmed ? 'text-muted' : 'font-semibold text-ink'}`}
-      style={{ borderRadius: corner, boxShadow: isChosen ? `0 0 0 4px ${tint(20, 'transparent')}` : undefined }}
-      onClick={node.choose}
-    >
-      {/* A CSS border would be rounded down to whole pixels, and its dashes cannot be chosen. */}
-      <svg
-        aria-hidden
-        viewBox={`${box.x} ${box.y} ${box.width} ${box.height}`}
-        className={`absolute inset-0 -z-1 overflow-visible ${isDimmed ? 'opacity-35' : ''}`}
+    <>
+      <button
+        data-agent={name}
+        data-origin={node.isOrigin ? '' : undefined}
+        aria-label={about}
+        aria-pressed={isChosen}
+        title={about}
+        className={`nopan pointer-events-auto relative isolate block size-full text-xs outline-offset-4! ${isDimmed ? 'text-muted' : 'font-semibold text-ink'}`}
+        style={{ borderRadius: corner, boxShadow: isChosen ? `0 0 0 4px ${tint(20, 'transparent')}` : undefined }}
+        onClick={node.choose}
       >
-        {node.isOrigin && (
-          <rect {...grown(box, RING - 2)} rx={corner + RING - 2} strokeWidth={2.5} className="fill-none stroke-trouble" />
+        {/* A CSS border would be rounded down to whole pixels, and its dashes cannot be chosen. */}
+        <svg
+          aria-hidden
+          viewBox={`${box.x} ${box.y} ${box.width} ${box.height}`}
+          className={`absolute inset-0 -z-1 overflow-visible ${isDimmed ? 'opacity-35' : ''}`}
+        >
+          {node.isOrigin && (
+            <rect {...grown(box, RING / 2)} rx={corner + RING / 2} strokeWidth={2.5} className="fill-none stroke-trouble" />
+          )}
+          <rect
+            {...grown(box, -outline / 2)}
+            rx={corner - outline / 2}
+            strokeWidth={outline}
+            strokeDasharray={node.dashes}
+            style={{ stroke: colour, fill: tint(isChosen ? 30 : 13) }}
+          />
+        </svg>
+        {/* React Flow draws an edge only between handles. */}
+        <Handle type="source" position={Position.Left} className="invisible" />
+        <Handle type="target" position={Position.Left} className="invisible" />
+        <span
+          className={`absolute flex flex-col text-[12px] leading-[15px] whitespace-nowrap ${ALIGN[node.align]}`}
+          style={{ ...at(labelBox), width: labelBox.width }}
+        >
+          {lines.map((line, row) => (
+            <span key={row}>{line}</span>
+          ))}
+        </span>{' '}
+        <span className={text.length > 5 ? 'text-[10px] tracking-tight' : ''}>{text}</span>
+        {mark && (
+          <span
+            aria-hidden
+            className={`absolute grid -translate-1/2 place-items-center rounded-full text-[10px] leading-none text-page ${MARKS[mark]}`}
+            style={{ ...at(node.markAt), width: 2 * MARK_RADIUS, height: 2 * MARK_RADIUS }}
+          >
+            !
+          </span>
         )}
-        <rect
-          {...grown(box, -outline / 2)}
-          rx={corner - outline / 2}
-          strokeWidth={outline}
-          strokeDasharray={node.dashes}
-          style={{ stroke: colour, fill: tint(isChosen ? 30 : 13) }}
-        />
-      </svg>
-      {/* React Flow draws an edge only between handles. */}
-      <Handle type="source" position={Position.Left} className="invisible" />
-      <Handle type="target" position={Position.Left} className="invisible" />
-      <span
-        className={`absolute flex flex-col text-[12px] leading-[15px] whitespace-nowrap ${ALIGN[node.align]}`}
-        style={{ ...at(labelBox), width: labelBox.width }}
-      >
-        {lines.map((line, row) => (
-          <span key={row}>{line}</span>
-        ))}
-      </span>{' '}
-      <span className={text.length > 5 ? 'text-[10px] tracking-tight' : ''}>{text}</span>
+      </button>
       {tag && (
         <span
-          className="absolute rounded-full bg-warning text-[11px] leading-[18px] whitespace-nowrap text-page"
+          aria-hidden
+          className="absolute rounded-full bg-warning text-center text-[11px] font-semibold leading-[18px] whitespace-nowrap text-page"
           style={{ ...at(tag.box), width: tag.box.width }}
         >
           {tag.text}
         </span>
       )}
-      {mark && (
-        <span
-          aria-hidden
-          className={`absolute grid -translate-1/2 place-items-center rounded-full text-[10px] leading-none text-page ${MARKS[mark]}`}
-          style={{ ...at(node.markAt), width: 2 * MARK_RADIUS, height: 2 * MARK_RADIUS }}
-        >
-          !
-        </span>
-      )}
-    </button>
+    </>
   );
 }
 

@@ -1,4 +1,4 @@
-import { useEffect, useRef } from 'react';
+import { useEffect, useRef, type Ref } from 'react';
 import { finderOf } from '../../analysis/values/finder';
 import type { Answer } from '../../engine/questions';
 import { plural } from '../../trace/wording';
@@ -22,7 +22,7 @@ export interface Correction {
   right?: string;
 }
 
-function withCorrection(text: string, { wrong, right }: Correction): string {
+function withCorrection(text: string, { wrong = '', right }: Partial<Correction> = {}): string {
   if (right === undefined) return text;
   const places = finderOf(wrong)(text).filter(({ isExact }) => isExact);
   return places.reduceRight((result, { from, to }) => result.slice(0, from) + right + result.slice(to), text);
@@ -56,12 +56,26 @@ function Consumers({ plan: { calls, unreadable } }: { plan: Plan }) {
   );
 }
 
+const Editor = ({ ref, text, setText }: { ref?: Ref<HTMLTextAreaElement>; text: string; setText(text: string): void }) => (
+  <textarea
+    ref={ref}
+    className={`${FIELD} field-sizing-content max-h-56 min-h-16`}
+    spellCheck={false}
+    value={text}
+    onChange={({ target }) => setText(target.value)}
+  />
+);
+
 function Form({ spanKey, plan, correction }: { spanKey: string; plan: Plan; correction?: Correction }) {
   const host = useHost();
   const { ref } = useRun();
-  const proposed = correction ? withCorrection(plan.recorded, correction) : plan.recorded;
+  const { request } = plan;
+  const proposed = {
+    corrected: withCorrection(plan.recorded, correction),
+    arguments: request && withCorrection(request.arguments, correction),
+  };
   const [draft, setDraft] = useTyped(`substitution draft ${spanKey} ${JSON.stringify(correction)}`, {
-    corrected: proposed,
+    ...proposed,
     model: '',
     keepsCredentials: false,
   });
@@ -70,7 +84,8 @@ function Form({ spanKey, plan, correction }: { spanKey: string; plan: Plan; corr
   const { running } = attempts;
   const { requests, tokens, credentials } = plan.forecast;
   const view = runView(host, ref.run, spanKey).toString();
-  const isUnchanged = corrected.trim() === plan.recorded.trim();
+  const isUnchanged = corrected.trim() === plan.recorded.trim() && draft.arguments === request?.arguments;
+  const isProposed = !isUnchanged && corrected === proposed.corrected && draft.arguments === proposed.arguments;
   const field = useRef<HTMLTextAreaElement>(null);
   const { wrong, right } = correction ?? {};
   useEffect(() => {
@@ -81,21 +96,25 @@ function Form({ spanKey, plan, correction }: { spanKey: string; plan: Plan; corr
   }, [wrong, right]);
   return (
     <div className="space-y-4">
+      {request && (
+        <Labelled label={`Corrected arguments of ${request.name}`}>
+          <Editor ref={field} text={draft.arguments!} setText={(text) => setDraft({ ...draft, arguments: text })} />
+        </Labelled>
+      )}
       <div className="space-y-1">
-        <Labelled label="Corrected output">
-          <textarea
-            ref={field}
-            className={`${FIELD} field-sizing-content max-h-56 min-h-16`}
-            spellCheck={false}
-            value={corrected}
-            onChange={({ target }) => setDraft({ ...draft, corrected: target.value })}
+        <Labelled label={request ? `What ${request.name} would have returned` : 'Corrected output'}>
+          <Editor
+            ref={request ? undefined : field}
+            text={corrected}
+            setText={(text) => setDraft({ ...draft, corrected: text })}
           />
         </Labelled>
         <p className="text-xs text-muted">
-          {!isUnchanged && corrected === proposed && `“${wrong}” has been replaced by “${right}”. `}
+          {isProposed && `“${wrong}” has been replaced by “${right}”. `}
           {isUnchanged
             ? 'This is the recorded output. Change it to what it should have been.'
             : 'This takes the recorded output’s place in later prompts.'}
+          {request && ' The tool is not run, so check that this is the result that it would give.'}
         </p>
       </div>
       <div className="grid gap-4 sm:grid-cols-[2fr_1fr]">
@@ -114,7 +133,9 @@ function Form({ spanKey, plan, correction }: { spanKey: string; plan: Plan; corr
         isDisabled={isUnchanged}
         running={running && { progress: `Call ${running.answered + 1}: waiting for`, abort: running.abort }}
         start={() =>
-          attempts.start((client) => host.engine.ask(ref, 'runSubstitution', spanKey, corrected, changes, view, client))
+          attempts.start((client) =>
+            host.engine.ask(ref, 'runSubstitution', spanKey, corrected, { ...changes, value: wrong }, view, client),
+          )
         }
       />
       <AttemptList
@@ -139,7 +160,7 @@ interface Props {
 }
 
 export default function SubstituteDialog({ spanKey, correction, close }: Props) {
-  const { data: form } = useAnswer('substitutionForm', spanKey);
+  const { data: form } = useAnswer('substitutionForm', spanKey, correction?.wrong);
   if (!form) return null;
   return (
     <Dialog title="Substitute this step’s output" close={close}>

@@ -5,6 +5,7 @@ import { useIsGraphDrawn } from '../graph/graph-drawn';
 import { Badge, BadgeButton, StatusBadge } from '../kit/Badge';
 import { clock } from '../kit/clock';
 import { deferred } from '../kit/deferred';
+import { Highlight } from '../kit/Highlight';
 import { useHost, useRun } from '../state/hooks';
 import { useSelect } from '../state/selection';
 import { CostFigure, useCosts } from './agents/costs';
@@ -65,6 +66,7 @@ export function RunHeader() {
   const { summary, snapshot } = useRun();
   const { task, usage, errorCount, isGrowing } = summary;
   const { goal, budget, stopReason } = task;
+  const goalKey = keyAt(snapshot, goal?.span ?? task.span);
   const total = useCosts()?.total;
   const cost = total?.knownUsd === null ? undefined : total;
   const context = [
@@ -76,13 +78,13 @@ export function RunHeader() {
   return (
     <section aria-label="Run" className="flex shrink-0 flex-wrap items-center gap-x-6 gap-y-2 border-b px-4 py-2.5">
       <div className="min-w-0 flex-1 basis-80 space-y-1">
-        <h1 className="text-base leading-5 font-semibold">
+        <h1 data-text-span={goalKey} className="text-base leading-5 font-semibold">
           <button
             title={goal?.text}
             className="max-w-full text-left select-text max-sm:line-clamp-3 max-sm:wrap-anywhere sm:block sm:truncate"
-            onClick={(event) => endsSelection(event) || select.span(keyAt(snapshot, goal?.span ?? task.span))}
+            onClick={(event) => endsSelection(event) || select.span(goalKey)}
           >
-            {goal?.text ?? task.name}
+            <Highlight text={goal?.text ?? task.name} />
           </button>
         </h1>
         <div className="flex flex-wrap items-center gap-x-2 gap-y-1 text-xs text-muted">

@@ -1,7 +1,7 @@
 import { X } from 'lucide-react';
 import { useEffect, useRef, useState } from 'react';
 import type { OriginDetail } from '../../../api/origin';
-import { excerpt } from '../../../trace/wording';
+import { excerpt, listed } from '../../../trace/wording';
 import { AgentButton } from '../../kit/Agent';
 import { IconButton } from '../../kit/controls';
 import { Empty } from '../../kit/Empty';
@@ -20,7 +20,7 @@ import { MAX_TRACED, useOrigin, useTrace } from './use-origin';
 import { REASONS, sourceOf } from './wording';
 
 const Value = ({ text, tone }: { text: string; tone: 'origin' | 'nearest' }) => (
-  <mark data-tone={tone} className="box-decoration-clone px-0.5 font-semibold text-ink">
+  <mark data-tone={tone} className="box-decoration-clone px-0.5 font-semibold">
     {excerpt(text, 120)}
   </mark>
 );
@@ -119,6 +119,7 @@ function Found({ origin }: { origin: OriginDetail }) {
                 {sourceOf(nearest.source, nearest.steps[0]!)}.
               </>
             )}
+            {drops.length > 0 && ` It was not passed on to ${listed([...new Set(drops.map(({ to }) => to))])}.`}
           </p>
         </div>
         <OriginActions origin={origin} />
@@ -138,7 +139,7 @@ function Found({ origin }: { origin: OriginDetail }) {
           </p>
           {others.map(({ step }, position) => (
             <ul key={position}>
-              <Step step={step} isFirst />
+              <Step step={step} />
             </ul>
           ))}
         </Section>

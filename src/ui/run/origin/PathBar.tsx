@@ -2,11 +2,11 @@ import { ArrowLeft, ChevronLeft, ChevronRight } from 'lucide-react';
 import { IconButton } from '../../kit/controls';
 import { useHost, useView } from '../../state/hooks';
 import { useGoToStep } from './Steps';
-import { useOrigin } from './use-origin';
+import { keepFocus, useOrigin } from './use-origin';
 
 /** Stays above the selected span while a text is traced, and leads back to the path or along it. */
 export function PathBar() {
-  const { view } = useHost();
+  const { view, portalRoot } = useHost();
   const { text, origin } = useOrigin();
   const goTo = useGoToStep();
   const key = useView('span');
@@ -21,7 +21,10 @@ export function PathBar() {
       aria-label="Traced path"
       className="sticky top-0 z-10 flex h-10 items-center gap-1.5 border-b bg-sunken pr-3 pl-4 select-none"
     >
-      <button className="link mr-auto flex min-w-0 items-center gap-1.5" onClick={() => view.visit({ tab: 'origin' })}>
+      <button
+        className="link mr-auto flex min-w-0 items-center gap-1.5"
+        onClick={() => (view.visit({ tab: 'origin' }), keepFocus(portalRoot))}
+      >
         <ArrowLeft aria-hidden className="size-3.5 shrink-0" />
         <span className="truncate">
           Origin of <b className="font-semibold">{text}</b>

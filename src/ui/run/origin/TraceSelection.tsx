@@ -78,7 +78,7 @@ export default function TraceSelection() {
   function ask() {
     const { text, element } = selectedText(portalRoot) ?? {};
     if (!text || !element) return;
-    trace(text, spanOfText(element));
+    trace(text, spanOfText(element) ?? ((element.closest('aside') && view.get().get('span')) || undefined));
     selectionOf(portalRoot)?.removeAllRanges();
     element.closest('dialog')?.close();
   }
@@ -86,7 +86,11 @@ export default function TraceSelection() {
   function onKey() {
     if (selectedText(portalRoot)) return ask();
     view.set({ tab: 'origin' });
-    requestAnimationFrame(() => portalRoot.querySelector<HTMLElement>('[name=origin]')?.focus());
+    requestAnimationFrame(() => {
+      const field = portalRoot.querySelector<HTMLInputElement>('[name=origin]');
+      field?.focus();
+      field?.select();
+    });
   }
   useShortcuts({ [KEY]: onKey });
 

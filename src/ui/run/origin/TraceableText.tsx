@@ -1,4 +1,4 @@
-import { Fragment, useMemo, useState, type KeyboardEvent } from 'react';
+import { Fragment, useMemo, useState, type KeyboardEvent, type MouseEvent } from 'react';
 import { valuesIn } from '../../../analysis/values/values';
 import { Highlight } from '../../kit/Highlight';
 import { LongText } from '../../kit/LongText';
@@ -26,6 +26,13 @@ function traceableIn(text: string, hasFields: boolean): Stretch[] {
     : [];
   const wordy = fields.filter(({ from, to }) => !values.some((value) => value.from < to && from < value.to));
   return [...values, ...wordy].sort((a, b) => a.from - b.from);
+}
+
+/** Chromium begins no selection inside an inline element that takes the focus, so a value declines it for this one press. */
+function letSelectionBegin({ currentTarget: value }: MouseEvent<HTMLElement>): void {
+  const { tabIndex } = value;
+  value.removeAttribute('tabindex');
+  setTimeout(() => value.hasAttribute('tabindex') || (value.tabIndex = tabIndex));
 }
 
 const STEPS: Record<string, number> = { ArrowLeft: -1, ArrowRight: 1, Home: -Infinity, End: Infinity };
@@ -80,7 +87,8 @@ export function TraceableText({ text, spanKey, hasFields = false, run }: Props) 
             role="button"
             tabIndex={position === Math.min(focused, values.length - 1) ? 0 : -1}
             title="Where did this come from?"
-            className="cursor-pointer rounded-xs bg-chip box-decoration-clone font-medium outline-offset-1! hover:bg-accent-soft hover:text-accent"
+            className="cursor-pointer rounded-xs bg-chip box-decoration-clone outline-offset-1! hover:bg-accent-line"
+            onMouseDown={letSelectionBegin}
             onFocus={() => setFocused(position)}
             onClick={(event) => endsSelection(event) || trace(text.slice(from, to), spanKey, run)}
             onKeyDown={(event) => onKeyDown(event, position)}

@@ -1,3 +1,5 @@
+import { matchAt } from '../../../json/text';
+
 /** Text that the reader has selected in the viewer. */
 export interface SelectedText {
   text: string;
@@ -21,13 +23,24 @@ function rangeOf(selection: Selection, root: Root): Range | undefined {
   return range;
 }
 
+/** A digit, a separator inside a number, or a letter that has a case. Scripts without cases often put no spaces between words. */
+const IN_WORD = String.raw`(?:[\p{LC}\p{N}]|(?<=\d)[.,](?=\d))`;
+const WORD_AT = new RegExp(`(?<=(${IN_WORD}{1,40}))(${IN_WORD}{1,40})`, 'uy');
+
+/** Only whole words are traced, and a drag seldom ends exactly at one. A word that a preview has cut short is left out. */
+function wholeWords(text: string, { startContainer, startOffset, endContainer, endOffset }: Range): string {
+  const halves = (node: Node, offset: number) => (node instanceof Text ? matchAt(WORD_AT, node.data, offset) : null);
+  const whole = (halves(startContainer, startOffset)?.[1] ?? '') + text + (halves(endContainer, endOffset)?.[2] ?? '');
+  return whole.trim().replace(/\s\S{0,40}…$/, '');
+}
+
 /** `undefined` when nothing is selected, or when the selection begins outside `viewer` or in one of its fields. */
 export function selectedText(viewer: HTMLElement): SelectedText | undefined {
   const selection = selectionOf(viewer);
   const range = selection && rangeOf(selection, viewer.getRootNode());
   if (!range || range.collapsed || !viewer.contains(range.startContainer)) return undefined;
   const { startContainer: node } = range;
-  const text = selection.toString().trim();
+  const text = wholeWords(selection.toString(), range);
   return text ? { text, range, element: node instanceof Element ? node : node.parentElement! } : undefined;
 }
 
@@ -39,4 +52,4 @@ export function spanOfText(element: Element): string | undefined {
 
 /** A drag that selects text inside a control ends in a click on it, which the reader did not mean. A key's click has no `detail`. */
 export const endsSelection = ({ currentTarget, detail }: { currentTarget: HTMLElement; detail: number }): boolean =>
-  detail > 0 && selectedText(currentTarget) !== undefined;
+  detail > 0 && selectedText(currentTarget.parentElement!) !== undefined;

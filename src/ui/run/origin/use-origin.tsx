@@ -32,16 +32,25 @@ const UnsourcedContext = createContext<readonly UnsourcedValue[] | undefined>(un
 /** `undefined` until the run has been examined. */
 export const useUnsourced = () => use(UnsourcedContext);
 
+/** A step within the side panel replaces the control that had the focus, so the panel takes it. */
+export function keepFocus(viewer: HTMLElement): void {
+  requestAnimationFrame(() => {
+    if (document.activeElement === document.body)
+      viewer.querySelector<HTMLElement>('aside [role=tabpanel]')?.focus({ preventScroll: true });
+  });
+}
+
 /** Traces a text from a span, which may lie in another run of the input. Back undoes it. */
 export function useTrace() {
-  const { view } = useHost();
+  const { view, portalRoot } = useHost();
   return useCallback(
     (text: string, span?: string, run?: string) => {
       const traced = { origin: text.trim().slice(0, MAX_TRACED), start: span ?? NO_START, tab: 'origin' };
       if (run) view.go({ ...inputOf(view.get()), run, ...traced });
       else view.visit({ ...traced, handoff: undefined });
+      keepFocus(portalRoot);
     },
-    [view],
+    [view, portalRoot],
   );
 }
 

@@ -6,7 +6,7 @@ type Source = OriginDetail['source'];
 export const actorOf = ({ act, agent, span }: OriginStep): string => (act === 'said' ? 'The user' : (agent ?? span.label));
 
 /** What a step did with the text, after its actor's name. */
-export function deedOf({ act, by }: OriginStep, isFirst: boolean): string {
+export function deedOf({ act, by, agent, span }: OriginStep, isFirst: boolean): string {
   return {
     said: 'said it',
     wrote: isFirst ? 'wrote it' : 'repeated it',
@@ -14,8 +14,8 @@ export function deedOf({ act, by }: OriginStep, isFirst: boolean): string {
     returned: `got it from ${by ?? 'a tool'}`,
     instructions: 'had it in its instructions',
     tools: 'had it in a tool’s definition',
-    passed: 'was handed it by code',
-    held: 'had it',
+    passed: 'was given it',
+    held: `had it in ${span.label === agent ? 'its turn' : span.label}`,
   }[act];
 }
 

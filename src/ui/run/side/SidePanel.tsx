@@ -1,6 +1,8 @@
+import { useRef } from 'react';
 import { keyAt } from '../../../engine/columns';
 import { Badge } from '../../kit/Badge';
 import { Empty } from '../../kit/Empty';
+import { useFirstMarkInView } from '../../kit/marks';
 import { Tabs } from '../../kit/Tabs';
 import { JudgedConflicts } from '../../replay/judge/JudgedResults';
 import { useJudged } from '../../replay/judge/use-judged';
@@ -13,9 +15,26 @@ import { ExclusionsPanel } from '../merge/ExclusionsPanel';
 import { OriginPanel } from '../origin/OriginPanel';
 import { PathBar } from '../origin/PathBar';
 import { UnsourcedMarks } from '../origin/UnsourcedMarks';
+import { useOrigin } from '../origin/use-origin';
 import { SpanPanel } from '../span/SpanPanel';
 import { AgentPanel } from './AgentPanel';
 import { StartPanel } from './StartPanel';
+
+/** A span on a traced path opens at the text, unless a search has its own match to show. */
+function SelectedSpan({ spanKey }: { spanKey: string }) {
+  const box = useRef<HTMLDivElement>(null);
+  const { text, parts } = useOrigin();
+  const part = parts.get(spanKey);
+  const isSearching = useView('q') !== undefined;
+  useFirstMarkInView(box, part && !isSearching ? `${spanKey} ${text}` : undefined, part === 'nearest' ? 'nearest' : 'origin');
+  return (
+    <div ref={box}>
+      <UnsourcedMarks spanKey={spanKey}>
+        <SpanPanel spanKey={spanKey} />
+      </UnsourcedMarks>
+    </div>
+  );
+}
 
 /** Whatever is selected: a span, else an edge, else an agent. */
 function Selection() {
@@ -27,16 +46,7 @@ function Selection() {
     useAgentIn('from'),
     useAgentIn('to'),
   ];
-  if (row >= 0) {
-    const spanKey = keyAt(snapshot, row);
-    return (
-      <div data-text-span={spanKey}>
-        <UnsourcedMarks spanKey={spanKey}>
-          <SpanPanel spanKey={spanKey} />
-        </UnsourcedMarks>
-      </div>
-    );
-  }
+  if (row >= 0) return <SelectedSpan spanKey={keyAt(snapshot, row)} />;
   if (key) {
     return (
       <Empty title="That span is not in this run">

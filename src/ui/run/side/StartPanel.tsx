@@ -18,7 +18,7 @@ function WhoDidWhat() {
   return (
     <Section title="Who did what">
       <ul className="space-y-2.5">
-        {lines.map(({ agent, turns, tools, result }) => (
+        {lines.map(({ agent, turns, tools, key, said }) => (
           <li key={agent}>
             <p className="flex flex-wrap items-baseline gap-x-2">
               <AgentButton agent={agent} />
@@ -26,9 +26,9 @@ function WhoDidWhat() {
                 {[turns > 1 && plural(turns, 'turn'), tools.length > 0 && `called ${listed(tools)}`].filter(Boolean).join(' · ')}
               </span>
             </p>
-            {result && (
-              <p data-text-span={result.key} className="line-clamp-2 pl-3.5 text-muted wrap-anywhere">
-                <Highlight text={result.text} />
+            {said && (
+              <p data-text-span={key} className="line-clamp-2 pl-3.5 text-muted wrap-anywhere">
+                <Highlight text={said} />
               </p>
             )}
           </li>
