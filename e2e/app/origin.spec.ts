@@ -229,6 +229,12 @@ test('the answer is on screen without a graph and on a phone, whole, and a run w
   await expect(ui.rows.first()).toBeInViewport();
   await expect(page.getByRole('region', { name: 'Detections' })).toBeInViewport();
 
+  await ui.answer.getByRole('button', { name: 'Enlarge the answer' }).click();
+  await value(page.getByRole('dialog'), '4').click();
+  await expect(page.getByRole('dialog')).toHaveCount(0);
+  await expect(verdictOf(ui)).toContainText('4 was first written by solo');
+  await page.goBack();
+
   await page.setViewportSize({ width: 390, height: 844 });
   await expect(ui.answer).toBeInViewport({ ratio: 1 });
   await value(ui.answer, '24').click();

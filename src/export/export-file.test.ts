@@ -41,7 +41,7 @@ test.each(['json', 'html'])('a partial trace is still said to be one in a .%s fi
 test.each(Object.keys(FILE_TYPES))('no credential reaches a .%s file, even as a name or in the view', async (type) => {
   const trace = otlp(agent('a', API_KEY, [0, 9], [span('b', API_KEY, [1, 2], { password: PASSWORD })], { password: PASSWORD }));
   for (const view of [
-    { agent: API_KEY, q: PASSWORD },
+    { agent: API_KEY, q: PASSWORD, origin: PASSWORD },
     { agentKey: 'password', agent: PASSWORD },
   ]) {
     const file = await exported(trace, type, { view });
@@ -52,9 +52,9 @@ test.each(Object.keys(FILE_TYPES))('no credential reaches a .%s file, even as a 
 
 describe('a page', () => {
   test('keeps the selection, and not where the run came from', async () => {
-    const view = { url: 'https://traces.test/run?sig=1', span: idOf('policy'), agent: 'policy', q: 'refund' };
+    const view = { url: 'https://traces.test/run?sig=1', span: idOf('policy'), agent: 'policy', q: 'refund', origin: '129.00' };
     const page = await exported(sample('refund-desk.json'), 'html', { view });
-    expect(page).toContain(`data-view="span=${idOf('policy')}&#38;agent=policy&#38;q=refund"`);
+    expect(page).toContain(`data-view="span=${idOf('policy')}&#38;agent=policy&#38;q=refund&#38;origin=129.00"`);
   });
 
   test('has the same tags whatever the trace says', async () => {

@@ -67,7 +67,7 @@ function Panels() {
   if (isNarrow) {
     return (
       <div className="divide-y">
-        <div className="flex h-40 flex-col">
+        <div className="flex max-h-64 min-h-24 flex-col">
           <Answer />
         </div>
         {hasGraph && (
@@ -87,7 +87,7 @@ function Panels() {
   }
   const verdict = (
     <div className="flex h-full flex-col">
-      <div className="flex max-h-[62%] min-h-20 shrink-0 flex-col border-b">
+      <div className="flex max-h-[62%] min-h-20 shrink-0 flex-col border-b *:-ml-1">
         <Answer />
       </div>
       <Detections />
@@ -114,7 +114,7 @@ function Panels() {
       share={69}
       minSize={300}
       first={
-        <Split orientation="vertical" share={hasGraph ? 40 : 16} minSize={hasGraph ? 120 : 72} first={overview} second={tabs} />
+        <Split orientation="vertical" share={hasGraph ? 40 : 22} minSize={hasGraph ? 120 : 72} first={overview} second={tabs} />
       }
       second={side}
     />

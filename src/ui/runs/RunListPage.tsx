@@ -29,7 +29,12 @@ function RunRow({ run, showsFile, matches }: { run: OpenSummary; showsFile: bool
   );
   return (
     <ViewLink
-      to={{ ...inputOf(view.get()), run: run.id, q: matches ? view.get().get('q')! : undefined }}
+      to={{
+        ...inputOf(view.get()),
+        run: run.id,
+        q: matches ? view.get().get('q')! : undefined,
+        origin: view.get().get('origin') ?? undefined,
+      }}
       data-run={run.id}
       className={`${GRID} border-b py-2 hover:bg-hover`}
     >

@@ -1,5 +1,7 @@
-import { useRef, type ReactNode } from 'react';
+import { Maximize2 } from 'lucide-react';
+import { useRef, useState, type ReactNode } from 'react';
 import { AgentDot } from '../../kit/Agent';
+import { Dialog } from '../../kit/Dialog';
 import { EvidenceBadge } from '../../kit/Fields';
 import { SpanLink } from '../../kit/links';
 import { useFirstMarkInView } from '../../kit/marks';
@@ -26,6 +28,7 @@ function Text({ text, spanKey }: { text: string; spanKey: string }) {
 export default function AnswerText({ waiting }: { waiting: ReactNode }) {
   const { agents, task } = useRun().summary;
   const { data: answer } = useAnswer('answer');
+  const [isEnlarged, setEnlarged] = useState(false);
   if (!answer) return waiting;
   if (answer.reason !== undefined) {
     return (
@@ -48,8 +51,23 @@ export default function AnswerText({ waiting }: { waiting: ReactNode }) {
           <span className="truncate">{agents[span.agent] ?? span.label}</span>
         </SpanLink>
         {evidence === 'inferred' && <EvidenceBadge evidence={evidence} />}
+        <button
+          aria-label="Enlarge the answer"
+          title="Enlarge the answer"
+          className="ml-auto shrink-0 rounded-md p-1.5 text-muted hover:bg-hover"
+          onClick={() => setEnlarged(true)}
+        >
+          <Maximize2 aria-hidden className="size-3" />
+        </button>
       </p>
       <Text text={text} spanKey={span.key} />
+      {isEnlarged && (
+        <Dialog title="Answer" close={() => setEnlarged(false)}>
+          <div className="-mx-4">
+            <Text text={text} spanKey={span.key} />
+          </div>
+        </Dialog>
+      )}
     </>
   );
 }

@@ -66,7 +66,8 @@ function Drops({ drops }: Pick<OriginDetail, 'drops'>) {
         {({ handoff, from, to, brief, briefText }) => (
           <div key={handoff} role="group" aria-label={`${from} to ${to}`} className="space-y-1 pb-1 wrap-anywhere">
             <p>
-              <b className="font-semibold">{from}</b> had it, and <b className="font-semibold">{to}</b> was not given it.
+              <b className="font-semibold">{from}</b> had it, and this hand-off did not bring it to{' '}
+              <b className="font-semibold">{to}</b>.
             </p>
             {briefText && (
               <Quotation>
@@ -91,7 +92,6 @@ function SeenBy({ seenBy }: Pick<OriginDetail, 'seenBy'>) {
   return (
     <Section title="In the prompts of">
       <div className="flex flex-wrap gap-x-4 gap-y-1">
-        {seenBy.length === 0 && <p className="text-muted">No later prompt is seen to hold it.</p>}
         <Paged items={seenBy} size={20}>
           {(name) => <AgentButton key={name} agent={agents.indexOf(name)} />}
         </Paged>
@@ -101,7 +101,9 @@ function SeenBy({ seenBy }: Pick<OriginDetail, 'seenBy'>) {
 }
 
 function Found({ origin }: { origin: OriginDetail }) {
-  const { text, source, steps, gap, nearest, others, drops } = origin;
+  const { text, source, steps, gap, nearest, others, seenBy, drops } = origin;
+  // An agent may have had it in another turn.
+  const untold = [...new Set(drops.map(({ to }) => to))].filter((name) => !seenBy.includes(name));
   const first = { tag: source === 'unknown' ? 'first seen' : 'origin', given: origin.arguments ?? nearest?.steps.at(-1) };
   return (
     <>
@@ -119,13 +121,13 @@ function Found({ origin }: { origin: OriginDetail }) {
                 {sourceOf(nearest.source, nearest.steps[0]!)}.
               </>
             )}
-            {drops.length > 0 && ` It was not passed on to ${listed([...new Set(drops.map(({ to }) => to))])}.`}
+            {untold.length > 0 && ` It was not passed on to ${listed(untold)}.`}
           </p>
         </div>
         <OriginActions origin={origin} />
       </div>
       <Steps label="Path" path={origin} first={first} />
-      <SeenBy seenBy={origin.seenBy} />
+      {seenBy.length > 0 && <SeenBy seenBy={seenBy} />}
       {drops.length > 0 && <Drops drops={drops} />}
       {nearest && (
         <Section title="Where the nearest value came from">

@@ -1,4 +1,3 @@
-import { ChevronRight } from 'lucide-react';
 import { Fragment, type ReactNode } from 'react';
 import type { OriginPath, OriginStep } from '../../../api/origin';
 import { plural } from '../../../trace/wording';
@@ -24,7 +23,9 @@ export function useGoToStep(): (step: OriginStep) => void {
 }
 
 export function Quotation({ isOrigin, children }: { isOrigin?: boolean; children: ReactNode }) {
-  return <div className={`rounded-md border px-2.5 py-1.5 ${isOrigin ? 'border-trouble' : 'bg-sunken'}`}>{children}</div>;
+  return (
+    <div className={`@container rounded-md border px-2.5 py-1.5 ${isOrigin ? 'border-trouble' : 'bg-sunken'}`}>{children}</div>
+  );
 }
 
 const wordsOf = (step: OriginStep | undefined) => step?.excerpt.join('').trim();
@@ -57,7 +58,7 @@ function Evidence({ step, tag, given }: StepProps) {
   return (
     <Quotation isOrigin={tag !== undefined}>
       {lines ? (
-        <dl className="grid grid-cols-[auto_minmax(0,1fr)] items-baseline gap-x-2.5 gap-y-1.5">
+        <dl className="grid items-baseline gap-x-2.5 gap-y-0.5 @2xs:grid-cols-[auto_minmax(0,1fr)] @2xs:gap-y-1.5">
           {Object.entries(lines).map(([label, line]) => (
             <Fragment key={label}>
               <dt className="text-xs text-muted select-none">{label}</dt>
@@ -98,7 +99,7 @@ export function Step(props: StepProps) {
           <span className="text-muted">
             {deedOf(step, !before)}
             {isSame && ', in the same words'}
-            <ChevronRight aria-hidden className="inline size-3.5 align-[-3px]" />
+            <span aria-hidden>&nbsp;›</span>
           </span>
         </button>
         {tag && <Badge tone="warning">{tag}</Badge>}

@@ -4,7 +4,7 @@ import { createPortal } from 'react-dom';
 import { useShortcuts } from '../../kit/use-shortcuts';
 import { useHost } from '../../state/hooks';
 import { selectedText, selectionOf, spanOfText, type SelectedText } from './text-selection';
-import { MAX_TRACED, useTrace } from './use-origin';
+import { useTrace } from './use-origin';
 
 const KEY = 'o';
 const GAP = 6;
@@ -80,7 +80,6 @@ export default function TraceSelection() {
     if (!text || !element) return;
     trace(text, spanOfText(element) ?? ((element.closest('aside') && view.get().get('span')) || undefined));
     selectionOf(portalRoot)?.removeAllRanges();
-    element.closest('dialog')?.close();
   }
 
   function onKey() {
@@ -107,7 +106,5 @@ export default function TraceSelection() {
   });
 
   // All that lies outside a modal dialog is inert.
-  return (
-    selected && selected.text.length <= MAX_TRACED && createPortal(<Offer selected={selected} ask={ask} />, dialog ?? portalRoot)
-  );
+  return selected && createPortal(<Offer selected={selected} ask={ask} />, dialog ?? portalRoot);
 }

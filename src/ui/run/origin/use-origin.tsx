@@ -40,14 +40,18 @@ export function keepFocus(viewer: HTMLElement): void {
   });
 }
 
-/** Traces a text from a span, which may lie in another run of the input. Back undoes it. */
+/** Only whole words are traced, so a long text is cut between two. */
+const opening = (text: string) => (text.length > MAX_TRACED ? text.slice(0, MAX_TRACED).replace(/\s\S{0,100}$/, '') : text);
+
+/** Traces a text from a span, which may lie in another run of the input, and closes any dialog over the result. Back undoes it. */
 export function useTrace() {
   const { view, portalRoot } = useHost();
   return useCallback(
     (text: string, span?: string, run?: string) => {
-      const traced = { origin: text.trim().slice(0, MAX_TRACED), start: span ?? NO_START, tab: 'origin' };
+      const traced = { origin: opening(text.trim()), start: span ?? NO_START, tab: 'origin' };
       if (run) view.go({ ...inputOf(view.get()), run, ...traced });
       else view.visit({ ...traced, handoff: undefined });
+      portalRoot.querySelector<HTMLDialogElement>('dialog[open]')?.close();
       keepFocus(portalRoot);
     },
     [view, portalRoot],
