@@ -1,5 +1,5 @@
-import { unescaped, type NgramIndex, type Range } from '../analysis/text/ngram-index';
-import { readable } from '../json/outline';
+import type { NgramIndex, Range } from '../analysis/text/ngram-index';
+import { indentOf, outline, shownLine } from '../json/outline';
 
 export interface MarkedText {
   text: string;
@@ -14,8 +14,10 @@ const MAX_LENGTH = 20_000;
 /** Text as it is shown: JSON laid out, and of a long history its beginning and, more of it, its end. */
 export function shown(text: string): MarkedText {
   const omitted = Math.max(0, text.length - MAX_LENGTH);
-  const kept = omitted > 0 ? `${text.slice(0, MAX_LENGTH / 4)}\n…\n${text.slice(MAX_LENGTH / 4 + omitted)}` : readable(text);
-  return { text: unescaped(kept), ranges: [], omitted };
+  if (omitted > 0)
+    return { text: `${text.slice(0, MAX_LENGTH / 4)}\n…\n${text.slice(MAX_LENGTH / 4 + omitted)}`, ranges: [], omitted };
+  const lines = outline(text)?.map((line) => ' '.repeat(indentOf(line)) + shownLine(line));
+  return { text: lines?.join('\n') ?? text, ranges: [], omitted };
 }
 
 /** Marks what `passage` holds too. */

@@ -7,6 +7,7 @@ export type Range = [from: number, to: number];
 const LETTER = /[\p{L}\p{N}\p{M}]/u;
 /** From here on, most scripts put no spaces between words, so each character stands for one. */
 const UNSPACED = 0x2e80;
+const BACKSLASH = 0x5c;
 const MAX_ESCAPE_LEVELS = 3;
 const [PIECE_LENGTH, PIECE_OVERLAP] = [100_000, 500];
 
@@ -23,7 +24,10 @@ function eachWord(text: string, visit: (hash: number, from: number, to: number) 
   for (let at = 0; at <= text.length; at++) {
     let code = at < text.length ? text.charCodeAt(at) : 0;
     if (code >= 65 && code <= 90) code += 32;
-    const isLetter = code < 128 ? (code >= 97 && code <= 122) || (code >= 48 && code <= 57) : LETTER.test(text[at]!);
+    // The letter of an escape such as `\n` is no part of the next word. Text that is looked for is marked as it stands.
+    const isEscape = from < 0 && text.charCodeAt(at - 1) === BACKSLASH && 'bfnrt'.includes(text[at] ?? ' ');
+    const isLetter =
+      !isEscape && (code < 128 ? (code >= 97 && code <= 122) || (code >= 48 && code <= 57) : LETTER.test(text[at]!));
     if (from >= 0 && (!isLetter || code >= UNSPACED)) {
       visit(hash >> 1, from, at);
       from = -1;

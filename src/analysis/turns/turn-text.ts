@@ -50,7 +50,11 @@ export function resultOf(analysis: Analysis, turn: Turn): Quote | undefined {
 }
 
 /** What a turn was asked: the last message of its input. */
-export function briefOf({ run, turns }: Analysis, turn: Turn): string | undefined {
+export function briefOf(analysis: Analysis, turn: Turn): string | undefined {
+  const { run, turns } = analysis;
+  const own = turn.isImplicit ? undefined : run.content(turn.span).input;
+  const last = own ? undefined : exchangeAt(analysis, timelineOf(analysis).modelCalls(turn)[0])?.given.at(-1);
+  if (last) return partText(last.part);
   const payload = turnInput(run, turns, turn)?.payload;
   return payloadText(payload?.messages ? { messages: payload.messages.slice(-1) } : payload) || undefined;
 }

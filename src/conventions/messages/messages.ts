@@ -1,10 +1,10 @@
 import { byWord } from '../../json/collections';
 import { parseEmbedded, structured, wasCut } from '../../json/embedded';
-import { textOf } from '../../json/text';
 import { asList, asObject, asText, isObject, isText, plainText, type Json, type JsonObject } from '../../json/value';
 import { partText, type Message, type Part, type Payload } from '../../trace/content';
 import { finishReasonOf } from '../stop-reasons';
 import { blocksText, isPart, readPart, toolCall, toolResult } from './message-parts';
+import { growingList, messageTextOf } from './resent';
 
 const MESSAGE_CLASS = /^(human|ai|system|tool|function|chat)(?:Message(?:Chunk)?)?$/i;
 const TUPLE_ROLE = /^(?:human|user|ai|assistant|system)$/;
@@ -32,7 +32,7 @@ const isBlock = (value: Json) => isObject(value) && (isPart(value) || /^(?:text|
 
 /** Strands and OpenLLMetry write a message's blocks as JSON text. Any other text is what was said, even if it is JSON. */
 function blocksIn(body: Json | undefined): Json | undefined {
-  const text = isText(body) ? textOf(body) : undefined;
+  const text = isText(body) ? messageTextOf(body) : undefined;
   const blocks = text?.startsWith('[{') ? parseEmbedded(text) : undefined;
   return asList(blocks).some(isBlock) ? blocks : (text ?? body);
 }
@@ -118,6 +118,8 @@ export const resultPayload = (recorded: Json | undefined): Payload | undefined =
 
 /** A conversation where the value is one, else the value as text. */
 export function readPayload(recorded: Json | undefined): Payload | undefined {
+  const grown = growingList(recorded, (items) => readConversation([...items], false));
+  if (grown) return { messages: grown, cut: undefined };
   const value = structured(recorded);
   const cut = wasCut(value) || undefined;
   const messages = readConversation(value, cut === true) ?? readState(value, cut === true);

@@ -55,11 +55,13 @@ const isRecordedTransfer = ({ kind, evidence }: Handoff) => kind === 'transfer' 
 
 class Progress {
   private readonly calls = new Map<Turn | undefined, ToolCall[]>();
+  private readonly goalWords: Set<string>;
 
   constructor(
     private readonly analysis: Analysis,
     toolCalls: readonly ToolCall[],
   ) {
+    this.goalWords = keywords(analysis.task.goal?.text ?? '');
     const delegations = new Set(analysis.handoffs.flatMap(({ calls }) => calls));
     for (const call of toolCalls)
       if (!call.isTransfer && !delegations.has(call.span)) append(this.calls, analysis.turns.turnOf[call.span], call);
@@ -77,13 +79,17 @@ class Progress {
     return texts.length > 0 && !isRedacted ? statements.join(' ').replace(ROUND_COUNTER, '') : undefined;
   });
 
+  private readonly brief = memoized((turn: Turn) => briefOf(this.analysis, turn) ?? '');
+  private readonly saidWords = memoized((turn: Turn) => keywords(this.words(turn) ?? ''));
+  private readonly toldWords = memoized((turn: Turn) => keywords(`${agentName(this.analysis, turn.span)} ${this.brief(turn)}`));
+
   /** Whether a turn was asked something that no earlier one was asked or said. Workers answer a list of tasks in much the same words. */
   private hasNewTask(turn: Turn, earlier: Turn[]): boolean {
-    const { analysis } = this;
-    if (timelineOf(analysis).handoffsTo(turn).some(isRecordedTransfer)) return false;
-    const told = earlier.flatMap((other) => [agentName(analysis, other.span), briefOf(analysis, other), this.words(other)]);
-    const asked = statementsIn(briefOf(analysis, turn) ?? '').join(' ');
-    return sharedPart(keywords(asked.replace(ROUND_COUNTER, '')), keywords(told.join(' '))) < 1;
+    if (timelineOf(this.analysis).handoffsTo(turn).some(isRecordedTransfer)) return false;
+    const asked = keywords(statementsIn(this.brief(turn)).join(' ').replace(ROUND_COUNTER, ''));
+    return [...asked].some(
+      (word) => !earlier.some((other) => this.saidWords(other).has(word) || this.toldWords(other).has(word)),
+    );
   }
 
   /** Whether the caller's model, having seen `last` come back, did nothing but send `turn` out. */
@@ -108,8 +114,10 @@ class Progress {
     const text = this.words(turn);
     if (text === undefined) return false;
     const before = earlier.map((other) => this.words(other) ?? '');
-    const known = keywords([...before, this.analysis.task.goal?.text].join(' '));
-    const used = keywords(text);
+    const used = this.saidWords(turn);
+    const known = new Set(
+      [...used].filter((word) => this.goalWords.has(word) || earlier.some((other) => this.saidWords(other).has(word))),
+    );
     if ([...used].some((word) => hasDigit(word) && !known.has(word))) return false;
     const saysNothingNew =
       wordCount(text) > SHORT_WORDS
