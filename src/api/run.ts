@@ -9,6 +9,7 @@ import { runReport, type RunReport } from './report';
 import { search } from './search';
 import { spanRecordReport, spanReport, spanRow, type SpanRecordReport, type SpanReport, type SpanRow } from './span-report';
 import { summary, type Summary } from './summary';
+import { transcriptReport, type TranscriptReport } from './transcript';
 
 /** An answer as it leaves: plain JSON that shares nothing with the run, without the tags that tell redacted values apart. */
 export const plain = <Answer>(answer: Answer): Answer => JSON.parse(withoutTags(JSON.stringify(answer))) as Answer;
@@ -48,6 +49,11 @@ export class Run {
     if (typeof text !== 'string' || !text.trim()) throw new InputError('There is no text to trace.', 'Give a value or a phrase.');
     const found = await origin(this.analysis, text, options.span && this.span(options.span).id);
     return found && plain(originReport(found));
+  }
+
+  /** The run as one conversation across its agents, as `hopscope transcript --json` prints it. */
+  async transcript(): Promise<TranscriptReport> {
+    return plain(await transcriptReport(this.analysis));
   }
 
   /** What a span was given and what it produced. */

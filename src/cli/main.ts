@@ -7,6 +7,7 @@ import { exportCommand } from './commands/export';
 import { inspectCommand } from './commands/inspect';
 import { originCommand } from './commands/origin';
 import { serveCommand } from './commands/serve';
+import { transcriptCommand } from './commands/transcript';
 import { printError, redactOutputWith } from './terminal';
 
 /** The input could not be read, or the command was not understood. */
@@ -29,7 +30,7 @@ const program = new Command('hopscope')
   .enablePositionalOptions();
 
 // These only declare arguments and options. A command's code loads when it is run.
-for (const declare of [serveCommand, inspectCommand, originCommand, diffCommand, exportCommand]) declare(program);
+for (const declare of [serveCommand, inspectCommand, transcriptCommand, originCommand, diffCommand, exportCommand]) declare(program);
 
 // A reader such as `head` may close the pipe early.
 process.stdout.on('error', (error: NodeJS.ErrnoException) =>

@@ -15,6 +15,8 @@ export type { OriginReport } from '../api/origin-report';
 export type { Report, RunReport } from '../api/report';
 export type { LocatedPayload, SpanRecordReport, SpanReport, SpanRow } from '../api/span-report';
 export type { Summary } from '../api/summary';
+export type { TranscriptReport } from '../api/transcript';
+export type { TranscriptEntry } from '../api/transcript-entry';
 export { InputError };
 export type { DiffOptions, DiffReport, Input, OpenOptions, Run };
 

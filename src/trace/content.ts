@@ -29,6 +29,16 @@ export interface ToolDefinition {
   parameters?: string;
 }
 
+/** The value of one key of a graph's state. A list of messages is given by its length, since its messages are known already. */
+export type StateValue = { text: string; messages?: undefined } | { messages: number; text?: undefined };
+
+/** What one step of a graph wrote. How a written value is combined with the old one is up to the graph, and not recorded. */
+export interface StateChange {
+  wrote: Map<string, StateValue>;
+  /** The state that it was given, which may be long to decode. */
+  before(): Map<string, StateValue>;
+}
+
 export interface Budget {
   tokens?: number;
   usd?: number;

@@ -1,5 +1,5 @@
-import type { Content } from './content';
-import type { SpanEvent, SpanRef } from './span';
+import type { Content, StateChange } from './content';
+import type { Span, SpanEvent, SpanRef } from './span';
 import type { IndexIntoSpans } from './tree';
 
 export const SPAN_KINDS = [
@@ -88,6 +88,8 @@ export class Facts {
   logs: SpanEvent[] | undefined = undefined;
   /** Finds the input and output that only the span's neighbours record. */
   borrow: (() => Pick<Content, 'input' | 'output'>) | undefined = undefined;
+  /** Reads what the span wrote to a graph's state. It gives nothing for a span that is no step of the graph. */
+  readState: ((span: Span, parent: Span | undefined) => StateChange | undefined) | undefined = undefined;
   /** Framework machinery that the reader can hide. */
   plumbing: boolean | undefined = undefined;
   /** What the emitter calls the whole run, where the span's own name says less. */

@@ -15,6 +15,8 @@ export interface MessageRow {
   /** As first seen. `tools` is the list of tools that a model was offered. */
   role: string;
   name?: string;
+  /** The framework says that its message only repeats what another agent said or did. */
+  isRestated?: true;
   /** The span that wrote it, or else the first that was given it. */
   span: IndexIntoSpans;
   /** `span` wrote it. Otherwise it is known only from an input. */

@@ -1,6 +1,6 @@
 import type { Content } from '../../trace/content';
 import { NO_SPAN, type IndexIntoSpans } from '../../trace/tree';
-import type { Analysis } from '../analyse';
+import { perAnalysis, type Analysis } from '../analyse';
 import { timelineOf } from '../turns/timeline';
 import type { Work } from '../work';
 
@@ -90,15 +90,21 @@ export function* standingsOf(analysis: Analysis): Work<Standing[]> {
   return standings;
 }
 
+/** By span: its start, but never before its parent's, as rounded or skewed clocks may have it. */
+export const startsOf = perAnalysis((analysis) => {
+  const timeline = timelineOf(analysis);
+  const starts = new Float64Array(analysis.run.parent.length);
+  analysis.run.parent.forEach((up, span) => (starts[span] = Math.max(timeline.start(span), starts[up] ?? 0)));
+  return starts;
+});
+
 /**
  * The spans' inputs and outputs in an order in which causes come first. An output counts as written once the last span inside its
  * writer has begun: a span often ends a moment after its output has been passed on.
  */
 export function momentsOf(analysis: Analysis, standings: readonly Standing[]): Moment[] {
   const { parent, after } = analysis.run;
-  const timeline = timelineOf(analysis);
-  const starts = new Float64Array(parent.length);
-  parent.forEach((up, span) => (starts[span] = Math.max(timeline.start(span), starts[up] ?? 0)));
+  const starts = startsOf(analysis);
   const lastStarts = starts.slice();
   for (let span = parent.length - 1; span >= 0; span--)
     if (parent[span] !== NO_SPAN) lastStarts[parent[span]!] = Math.max(lastStarts[parent[span]!]!, lastStarts[span]!);

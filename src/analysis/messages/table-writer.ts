@@ -61,12 +61,12 @@ export class TableWriter {
 
   private add(
     part: Part,
-    { role, name }: Pick<Message, 'role' | 'name'>,
+    { role, name, isRestated }: Omit<Message, 'parts'>,
     author: Author,
     span: IndexIntoSpans,
     isOutput: boolean,
   ) {
-    const row: MessageRow = { index: this.rows.length, part, text: textOfPart(part), author, role, name, span, isOutput };
+    const row: MessageRow = { index: this.rows.length, part, text: textOfPart(part), author, role, name, isRestated, span, isOutput };
     this.rows.push(row);
     this.heldBy.push(NO_SPAN);
     this.repeats.add(row);

@@ -1,6 +1,7 @@
 import { textOf } from '../../json/text';
 import { asObject, asText, isText, type Json } from '../../json/value';
 import { perLayout, type Attributes } from '../../trace/attributes';
+import type { Span } from '../../trace/span';
 import { triggerChannels } from '../../trace/structure/payload-facts';
 
 /** Keys under which instrumentations keep a LangChain run's metadata: as one JSON value, or one attribute per entry. */
@@ -32,10 +33,17 @@ function textEntry(name: string): (attributes: Attributes) => string | undefined
 export const nodeName = textEntry('langgraph_node');
 export const stepOf = textEntry('langgraph_step');
 /** Equal for a node's span and everything that the node's own code runs. */
-export const taskId = textEntry('langgraph_checkpoint_ns');
+const taskId = textEntry('langgraph_checkpoint_ns');
 export const provider = textEntry('ls_provider');
 export const threadId = textEntry('thread_id');
 const triggers = entry('langgraph_triggers');
+
+/** The node whose run this span is. What a node's own code runs inherits its metadata, and is no run of it. */
+export function nodeRunBy({ attributes, name: spanName }: Span, parent: Span | undefined): string | undefined {
+  const name = nodeName(attributes);
+  if (!name || !spanName.includes(name)) return undefined;
+  return parent && nodeName(parent.attributes) === name && taskId(parent.attributes) === taskId(attributes) ? undefined : name;
+}
 
 /** The nodes that a node's triggers name as its cause: `a`, `branch:a:router:b` or `join:a+b:c`. */
 export function triggerSources(attributes: Attributes): string[] {

@@ -3,7 +3,8 @@ import { UNNAMED_AGENT } from '../../trace/facts';
 import type { DescribedTree } from '../../trace/run';
 import { childrenOf, NO_SPAN, type IndexIntoSpans } from '../../trace/tree';
 import type { Convention } from '../convention';
-import { METADATA_KEYS, nodeName, provider, stepOf, taskId, threadId, triggerSources } from './langgraph-metadata';
+import { METADATA_KEYS, nodeName, nodeRunBy, provider, stepOf, threadId, triggerSources } from './langgraph-metadata';
+import { nodeState } from './langgraph-state';
 
 const PLUMBING = /^(?:[pP]rompt|should_continue|tools_condition)(?:\.task)?$/;
 /** Nodes that the prebuilt agents add around their model node. */
@@ -42,11 +43,8 @@ function findGraphs({ spans, facts, parent }: DescribedTree, described: readonly
     below[up]! |= kind === 'tool' ? TOOL : kind === 'model' ? MODEL : work;
     // Metadata is read only for spans that can matter, which is a small share of them.
     if (!hasMetadata || !work || plumbing || kind === 'tool' || kind === 'model') continue;
-    const { attributes, name: spanName } = spans[index]!;
-    const name = nodeName(attributes);
-    if (!name || !spanName.includes(name)) continue;
-    const above = spans[up]!.attributes;
-    if (nodeName(above) === name && taskId(above) === taskId(attributes)) continue;
+    const name = nodeRunBy(spans[index]!, spans[up]);
+    if (!name) continue;
     append(graphs, up, {
       span: index,
       name,
@@ -178,6 +176,7 @@ export const langGraph: Convention = {
   overrides: ['kind', 'agent', 'fallbackName'],
   describe({ name }, facts) {
     if (PLUMBING.test(name)) facts.plumbing ??= true;
+    facts.readState ??= nodeState;
   },
   classify(tree, described) {
     // Koog borrows these keys for the steps of a single agent.

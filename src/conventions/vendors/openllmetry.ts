@@ -27,7 +27,7 @@ const entityInput = field('traceloop.entity.input', 'ioa_observe.entity.input', 
 const entityOutput = field('traceloop.entity.output', 'ioa_observe.entity.output', 'gen_ai.task.output');
 
 /** The value itself, out of the record of a LangChain callback that holds it. */
-function unwrapped(recorded: Json | undefined): Json | undefined {
+export function unwrapped(recorded: Json | undefined): Json | undefined {
   const { kwargs, lc, inputs, outputs, output, input_str } = asObject(structured(recorded));
   return kwargs && !lc ? (inputs ?? outputs ?? output ?? input_str ?? recorded) : recorded;
 }
