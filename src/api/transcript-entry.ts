@@ -27,6 +27,8 @@ export interface Copy {
 export interface FoldedText {
   text: string;
   copies: Copy[];
+  /** Only on the page: how many characters follow `text`. */
+  omitted?: number;
 }
 
 export interface TranscriptItem extends FoldedText {
@@ -82,7 +84,11 @@ function writerOf(analysis: Analysis, { author, span, part, name, isOutput, role
 }
 
 const copiesOf = (analysis: Analysis, pastes: readonly Paste[]): Copy[] =>
-  pastes.map(({ source, ...paste }) => ({ ...paste, of: writerOf(analysis, source), spanId: spanKey(analysis.run, source.span) }));
+  pastes.map(({ source, ...paste }) => ({
+    ...paste,
+    of: writerOf(analysis, source),
+    spanId: spanKey(analysis.run, source.span),
+  }));
 
 function itemOf(analysis: Analysis, { pastes, table }: Transcript, entry: Entry, item: Item): TranscriptItem[] {
   const { row, use } = item;
@@ -111,7 +117,12 @@ function stateOf(analysis: Analysis, { pastes }: Transcript, { span, rowsBefore 
     text === undefined ? { messages } : { text, copies: copiesOf(analysis, pastesInValue(pastes, text, rowsBefore)) };
   return Array.from(change.wrote, ([key, value]) => {
     const old = before.get(key);
-    return { key, old: old ? shown(old) : null, new: shown(value), isUnchanged: value.text !== undefined && value.text === old?.text };
+    return {
+      key,
+      old: old ? shown(old) : null,
+      new: shown(value),
+      isUnchanged: value.text !== undefined && value.text === old?.text,
+    };
   });
 }
 

@@ -6,12 +6,10 @@ export const copyLabel = ({ of, extent, key }: Copy): string =>
   `← ${extent === 'part' ? `part of ${of}` : of}${key === undefined ? '' : ` · ${key}`}`;
 
 /** A text as its own words and its copies, in order. */
-export function piecesOf({ text, copies }: FoldedText): { text: string; copy?: Copy }[] {
-  const pieces = copies.flatMap((copy, at) => [
-    { text: text.slice(copies[at - 1]?.to ?? 0, copy.from) },
-    { text: text.slice(copy.from, copy.to), copy },
-  ]);
-  return [...pieces, { text: text.slice(copies.at(-1)?.to ?? 0) }].filter((piece) => piece.text !== '' || 'copy' in piece);
+export function piecesOf({ text, copies }: FoldedText): { from: number; text: string; copy?: Copy }[] {
+  const piece = (from: number, to: number, copy?: Copy) => (from < to ? [{ from, text: text.slice(from, to), copy }] : []);
+  const pieces = copies.flatMap((copy, at) => [...piece(copies[at - 1]?.to ?? 0, copy.from), ...piece(copy.from, copy.to, copy)]);
+  return [...pieces, ...piece(copies.at(-1)?.to ?? 0, text.length)];
 }
 
 const VERBS = {

@@ -30,7 +30,8 @@ const program = new Command('hopscope')
   .enablePositionalOptions();
 
 // These only declare arguments and options. A command's code loads when it is run.
-for (const declare of [serveCommand, inspectCommand, transcriptCommand, originCommand, diffCommand, exportCommand]) declare(program);
+for (const declare of [serveCommand, inspectCommand, transcriptCommand, originCommand, diffCommand, exportCommand])
+  declare(program);
 
 // A reader such as `head` may close the pipe early.
 process.stdout.on('error', (error: NodeJS.ErrnoException) =>

@@ -40,7 +40,9 @@ function itemBlocks(entry: TranscriptEntry): string[] {
   let lastLabel = entry.kind === 'user' || entry.kind === 'agent' ? 'Says' : '';
   return entry.items.flatMap((item) => {
     if (item.type === 'restated')
-      return item === restated[0] ? ((lastLabel = ''), `_The prompt restates what is above, in ${plural(restated.length, 'piece')}._`) : [];
+      return item === restated[0]
+        ? ((lastLabel = ''), `_The prompt restates what is above, in ${plural(restated.length, 'piece')}._`)
+        : [];
     const label = labelOf(item);
     const heading = label === lastLabel && item.type !== 'call' ? [] : [`_${label}:_`];
     lastLabel = label;
@@ -57,7 +59,10 @@ function valueBlocks(label: string, value: ShownValue): string[] {
 const stateBlocks = ({ state = [] }: TranscriptEntry) =>
   state.flatMap(({ key, old, new: written, isUnchanged }) => {
     if (isUnchanged) return `**${name(key)}** is unchanged.`;
-    return [...(old ? valueBlocks(`**${name(key)}** was`, old) : []), ...valueBlocks(old ? 'It wrote' : `To **${name(key)}** it wrote`, written)];
+    return [
+      ...(old ? valueBlocks(`**${name(key)}** was`, old) : []),
+      ...valueBlocks(old ? 'It wrote' : `To **${name(key)}** it wrote`, written),
+    ];
   });
 
 function headingOf({ kind, agent, name: step, handoff, branch, spanId, isAnswer }: TranscriptEntry): string {

@@ -66,7 +66,17 @@ export class TableWriter {
     span: IndexIntoSpans,
     isOutput: boolean,
   ) {
-    const row: MessageRow = { index: this.rows.length, part, text: textOfPart(part), author, role, name, isRestated, span, isOutput };
+    const row: MessageRow = {
+      index: this.rows.length,
+      part,
+      text: textOfPart(part),
+      author,
+      role,
+      name,
+      isRestated,
+      span,
+      isOutput,
+    };
     this.rows.push(row);
     this.heldBy.push(NO_SPAN);
     this.repeats.add(row);

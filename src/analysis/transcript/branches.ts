@@ -78,7 +78,9 @@ export function groupsOf(steps: readonly Step[], causes: Causes, isTimed: boolea
     lastOfTurn.set(strand.steps[0]!.turn, strand);
   }
   const readBy = (strand: Strand) =>
-    [...new Set(strand.steps.flatMap((step) => causes.read(step).map((cause) => strandOf.get(cause)!)))].filter((other) => other !== strand);
+    [...new Set(strand.steps.flatMap((step) => causes.read(step).map((cause) => strandOf.get(cause)!)))].filter(
+      (other) => other !== strand,
+    );
   /** What a prompt holds settles which branch a turn goes on with. Failing that, its sender does. */
   function causesInLanes(strand: Strand, read: Strand[]): Strand[] {
     const held = read.filter((other) => laneOf.has(other));

@@ -42,4 +42,10 @@ export interface Entry {
   lastInside?: MessageRow[];
 }
 
-export const entryOf = (kind: EntryKind, span: IndexIntoSpans, items: Item[] = []): Entry => ({ kind, span, items, depth: 0, rowsBefore: 0 });
+export const entryOf = (kind: EntryKind, span: IndexIntoSpans, items: Item[] = []): Entry => ({
+  kind,
+  span,
+  items,
+  depth: 0,
+  rowsBefore: 0,
+});

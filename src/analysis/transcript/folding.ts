@@ -9,7 +9,8 @@ const [RECENT, OWN_WORDS] = [24, 16];
 const LONGEST_RESTATEMENT = 100_000;
 
 /** What someone wrote is a better source than what code made of it. */
-const worthOf = ({ isOutput, author }: MessageRow) => (author === 'program' ? (isOutput ? 2 : 0) : isOutput || author === 'user' ? 3 : 1);
+const worthOf = ({ isOutput, author }: MessageRow) =>
+  author === 'program' ? (isOutput ? 2 : 0) : isOutput || author === 'user' ? 3 : 1;
 
 export const pastesInValue = (pastes: Pastes, text: string, limit: number): Paste[] => pastes.in(text, limit, worthOf);
 
@@ -20,13 +21,17 @@ export function pastesIn({ turns }: Analysis, pastes: Pastes, entry: Entry, { ro
   if (use === 'said' || use === 'tools' || (row.isOutput && row.author === 'model')) return [];
   // Each agent's instructions are shown whole once, and after that only what has changed.
   const isLike = (source: MessageRow) =>
-    source.role === row.role && (use === 'instructions' ? turns.turnOf[source.span]?.agent === turns.turnOf[row.span]?.agent : use !== 'call');
-  if (use !== 'result' || !row.isOutput) return pastes.in(row.text, row.index, (source) => worthOf(source) || Number(isLike(source)));
+    source.role === row.role &&
+    (use === 'instructions' ? turns.turnOf[source.span]?.agent === turns.turnOf[row.span]?.agent : use !== 'call');
+  if (use !== 'result' || !row.isOutput)
+    return pastes.in(row.text, row.index, (source) => worthOf(source) || Number(isLike(source)));
   // A tool's result is its own, unless it is the reply of an agent that it ran, or its own arguments.
   const sources = entry.lastInside ?? entry.items.flatMap((item) => (item.use === 'call' ? item.row : []));
   const same = sources.findLast(({ text }) => isSamePart({ type: 'text', text }, row.part));
   if (sources.length === 0 || row.text.length < LEAST_WHOLE) return [];
-  return same ? whole(same) : pastes.in(row.text, Math.max(...sources.map(({ index }) => index + 1)), (source) => Number(sources.includes(source)));
+  return same
+    ? whole(same)
+    : pastes.in(row.text, Math.max(...sources.map(({ index }) => index + 1)), (source) => Number(sources.includes(source)));
 }
 
 /** A text without the quotes, brackets and spacing that differ between ways to print one value. */
@@ -41,7 +46,8 @@ export function isRestatement(rows: readonly MessageRow[], { row, use, isReferen
   if (row.isRestated && words.length <= 3 && row.text.endsWith(':')) return true;
   const last = pastes.at(-1);
   const isQuote = last && pastes.length === 1 && (last.extent !== 'part' || /["']/.test(row.text[last.from - 1] ?? ''));
-  if (isQuote && wordsOf(row.text.slice(last.to)).length === 0 && wordsOf(row.text.slice(0, last.from)).length <= OWN_WORDS) return true;
+  if (isQuote && wordsOf(row.text.slice(last.to)).length === 0 && wordsOf(row.text.slice(0, last.from)).length <= OWN_WORDS)
+    return true;
   return rows.slice(Math.max(0, row.index - RECENT), row.index).some(({ isOutput, text, part }) => {
     if (!isOutput || text.length > 2 * row.text.length) return false;
     const said = wordsOf(text);

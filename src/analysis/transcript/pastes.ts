@@ -48,7 +48,8 @@ function characterAt(text: string, at: number): [string, number] {
 /** The stretch that two texts share around a place in each. It does not begin before `floor` in the copy. */
 function shared(copy: string, at: number, source: string, sourceAt: number, floor: number) {
   let [from, sourceFrom, to, sourceTo] = [at, sourceAt, at, sourceAt];
-  while (from > floor && sourceFrom > 0 && copy[from - 1] === source[sourceFrom - 1]) [from, sourceFrom] = [from - 1, sourceFrom - 1];
+  while (from > floor && sourceFrom > 0 && copy[from - 1] === source[sourceFrom - 1])
+    [from, sourceFrom] = [from - 1, sourceFrom - 1];
   while (to < copy.length && sourceTo < source.length) {
     const code = copy.charCodeAt(to);
     if (code === source.charCodeAt(sourceTo) && code !== 0x5c) {
@@ -65,7 +66,8 @@ function shared(copy: string, at: number, source: string, sourceAt: number, floo
 
 /** A value goes on past `at`, as `18` does in `18.4M`, so a fold that ended there would hide half of it. */
 const splitsValue = (text: string, at: number) =>
-  /[\p{L}\p{N}]{2}|\d[.,:/-]\d/u.test(text.slice(Math.max(0, at - 1), at + 1)) && !/\\[nt]$/.test(text.slice(Math.max(0, at - 2), at)) ||
+  (/[\p{L}\p{N}]{2}|\d[.,:/-]\d/u.test(text.slice(Math.max(0, at - 1), at + 1)) &&
+    !/\\[nt]$/.test(text.slice(Math.max(0, at - 2), at))) ||
   /\d[.,:/-]\d/.test(text.slice(Math.max(0, at - 2), at + 2));
 
 function pasteAt(copy: string, at: number, source: MessageRow, sourceAt: number, floor: number): Paste | undefined {
@@ -85,7 +87,8 @@ function pasteAt(copy: string, at: number, source: MessageRow, sourceAt: number,
     const field = value.exec(text)![0];
     const start = at - (sourceAt - opened);
     const end = shared(copy, start, field, 0, start);
-    const isField = text[opened + field.length] === '"' && end.sourceTo === field.length && sourceTo - opened < field.length + LEAST_PART;
+    const isField =
+      text[opened + field.length] === '"' && end.sourceTo === field.length && sourceTo - opened < field.length + LEAST_PART;
     if (isField && field.length >= LEAST_WHOLE && !splitsValue(copy, start) && !splitsValue(copy, end.to))
       return { from: start, to: end.to, source, extent: 'field', key };
   }
@@ -120,12 +123,15 @@ export class Pastes {
     const pastes: Paste[] = [];
     const words = new RegExp(WORD_STARTS);
     const score = ({ from, to, source, extent }: Paste) => (to - from) * WEIGHTS[extent] + worth(source) * ANCHOR;
-    for (let word; (word = words.exec(text)); ) {
+    for (let word; (word = words.exec(text));) {
       const anchors = this.anchors.get(hashAt(text, word.index));
       if (!anchors) continue;
       const end = firstPassing(anchors, ({ row }) => row.index >= limit);
       let best: Paste | undefined;
-      for (const { row, at } of [...anchors.slice(Math.max(0, end - TRIED), end).reverse(), ...anchors.slice(0, end > TRIED ? 1 : 0)]) {
+      for (const { row, at } of [
+        ...anchors.slice(Math.max(0, end - TRIED), end).reverse(),
+        ...anchors.slice(0, end > TRIED ? 1 : 0),
+      ]) {
         const paste = worth(row) > 0 ? pasteAt(text, word.index, row, at, pastes.at(-1)?.to ?? 0) : undefined;
         if (paste && (!best || score(paste) > score(best))) best = paste;
       }

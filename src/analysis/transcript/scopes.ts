@@ -38,7 +38,12 @@ export function scopesOf(analysis: Analysis, { bySpan }: MessageTable): Scopes {
     const beside = sender && ofTurn.get(sender);
     if (kind !== 'delegate') return kind === 'transfer' ? (beside ?? inTree) : inTree;
     const call = calls.map((span) => ofCall.get(span)).find(Boolean);
-    return call ?? (beside && inTree !== beside && !inTree.turn && inTree !== root ? inTree : { span: turn.span, outer: beside ?? inTree, turn });
+    return (
+      call ??
+      (beside && inTree !== beside && !inTree.turn && inTree !== root
+        ? inTree
+        : { span: turn.span, outer: beside ?? inTree, turn })
+    );
   }
 
   for (const span of Array.from(run.parent.keys()).sort((a, b) => starts[a]! - starts[b]! || a - b)) {

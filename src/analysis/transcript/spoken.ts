@@ -48,7 +48,8 @@ function givenUse(row: MessageRow, { kind, given }: Exchange): Use {
 function handedTo(exchange: Exchange): MessageRow[] {
   const said = exchange.given.filter(({ role }) => role !== 'system');
   const handed = said.filter(({ isOutput, part }) => isOutput && part.type !== 'reasoning');
-  const isChosen = said.every(({ author }) => author !== 'user') || said.some((row) => row.author === 'program' && !row.isRestated);
+  const isChosen =
+    said.every(({ author }) => author !== 'user') || said.some((row) => row.author === 'program' && !row.isRestated);
   const isConversation = handed.some(({ part }) => part.type === 'tool-call') || said.some(({ isRestated }) => isRestated);
   return isChosen && !isConversation && handed.length <= MOST_REFERENCES ? handed : [];
 }
@@ -112,9 +113,11 @@ export function* spokenIn({ run, turns }: Analysis, table: MessageTable): Work<S
         if (use === 'said') userEntries.set(row, spoken);
       }
     });
-    if (offered) spoken.given.splice(spoken.given.findLastIndex(({ use }) => use === 'instructions') + 1, 0, ...place(offered, 'tools'));
+    if (offered)
+      spoken.given.splice(spoken.given.findLastIndex(({ use }) => use === 'instructions') + 1, 0, ...place(offered, 'tools'));
     if (asked.length > 0) spoken.asked.push(entryOf('user', span, asked));
-    if (history.length > 0) (userEntries.get(exchange.given[request]!) ?? spoken).asked.unshift(entryOf('history', span, history));
+    if (history.length > 0)
+      (userEntries.get(exchange.given[request]!) ?? spoken).asked.unshift(entryOf('history', span, history));
 
     for (const row of exchange.wrote) if (!toolOf.has(row)) spoken.wrote.push(...place(row, writtenUse(row)));
     for (const items of kind === 'tool' ? [] : [spoken.given, spoken.wrote])

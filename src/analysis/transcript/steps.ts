@@ -73,7 +73,8 @@ export function* stepsOf(analysis: Analysis, table: MessageTable): Work<Steps> {
 
   for (const turn of turns.turns) {
     const received = timeline.handoffsTo(turn);
-    if (received.length > 0) add({ ...stepAt(turn.span, [{ ...entryOf('handoff', turn.span), handoffs: received }]), place: turn.span - 0.2 });
+    if (received.length > 0)
+      add({ ...stepAt(turn.span, [{ ...entryOf('handoff', turn.span), handoffs: received }]), place: turn.span - 0.2 });
   }
   for (const handoff of handoffs)
     if (!handoff.receiver) add(stepAfter(handoff.span, { ...entryOf('handoff', handoff.span), handoffs: [handoff] }));
@@ -91,7 +92,8 @@ export function* stepsOf(analysis: Analysis, table: MessageTable): Work<Steps> {
     yield;
     const wrote = stateAt(analysis, span)?.wrote;
     // Inside one agent's loop, every step adds its messages, which the transcript shows anyway.
-    if (wrote && (turns.kinds[span] === 'agent' || [...wrote.values()].some(({ text }) => text !== undefined))) states.set(span, entryOf('state', span));
+    if (wrote && (turns.kinds[span] === 'agent' || [...wrote.values()].some(({ text }) => text !== undefined)))
+      states.set(span, entryOf('state', span));
   }
 
   const openedTraces = new Set<string>();
@@ -118,12 +120,18 @@ export function* stepsOf(analysis: Analysis, table: MessageTable): Work<Steps> {
     else if (kind === 'model') {
       const items = [...given, ...wrote];
       const { error, stopReason } = run.facts[span]!;
-      add({ ...stepAt(span, items.length > 0 || error || stopReason === 'truncated' ? [entryOf('agent', span, items)] : []), ...work });
+      add({
+        ...stepAt(span, items.length > 0 || error || stopReason === 'truncated' ? [entryOf('agent', span, items)] : []),
+        ...work,
+      });
     } else {
       const speaker = kind === 'agent' || turns.kinds[span] === 'agent' ? 'agent' : 'code';
       const isLeaf = run.after[span] === span + 1;
       const first = isLeaf ? [...given, ...wrote] : given;
-      add({ ...stepAt(span, first.length > 0 ? [entryOf(speaker, span, first)] : []), ...(kind === 'agent' ? work : { exchange }) });
+      add({
+        ...stepAt(span, first.length > 0 ? [entryOf(speaker, span, first)] : []),
+        ...(kind === 'agent' ? work : { exchange }),
+      });
       if (!isLeaf && wrote.length > 0) add(stepAfter(span, entryOf(speaker, span, wrote)));
     }
   }

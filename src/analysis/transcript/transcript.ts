@@ -41,9 +41,14 @@ function causesIn(analysis: Analysis, scope: Scope, { byScope, around }: Steps, 
       ? pastesInValue(pastes, row.text.slice(0, SEARCHED), row.index).map(({ source }) => source)
       : [row];
   return {
-    read: ({ exchange, span }) => exchange?.given.flatMap((row) => sourcesOf(row, span).flatMap((one) => writerOf(one) ?? [])) ?? [],
+    read: ({ exchange, span }) =>
+      exchange?.given.flatMap((row) => sourcesOf(row, span).flatMap((one) => writerOf(one) ?? [])) ?? [],
     senders: ({ turn, inside }) =>
-      turn && !inside ? timelineOf(analysis).handoffsTo(turn).flatMap(({ sender }) => sender ?? []) : [],
+      turn && !inside
+        ? timelineOf(analysis)
+            .handoffsTo(turn)
+            .flatMap(({ sender }) => sender ?? [])
+        : [],
   };
 }
 
@@ -62,8 +67,12 @@ function* write(analysis: Analysis): Work<Transcript> {
     yield;
     const [next, depth] = pending.pop()!;
     if ('kind' in next) {
-      const lastInside = next.kind === 'return' ? written.slice(Math.max(writtenBefore.get(next.span)!, written.length - LAST_INSIDE)) : undefined;
-      const rowsBefore = next.items.reduce((most, { row, use }) => (use === 'repeat' ? most : Math.max(most, row.index + 1)), entries.at(-1)?.rowsBefore ?? 0);
+      const lastInside =
+        next.kind === 'return' ? written.slice(Math.max(writtenBefore.get(next.span)!, written.length - LAST_INSIDE)) : undefined;
+      const rowsBefore = next.items.reduce(
+        (most, { row, use }) => (use === 'repeat' ? most : Math.max(most, row.index + 1)),
+        entries.at(-1)?.rowsBefore ?? 0,
+      );
       entries.push({ ...next, depth, lastInside, rowsBefore });
       for (const { row, isReference } of next.items) if (row.isOutput && !isReference) written.push(row);
       if (next.kind === 'tool') writtenBefore.set(next.span, written.length);

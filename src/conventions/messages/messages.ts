@@ -96,7 +96,8 @@ function readState(value: Json | undefined, isCut: boolean): Message[] | undefin
   // A LangGraph `Command` holds its change of state under `update`.
   const { update, goto, resume, new_message: request } = asObject(value);
   // A `Command` that resumes a paused graph holds the person's reply, and Google ADK's runner is given one message.
-  if (resume != null && goto !== undefined && !update) return [{ role: 'user', parts: [{ type: 'text', text: plainText(resume)! }] }];
+  if (resume != null && goto !== undefined && !update)
+    return [{ role: 'user', parts: [{ type: 'text', text: plainText(resume)! }] }];
   if (request) return readConversation(request, isCut);
   const { messages, ...others }: JsonObject = goto && isObject(update) ? { goto, ...update } : asObject(value);
   const conversation = messages ? readConversation(messages, isCut) : undefined;

@@ -56,7 +56,8 @@ function entriesOf(state: Json | undefined): [string, Json | undefined][] {
   });
 }
 
-const valuesOf = (entries: [string, Json | undefined][]) => new Map(entries.map(([key, value = null]) => [key, stateValue(value)]));
+const valuesOf = (entries: [string, Json | undefined][]) =>
+  new Map(entries.map(([key, value = null]) => [key, stateValue(value)]));
 
 /** A node returns an update, a `Command`, or a list of them. LangSmith wraps whatever is no dictionary in `output`. */
 function resultsOf(recorded: Json | undefined): Json[] {

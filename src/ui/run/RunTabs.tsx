@@ -4,6 +4,7 @@ import { Guarded } from '../kit/Guarded';
 import { Tabs, type Tab } from '../kit/Tabs';
 import { Waterfall } from './waterfall/Waterfall';
 
+const Transcript = deferred(() => import('./transcript/Transcript'));
 const Sequence = deferred(() => import('./handoff/Sequence'));
 const AgentsTab = deferred(() => import('./agents/AgentsTab'));
 const AuditTab = deferred(() => import('./audit/AuditTab'));
@@ -11,6 +12,7 @@ const StepThrough = deferred(() => import('./steps/StepThrough'));
 
 const TABS: Tab[] = [
   { id: 'waterfall', title: 'Waterfall', panel: <Waterfall /> },
+  { id: 'transcript', title: 'Transcript', panel: <Transcript /> },
   { id: 'handoffs', title: 'Hand-offs', panel: <Sequence /> },
   { id: 'agents', title: 'Agents', panel: <AgentsTab /> },
   { id: 'audit', title: 'Audit', panel: <AuditTab /> },

@@ -8,7 +8,7 @@ import { inputOf, sessionQuery } from '../../state/session-query';
 
 const AgentKeyDialog = deferred(() => import('./AgentKeyDialog'));
 
-function ConversationLink() {
+export function ConversationLink() {
   const host = useHost();
   const { ref, summary } = useRun();
   const { data } = useQuery(sessionQuery(host, ref.session));
