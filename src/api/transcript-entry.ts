@@ -3,7 +3,7 @@ import { answerOf } from '../analysis/answer';
 import type { MessageRow } from '../analysis/messages/rows';
 import { spanLabel } from '../analysis/span-label';
 import type { Entry, EntryKind, Item, Use } from '../analysis/transcript/entries';
-import { isRestatement, pastesIn, pastesInValue } from '../analysis/transcript/folding';
+import { isRestatement } from '../analysis/transcript/folding';
 import type { Paste } from '../analysis/transcript/pastes';
 import { stateAt } from '../analysis/transcript/steps';
 import type { Transcript } from '../analysis/transcript/transcript';
@@ -16,7 +16,7 @@ import { spanKey } from '../trace/run';
 export interface Copy {
   from: number;
   to: number;
-  /** The agent or the tool that wrote it, or `user`. */
+  /** In a few words: the agent or the tool that wrote it, or `user`. */
   of: string;
   spanId: string;
   /** `field`: the string under `key` in that message. `part`: the copy was cut or changed. */
@@ -76,25 +76,26 @@ export interface TranscriptEntry {
 
 function writerOf(analysis: Analysis, { author, span, part, name, isOutput, role }: MessageRow): string {
   if (author === 'user') return 'user';
+  if (author === 'tool' && !isOutput && part.type === 'tool-result') return part.name ?? 'earlier result';
   if (part.type === 'tool-result' && part.name) return part.name;
-  if (part.type === 'tool-call' && !isOutput) return `call of ${part.name}`;
+
   const agent = agentAt(analysis.turns, span);
   if (isOutput) return author === 'model' && agent ? agent : spanLabel(analysis, span);
   return name ?? `${agent ?? 'earlier'} ${role === 'system' ? 'instructions' : 'prompt'}`;
 }
 
-const copiesOf = (analysis: Analysis, pastes: readonly Paste[]): Copy[] =>
+const copiesOf = (analysis: Analysis, pastes: readonly Paste[], ownCall?: MessageRow): Copy[] =>
   pastes.map(({ source, ...paste }) => ({
     ...paste,
-    of: writerOf(analysis, source),
+    of: source === ownCall ? 'its arguments' : writerOf(analysis, source),
     spanId: spanKey(analysis.run, source.span),
   }));
 
-function itemOf(analysis: Analysis, { pastes, table }: Transcript, entry: Entry, item: Item): TranscriptItem[] {
+function itemOf(analysis: Analysis, { folding, table }: Transcript, entry: Entry, item: Item): TranscriptItem[] {
   const { row, use } = item;
   if (use === 'repeat') return [];
   const { part, text, role } = row;
-  const pasted = pastesIn(analysis, pastes, entry, item);
+  const pasted = folding.inItem(entry, item);
   const isTool = !item.isReference && (part.type === 'tool-call' || part.type === 'tool-result');
   return [
     {
@@ -103,18 +104,18 @@ function itemOf(analysis: Analysis, { pastes, table }: Transcript, entry: Entry,
       spanId: spanKey(analysis.run, item.isReference || entry.kind === 'tool' ? entry.span : row.span),
       name: isTool ? part.name : row.name,
       text,
-      copies: copiesOf(analysis, pasted),
+      copies: copiesOf(analysis, pasted, entry.kind === 'tool' ? entry.items[0]!.row : undefined),
       isError: part.type === 'tool-result' ? part.isError : undefined,
       media: part.type === 'media' && !item.isReference ? part : undefined,
     },
   ];
 }
 
-function stateOf(analysis: Analysis, { pastes }: Transcript, { span, rowsBefore }: Entry): StateWrite[] {
+function stateOf(analysis: Analysis, { folding }: Transcript, { span, rowsBefore }: Entry): StateWrite[] {
   const change = stateAt(analysis, span)!;
   const before = change.before();
   const shown = ({ text, messages }: StateValue): ShownValue =>
-    text === undefined ? { messages } : { text, copies: copiesOf(analysis, pastesInValue(pastes, text, rowsBefore)) };
+    text === undefined ? { messages } : { text, copies: copiesOf(analysis, folding.inText(text, rowsBefore)) };
   return Array.from(change.wrote, ([key, value]) => {
     const old = before.get(key);
     return {

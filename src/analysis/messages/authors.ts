@@ -26,7 +26,10 @@ export function isFirstHand(analysis: Analysis, span: IndexIntoSpans): boolean {
     const [handoff] = timeline.handoffsTo(turn);
     if (!handoff) return true;
     const { sender } = handoff;
-    if (!sender || sender !== turn.above || timeline.handoffsFrom(sender)[0] !== handoff) return false;
+    if (!sender || sender !== turn.above) return false;
+    // Agents that it runs side by side all get the same, but a later one may get what an earlier one said.
+    const first = timeline.handoffsFrom(sender)[0]!.receiver;
+    if (first !== turn && (!first || timeline.follows(turn.span, first))) return false;
     if (timeline.callBefore(sender, turn.span) !== undefined) return false;
     turn = sender;
   }

@@ -1,6 +1,6 @@
 import { append } from '../../json/collections';
 import { parseLiteral } from '../../json/embedded';
-import { stringify } from '../../json/value';
+import { asObject, parseJson, plainText, stringify } from '../../json/value';
 import type { Part } from '../../trace/content';
 import { textOfPart, type MessageRow } from './rows';
 
@@ -10,8 +10,16 @@ const SAMPLE = 80;
 /** How many rows are tried for one part. This keeps the work linear where a run says the same again and again. */
 const TRIED = 32;
 
+/** A text without what printing it may add: spacing around it, JSON's quotes, or the decimal place of a whole number in Python. */
+function bare(printed: string): string {
+  const text = printed.trim();
+  const unquoted = text.startsWith('"') && text.endsWith('"') ? parseJson(text) : undefined;
+  if (typeof unquoted === 'string') return unquoted.trim();
+  return text.endsWith('.0') && /^-?\d+\.0$/.test(text) ? text.slice(0, -2) : text;
+}
+
 function keyOf(part: Part): string {
-  const text = part.type === 'media' ? (part.data ?? part.uri ?? '') : textOfPart(part).trim();
+  const text = part.type === 'media' ? (part.data ?? part.uri ?? '') : bare(textOfPart(part));
   if (text.length < SAMPLED_FROM) return text;
   const middle = text.length >> 1;
   return `${text.length} ${text.slice(0, SAMPLE)}${text.slice(middle, middle + SAMPLE)}${text.slice(-SAMPLE)}`;
@@ -32,7 +40,24 @@ export function isSamePart(a: Part, b: Part): boolean {
     return a.type === 'media' && b.type === 'media' && a.data === b.data && a.uri === b.uri;
   if (a.type === 'tool-call' ? b.type !== 'tool-call' || a.name !== b.name : b.type === 'tool-call') return false;
   const [first, second] = [textOfPart(a), textOfPart(b)];
-  return first === second || first.trim() === second.trim() || isSameData(first, second);
+  return first === second || bare(first) === bare(second) || isSameData(first, second);
+}
+
+/** The value of an object that has one key, or that one key. */
+function onlyValue(text: string, key?: string): string | undefined {
+  const [entry, ...others] = Object.entries(asObject(parseLiteral(text)));
+  return entry && others.length === 0 && (key ?? entry[0]) === entry[0] ? plainText(entry[1]) : undefined;
+}
+
+/** Whether a tool ran as it was asked to. LangChain's tracers record its arguments under `input`, or a lone one without its name. */
+export function isSameCall(asked: Part, ran: Part): boolean {
+  if (asked.type !== 'tool-call' || ran.type !== 'tool-call' || asked.name !== ran.name) return false;
+  const spellings = (text: string, key?: string) => [text, onlyValue(text, key) ?? text];
+  const isSame = (a: string, b: string) => isSamePart({ type: 'text', text: a }, { type: 'text', text: b });
+  return (
+    isSamePart(asked, ran) ||
+    spellings(asked.arguments).some((one) => spellings(ran.arguments, 'input').some((other) => isSame(one, other)))
+  );
 }
 
 /** Finds the rows that a part may be a repeat of. */
@@ -46,7 +71,8 @@ export class Repeats {
     append(this.byText, keyOf(row.part), row);
     const id = callIdOf(row.part);
     if (id) append(this.byCallId, id, row);
-    if (row.isOutput && /^\s*[[{]/.test(row.text) && this.unread.push(row) > 2 * TRIED) this.unread = this.unread.slice(-TRIED);
+    if ((row.isOutput || row.part.type === 'tool-call') && /^\s*[[{]/.test(row.text) && this.unread.push(row) > 2 * TRIED)
+      this.unread = this.unread.slice(-TRIED);
   }
 
   /** The latest of the rows that `rank` puts highest. It gives 0 for a row that cannot be the one, and at most `best`. */

@@ -1,4 +1,6 @@
+import { firstPassing } from '../../json/collections';
 import type { Content } from '../../trace/content';
+import { ROUNDING_SLACK } from '../../trace/time';
 import { NO_SPAN, type IndexIntoSpans } from '../../trace/tree';
 import { perAnalysis, type Analysis } from '../analyse';
 import { timelineOf } from '../turns/timeline';
@@ -13,7 +15,7 @@ export interface Moment {
   isOutput: boolean;
 }
 
-const [MODEL, OTHER_WORK] = [1, 2];
+const [MODEL, AGENT, TOOL] = [1, 2, 4];
 
 const richness = ({ input, output }: Content) => (input?.messages ? 2 : input ? 1 : 0) + (output?.messages ? 2 : output ? 1 : 0);
 
@@ -68,7 +70,7 @@ export function* standingsOf(analysis: Analysis): Work<Standing[]> {
   const below = new Uint8Array(kinds.length);
   for (let span = kinds.length - 1; span >= 0; span--) {
     const kind = kinds[span];
-    const own = kind === 'model' ? MODEL : kind === 'tool' || kind === 'retrieval' || kind === 'agent' ? OTHER_WORK : 0;
+    const own = kind === 'model' ? MODEL : kind === 'agent' ? AGENT : kind === 'tool' || kind === 'retrieval' ? TOOL : 0;
     if (run.parent[span] !== NO_SPAN) below[run.parent[span]!]! |= own | below[span]!;
   }
   const nameOf = (span: IndexIntoSpans) => run.facts[span]!.tool ?? run.spans[span]!.name;
@@ -76,7 +78,10 @@ export function* standingsOf(analysis: Analysis): Work<Standing[]> {
   kinds.forEach((kind, span) => {
     const [tool, up] = [toolAbove[span]!, standings[run.parent[span]!]];
     const isInCall = up === 'model' || up === 'tool' || up === 'inner' || up === 'code';
-    if (kind === 'model') standings.push('model');
+    const { model, tokens } = run.facts[span]!;
+    // An application may type the span around its agent as a model call.
+    if (kind === 'model')
+      standings.push(below[span]! & AGENT && below[span]! & MODEL && !model && !tokens && up === undefined ? 'wrapper' : 'model');
     else if (kind === 'tool' || kind === 'retrieval')
       standings.push(tool !== NO_SPAN && nameOf(tool) === nameOf(span) ? 'inner' : 'tool');
     else if (kind === 'agent' && turnOf[span]?.span === span) standings.push(below[span]! & MODEL ? 'wrapper' : 'agent');
@@ -99,23 +104,38 @@ export const startsOf = perAnalysis((analysis) => {
 });
 
 /**
- * The spans' inputs and outputs in an order in which causes come first. An output counts as written once the last span inside its
- * writer has begun: a span often ends a moment after its output has been passed on.
+ * By span: when its output counts as written, and its place among spans with that time. That is once the last span inside it has
+ * begun, since a span often ends a moment after its output has been passed on.
  */
-export function momentsOf(analysis: Analysis, standings: readonly Standing[]): Moment[] {
-  const { parent, after } = analysis.run;
+export const outputTimesOf = perAnalysis((analysis) => {
+  const { run, turns } = analysis;
+  const timeline = timelineOf(analysis);
   const starts = startsOf(analysis);
-  const lastStarts = starts.slice();
-  for (let span = parent.length - 1; span >= 0; span--)
-    if (parent[span] !== NO_SPAN) lastStarts[parent[span]!] = Math.max(lastStarts[parent[span]!]!, lastStarts[span]!);
+  const [times, places] = [starts.slice(), Float64Array.from(run.after, (after) => after - 0.25)];
+  const calls = turns.kinds.flatMap((kind, span) => (kind === 'model' ? span : [])).sort(timeline.byStart);
+  for (let span = run.parent.length - 1; span >= 0; span--) {
+    // Some instrumentations record a step's model calls beside it.
+    const isStep = run.after[span] === span + 1 && (turns.kinds[span] === 'step' || turns.kinds[span] === 'workflow');
+    const call = isStep ? calls[firstPassing(calls, (other) => timeline.start(other) >= timeline.end(span)) - 1] : undefined;
+    if (call !== undefined && starts[call]! >= starts[span]! && timeline.end(call) <= timeline.end(span) + ROUNDING_SLACK)
+      [times[span], places[span]] = [starts[call]!, Math.max(call, span) + 0.75];
+    const up = run.parent[span]!;
+    if (up !== NO_SPAN) times[up] = Math.max(times[up]!, times[span]!);
+  }
+  return { times, places };
+});
 
+/** The spans' inputs and outputs in an order in which causes come first. */
+export function momentsOf(analysis: Analysis, standings: readonly Standing[]): Moment[] {
+  const starts = startsOf(analysis);
+  const { times, places } = outputTimesOf(analysis);
   const moments: (Moment & { time: number; place: number })[] = [];
   standings.forEach((standing, span) => {
     moments.push({ span, isOutput: false, time: starts[span]!, place: span });
     // Some frameworks keep a model call's span open around the tools that it asked for.
     if (standing === 'model') moments.push({ span, isOutput: true, time: starts[span]!, place: span + 0.5 });
     else if (standing !== 'wrapper' && standing !== 'inner')
-      moments.push({ span, isOutput: true, time: lastStarts[span]!, place: after[span]! - 0.25 });
+      moments.push({ span, isOutput: true, time: times[span]!, place: places[span]! });
   });
   return moments.sort((a, b) => a.time - b.time || a.place - b.place || b.span - a.span);
 }

@@ -1,5 +1,7 @@
 import { append } from '../../json/collections';
-import type { Content, Message, Part, Payload, ToolDefinition } from '../../trace/content';
+import { parseLiteral } from '../../json/embedded';
+
+import { messageText, type Content, type Message, type Part, type Payload, type ToolDefinition } from '../../trace/content';
 import { nameKey } from '../../trace/ids';
 import { NO_SPAN, type IndexIntoSpans } from '../../trace/tree';
 import type { Analysis } from '../analyse';
@@ -7,7 +9,7 @@ import { askedIn } from '../task';
 import { timelineOf } from '../turns/timeline';
 import type { Work } from '../work';
 import { authorOf, isFirstHand } from './authors';
-import { isSamePart, Repeats } from './identity';
+import { isSameCall, isSamePart, Repeats } from './identity';
 import { textOfPart, type Author, type Exchange, type MessageRow } from './rows';
 import { momentsOf, standingsOf, type Standing } from './speakers';
 
@@ -15,6 +17,8 @@ import { momentsOf, standingsOf, type Standing } from './speakers';
 const EXECUTION_REPORT = /^\s*exit[ _]?code\W{0,3}\d/i;
 /** How many of an agent's calls of tools may wait for their spans. */
 const OPEN_REQUESTS = 64;
+/** So many messages in one reply, each this short, are no alternatives. */
+const [CHUNKS, CHUNK] = [16, 40];
 /** How well a row fits a part of a prompt: it could be that part, it has its role, and it was written in the same turn. */
 const [POSSIBLE, SAME_ROLE, SAME_TURN] = [1, 2, 3];
 
@@ -22,6 +26,14 @@ const messagesOf = (payload: Payload | undefined, role: string): Message[] =>
   payload?.messages ?? (payload ? [{ role, parts: [{ type: 'text', text: payload.text }] }] : []);
 
 const isEmpty = (part: Part) => (part.type === 'text' || part.type === 'reasoning') && !/\S/.test(part.text);
+
+/** A reply that is recorded as the pieces in which it was streamed is one message. */
+function joinedChunks(messages: Message[]): Message[] {
+  const isChunk = ({ role, parts }: Message) =>
+    role === 'assistant' && parts.every((part) => part.type === 'text' && part.text.length < CHUNK);
+  if (messages.length < CHUNKS || !messages.every(isChunk)) return messages;
+  return [{ role: 'assistant', parts: [{ type: 'text', text: messages.map(messageText).join('') }] }];
+}
 
 const toolsText = (tools: ToolDefinition[]) =>
   tools.map(({ name, description = '', parameters = '' }) => `${name}: ${description} ${parameters}`.trim()).join('\n');
@@ -40,6 +52,8 @@ export class TableWriter {
   private readonly isGiven: Uint8Array;
   private readonly lastCalls = new Map<number | string | undefined, Exchange>();
   private readonly openRequests = new Map<number | undefined, MessageRow[]>();
+  /** By trace: the first span that was given the user's words. */
+  private readonly askers = new Map<string, IndexIntoSpans>();
   private readonly outputs = new Map<IndexIntoSpans, Payload | undefined>();
 
   constructor(private readonly analysis: Analysis) {
@@ -143,7 +157,7 @@ export class TableWriter {
       const rank = (row: MessageRow) => {
         if (this.heldBy[row.index] === span) return 0;
         const isOwnTurn = turnOf[row.span] === turnOf[span];
-        if (row.role === role) return row.isOutput && !isOwnTurn ? SAME_ROLE : SAME_TURN;
+        if (row.role === role || part.type === 'tool-call') return row.isOutput && !isOwnTurn ? SAME_ROLE : SAME_TURN;
         // An agent's own words do not come back to it as the user's, nor the user's as its own.
         const [isOwnWord, isAsked] = [row.author === 'model' && isOwnTurn && role === 'user', !row.isOutput && role !== 'user'];
         return isOwnWord || isAsked ? 0 : POSSIBLE;
@@ -156,8 +170,27 @@ export class TableWriter {
     return parts.map(({ part, at }, place) => {
       if (rows[place]) return rows[place];
       const author = authorOf(this.analysis, messages, at, setting);
-      return this.add(part, messages[at]!, author === 'user' && this.wrapsGoal(span, part) ? 'program' : author, span, false);
+      return this.add(
+        part,
+        messages[at]!,
+        author === 'user' && (this.wrapsGoal(span, part) || this.isLaterRecord(span, part)) ? 'program' : author,
+        span,
+        false,
+      );
     });
+  }
+
+  /** Once a trace has its request, a record that one of its steps is given comes from the step before. */
+  private isLaterRecord(span: IndexIntoSpans, part: Part): boolean {
+    const { traceId } = this.analysis.run.spans[span]!;
+    const asker = this.askers.get(traceId) ?? span;
+    this.askers.set(traceId, asker);
+    return (
+      asker !== span &&
+      !this.table.isChatLog &&
+      this.analysis.turns.kinds[span] !== 'model' &&
+      parseLiteral(textOfPart(part)) !== undefined
+    );
   }
 
   /** A message that holds the request and more is a template around it. */
@@ -206,12 +239,13 @@ export class TableWriter {
     const call: Part = { type: 'tool-call', id: content.toolCallId, name, arguments: text };
     const open = this.openRequests.get(turns.turnOf[span]?.agent) ?? [];
     const named = open.filter(({ part }) => part.type === 'tool-call' && nameKey(part.name) === nameKey(name));
+    const isCall = ({ part }: MessageRow) => isSameCall(part, call);
     const request =
       (call.id ? open.findLast(({ part }) => part.type === 'tool-call' && part.id === call.id) : undefined) ??
-      named.findLast(({ part }) => isSamePart(part, call)) ??
+      named.findLast(isCall) ??
       named.find((row) => row.span === named.at(-1)!.span);
     if (request) open.splice(open.indexOf(request), 1);
-    const isAsAsked = request && (!text || isSamePart(request.part, call));
+    const isAsAsked = request && (!text || isCall(request));
     const given = isAsAsked ? [request] : text ? [this.add(call, { role: 'assistant' }, 'program', span, false)] : [];
     this.begin(span, 'tool', content, given).request = request;
   }
@@ -246,7 +280,7 @@ export class TableWriter {
     const { run, turns } = this.analysis;
     const { span, wrote } = exchange;
     const turn = turns.turnOf[span];
-    for (const message of messagesOf(output, 'assistant')) {
+    for (const message of joinedChunks(messagesOf(output, 'assistant'))) {
       for (const part of message.parts.filter((one) => !isEmpty(one))) {
         const isReport = this.table.isChatLog && part.type === 'text' && EXECUTION_REPORT.test(part.text);
         wrote.push(this.add(part, message, isReport || part.type === 'tool-result' ? 'tool' : 'model', span, true));

@@ -1,6 +1,6 @@
 import { ROUNDING_SLACK } from '../../trace/time';
 import type { Turn } from '../turns/turns';
-import type { Step } from './steps';
+import { byTime, type Step } from './steps';
 
 /** Steps of one turn that follow one another with no delegate between them. */
 interface Strand {
@@ -53,7 +53,7 @@ function clustersOf(strands: readonly Strand[], isTimed: boolean): Strand[][] {
 }
 
 const stepsIn = (strands: readonly Strand[]) => strands.flatMap(({ steps }) => steps);
-const inTime = (strands: readonly Strand[]): Group => [stepsIn(strands).sort((a, b) => a.start - b.start || a.place - b.place)];
+const inTime = (strands: readonly Strand[]): Group => [stepsIn(strands).sort(byTime)];
 const isAgentsWork = (lane: readonly Strand[]) =>
   stepsIn(lane).some(({ inside, exchange }) => inside ?? (exchange?.kind === 'model' || exchange?.kind === 'agent'));
 
@@ -85,7 +85,8 @@ export function groupsOf(steps: readonly Step[], causes: Causes, isTimed: boolea
   function causesInLanes(strand: Strand, read: Strand[]): Strand[] {
     const held = read.filter((other) => laneOf.has(other));
     const sent = causes.senders(strand.steps[0]!).map((turn) => lastOfTurn.get(turn));
-    const before = strand.steps[0]!.inside ? [] : [strand.previous];
+    // Calls that a turn makes side by side do not follow one another.
+    const before = strand.steps[0]!.inside && strand.previous?.steps[0]!.inside ? [] : [strand.previous];
     return held.length > 0 ? held : [...before, ...sent].filter((other): other is Strand => laneOf.has(other!));
   }
   const lanesOf = (found: Strand[]) => new Set(found.map((other) => laneOf.get(other)!));

@@ -1,8 +1,10 @@
 import { append, firstPassing } from '../../json/collections';
+import { matchAt } from '../../json/text';
 import type { MessageRow } from '../messages/rows';
 import type { Work } from '../work';
+import { sharedStretch, type Stretch } from './shared-stretch';
 
-/** A stretch of a text that is a copy of an earlier message, character for character apart from escapes. */
+/** A stretch of a text that is a copy of an earlier message. */
 export interface Paste {
   from: number;
   to: number;
@@ -13,90 +15,84 @@ export interface Paste {
   key?: string;
 }
 
-/** A copy is found by this many characters at the start of a line, a sentence or a string of its source. */
-const ANCHOR = 12;
-/** These bound the work: anchors per row, and sources tried per place. */
-const [MOST_ANCHORS, TRIED] = [64, 6];
-/** A shorter stretch is alike by chance, or is quicker read than unfolded. */
+/** A copy is found by this many letters and digits at the start of a line, a sentence or a string of its source. */
+const ANCHOR = 10;
+/** These bound the work: anchors per row, sources tried per place, and how far a string's opening quote or a word's end lies. */
+const [MOST_ANCHORS, TRIED, REACH] = [64, 6, 80];
+/** A shorter stretch is alike by chance, or is quicker read than unfolded. Within a line, it must be longer. */
 export const LEAST_WHOLE = 20;
-const LEAST_PART = 100;
+const [LEAST_QUOTED, LEAST_IN_LINE, LEAST_PART] = [32, 60, 100];
 const ANCHORS = /(?:^|[\n"']|\\n|[.!?] )[^\p{L}\p{N}\n\\]{0,12}(?=[\p{L}\p{N}])/gu;
 const WORD_STARTS = /(?:\\[nt])+|[\p{L}\p{N}]+/gu;
 /** What stands before a string that is a value: its key, the name of its parameter, or the bracket of a call. */
-const OPENS_STRING = /(?:(\w+)(?:":\s*|\s*=\s*)|\()"$/;
-const ESCAPES: Record<string, string> = { n: '\n', t: '\t', r: '\r' };
+const OPENS_STRING = /(?:(\w+)(?:":\s*|\s*=\s*)|\()"([^"\\]*)$/;
+const STRING = /(?:[^"\\]+|\\.){0,5000}/y;
+const BETWEEN_VALUES = /[\s"{}[\]]/;
 /** A whole message is a better account of a stretch than a slightly longer part of another. */
 const WEIGHTS = { whole: 1, field: 0.95, part: 0.6 };
-const MOST_BACKSLASHES = 4;
 
+/** Spacing, punctuation and escapes are left out, since a copy may spell them otherwise. */
 function hashAt(text: string, at: number): number {
   let hash = 0;
-  for (let next = at; next < at + ANCHOR; next++) hash = Math.imul(hash ^ text.charCodeAt(next), 0x01000193);
+  for (let next = at, count = 0; count < ANCHOR && next < Math.min(text.length, at + REACH); next++) {
+    const code = text.charCodeAt(next);
+    if (code === 0x5c) next++;
+    else if (code > 0x7f || (code >= 0x30 && code <= 0x39) || ((code | 0x20) >= 0x61 && (code | 0x20) <= 0x7a)) {
+      hash = Math.imul(hash ^ code, 0x01000193);
+      count++;
+    }
+  }
   return hash >> 2;
 }
 
-/** The character at `at`, read as an escape if it is one, and where the next begins. */
-function characterAt(text: string, at: number): [string, number] {
-  let end = at;
-  while (text[end] === '\\' && end < at + MOST_BACKSLASHES) end++;
-  const next = text[end] ?? '';
-  const code = end > at && next === 'u' ? text.slice(end + 1, end + 5) : '';
-  if (/^[\da-f]{4}$/i.test(code)) return [String.fromCharCode(parseInt(code, 16)), end + 5];
-  return end > at && /[ntr"']/.test(next) ? [ESCAPES[next] ?? next, end + 1] : [text[at] ?? '', at + 1];
-}
-
-/** The stretch that two texts share around a place in each. It does not begin before `floor` in the copy. */
-function shared(copy: string, at: number, source: string, sourceAt: number, floor: number) {
-  let [from, sourceFrom, to, sourceTo] = [at, sourceAt, at, sourceAt];
-  while (from > floor && sourceFrom > 0 && copy[from - 1] === source[sourceFrom - 1])
-    [from, sourceFrom] = [from - 1, sourceFrom - 1];
-  while (to < copy.length && sourceTo < source.length) {
-    const code = copy.charCodeAt(to);
-    if (code === source.charCodeAt(sourceTo) && code !== 0x5c) {
-      to++;
-      sourceTo++;
-      continue;
-    }
-    const [[one, next], [other, sourceNext]] = [characterAt(copy, to), characterAt(source, sourceTo)];
-    if (one !== other) break;
-    [to, sourceTo] = [next, sourceNext];
-  }
-  return { from, to, sourceFrom, sourceTo };
-}
+const around = (text: string, at: number, reach: number) => text.slice(Math.max(0, at - reach), at + reach);
 
 /** A value goes on past `at`, as `18` does in `18.4M`, so a fold that ended there would hide half of it. */
 const splitsValue = (text: string, at: number) =>
-  (/[\p{L}\p{N}]{2}|\d[.,:/-]\d/u.test(text.slice(Math.max(0, at - 1), at + 1)) &&
-    !/\\[nt]$/.test(text.slice(Math.max(0, at - 2), at))) ||
-  /\d[.,:/-]\d/.test(text.slice(Math.max(0, at - 2), at + 2));
+  /\d[.,:/-]\d/.test(around(text, at, 2)) || (/^[a-z\d]{2}$/i.test(around(text, at, 1)) && !/^\\[nt]/.test(around(text, at, 2)));
+
+const isQuoted = (text: string, from: number, to: number) => /["']/.test(text[from - 1] ?? '') && /["']/.test(text[to] ?? '');
+
+/** Whether a whole message or string that lies here is better folded than read. An id is never folded. */
+function isFoldable(copy: string, from: number, to: number): boolean {
+  const least = /^[ \t]*(?:\n|$)/.test(copy.slice(to, to + 4))
+    ? LEAST_WHOLE
+    : isQuoted(copy, from, to)
+      ? LEAST_QUOTED
+      : LEAST_IN_LINE;
+  const isPhrase = to - from >= LEAST_PART || /[\s",\u2e80-\uffff]/.test(copy.slice(from, to));
+  return to - from >= least && isPhrase && !splitsValue(copy, from) && !splitsValue(copy, to);
+}
+
+/** The string of the source in which the anchor lies, if the copy holds all of it and little more. */
+function fieldAt(copy: string, at: number, text: string, sourceAt: number, stretch: Stretch) {
+  const [opens, key, lead = ''] = OPENS_STRING.exec(text.slice(Math.max(0, sourceAt - REACH), sourceAt)) ?? [];
+  const [from, opened] = [at - lead.length, sourceAt - lead.length];
+  if (opens === undefined || from < stretch.from) return undefined;
+  const field = matchAt(STRING, text, opened)![0];
+  const closed = opened + field.length;
+  if (text[closed] !== '"' || stretch.sourceTo < closed || stretch.sourceTo > closed + LEAST_PART) return undefined;
+  const { to, sourceTo } = sharedStretch(copy, from, field, 0, from);
+  return sourceTo === field.length && isFoldable(copy, from, to) ? { from, to, key } : undefined;
+}
 
 function pasteAt(copy: string, at: number, source: MessageRow, sourceAt: number, floor: number): Paste | undefined {
   const { text } = source;
-  let { from, to, sourceFrom, sourceTo } = shared(copy, at, text, sourceAt, floor);
+  const stretch = sharedStretch(copy, at, text, sourceAt, floor);
+  const { sourceFrom, sourceTo } = stretch;
+  let { from, to } = stretch;
   if (to - from < LEAST_WHOLE) return undefined;
-  const isClean = !splitsValue(copy, from) && !splitsValue(copy, to);
-  const isBlank = (start: number, end: number) => end - start < ANCHOR && !/\S/.test(text.slice(start, end));
-  if (isClean && isBlank(0, sourceFrom) && isBlank(sourceTo, text.length)) return { from, to, source, extent: 'whole' };
-
-  // The quotes around a string, and more, may be the same in both texts.
-  const opened = text.lastIndexOf('"', sourceAt - 1) + 1;
-  const [opens, key] = OPENS_STRING.exec(text.slice(Math.max(0, opened - 70), opened)) ?? [];
-  if (opens !== undefined && opened >= sourceFrom) {
-    const value = /(?:[^"\\]|\\.){0,20000}/y;
-    value.lastIndex = opened;
-    const field = value.exec(text)![0];
-    const start = at - (sourceAt - opened);
-    const end = shared(copy, start, field, 0, start);
-    const isField =
-      text[opened + field.length] === '"' && end.sourceTo === field.length && sourceTo - opened < field.length + LEAST_PART;
-    if (isField && field.length >= LEAST_WHOLE && !splitsValue(copy, start) && !splitsValue(copy, end.to))
-      return { from: start, to: end.to, source, extent: 'field', key };
-  }
-  const isQuoted = /["']/.test(copy[from - 1] ?? '') && /["']/.test(copy[to] ?? '');
-  if (isQuoted && text[sourceFrom - 1] === '\n' && (text[sourceTo] ?? '\n') === '\n') return { from, to, source, extent: 'part' };
+  const isBlank = (start: number, end: number) => end - start < REACH && !/\S/.test(text.slice(start, end));
+  if (isBlank(0, sourceFrom) && isBlank(sourceTo, text.length) && isFoldable(copy, from, to))
+    return { from, to, source, extent: 'whole' };
+  const field = fieldAt(copy, at, text, sourceAt, stretch);
+  if (field) return { ...field, source, extent: 'field' };
+  // Whole lines of a reply, such as its code, that a framework quotes.
+  if (isQuoted(copy, from, to) && text[sourceFrom - 1] === '\n' && (text[sourceTo] ?? '\n') === '\n')
+    return { from, to, source, extent: 'part' };
   // Whole words stay in view around a difference.
-  while (from < to && from > 0 && /\S/.test(copy[from - 1]!)) from++;
-  while (to > from && /\S/.test(copy[to] ?? '')) to--;
+  while (from > 0 && from < stretch.from + REACH && !BETWEEN_VALUES.test(copy[from - 1]!)) from++;
+  while (to < copy.length && to > stretch.to - REACH && !BETWEEN_VALUES.test(copy[to]!)) to--;
   return to - from >= LEAST_PART ? { from, to, source, extent: 'part' } : undefined;
 }
 
@@ -105,10 +101,11 @@ export class Pastes {
   /** In the order of the rows. */
   private readonly anchors = new Map<number, { row: MessageRow; at: number }[]>();
 
-  *add(rows: readonly MessageRow[]): Work<void> {
+  /** `isSource` picks the rows that can be found. */
+  *add(rows: readonly MessageRow[], isSource: (row: MessageRow) => boolean): Work<void> {
     for (const row of rows) {
+      if (row.text.length < LEAST_WHOLE || row.part.type === 'media' || !isSource(row)) continue;
       yield;
-      if (row.text.length < LEAST_WHOLE || row.role === 'tools' || row.part.type === 'media') continue;
       let count = 0;
       for (const { index, 0: lead } of row.text.matchAll(ANCHORS)) {
         const at = index + lead.length;
@@ -124,14 +121,15 @@ export class Pastes {
     const words = new RegExp(WORD_STARTS);
     const score = ({ from, to, source, extent }: Paste) => (to - from) * WEIGHTS[extent] + worth(source) * ANCHOR;
     for (let word; (word = words.exec(text));) {
-      const anchors = this.anchors.get(hashAt(text, word.index));
+      const anchors = word[0][0] === '\\' ? undefined : this.anchors.get(hashAt(text, word.index));
       if (!anchors) continue;
       const end = firstPassing(anchors, ({ row }) => row.index >= limit);
-      let best: Paste | undefined;
-      for (const { row, at } of [
+      const latestAndFirst = [
         ...anchors.slice(Math.max(0, end - TRIED), end).reverse(),
         ...anchors.slice(0, end > TRIED ? 1 : 0),
-      ]) {
+      ];
+      let best: Paste | undefined;
+      for (const { row, at } of latestAndFirst) {
         const paste = worth(row) > 0 ? pasteAt(text, word.index, row, at, pastes.at(-1)?.to ?? 0) : undefined;
         if (paste && (!best || score(paste) > score(best))) best = paste;
       }

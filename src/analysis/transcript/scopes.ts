@@ -27,7 +27,7 @@ export function scopesOf(analysis: Analysis, { bySpan }: MessageTable): Scopes {
   const timeline = timelineOf(analysis);
   const starts = startsOf(analysis);
   const root: Scope = { span: NO_SPAN, outer: undefined };
-  const around = new Array<Scope>(run.spans.length);
+  const around = Array.from(run.parent, () => root);
   const ofCall = new Map<IndexIntoSpans, Scope>();
   const ofTurn = new Map<Turn, Scope>();
 
@@ -37,13 +37,9 @@ export function scopesOf(analysis: Analysis, { bySpan }: MessageTable): Scopes {
     const { kind, calls, sender } = handoff;
     const beside = sender && ofTurn.get(sender);
     if (kind !== 'delegate') return kind === 'transfer' ? (beside ?? inTree) : inTree;
-    const call = calls.map((span) => ofCall.get(span)).find(Boolean);
-    return (
-      call ??
-      (beside && inTree !== beside && !inTree.turn && inTree !== root
-        ? inTree
-        : { span: turn.span, outer: beside ?? inTree, turn })
-    );
+    const isInCall = inTree !== beside && inTree !== root && !inTree.turn;
+    const call = calls.map((span) => ofCall.get(span)).find(Boolean) ?? (isInCall ? inTree : undefined);
+    return call ?? { span: turn.span, outer: beside ?? inTree, turn };
   }
 
   for (const span of Array.from(run.parent.keys()).sort((a, b) => starts[a]! - starts[b]! || a - b)) {

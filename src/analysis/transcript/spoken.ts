@@ -1,6 +1,6 @@
 import { parseLiteral } from '../../json/embedded';
 import { asText, isObject, type Json } from '../../json/value';
-import type { IndexIntoSpans } from '../../trace/tree';
+
 import type { Analysis } from '../analyse';
 import type { Exchange, MessageRow } from '../messages/rows';
 import type { MessageTable } from '../messages/table';
@@ -33,7 +33,7 @@ function recordUse(row: MessageRow, others: readonly MessageRow[]): Use | undefi
   const leaves = leavesOf(record).filter((leaf) => leaf !== null && leaf !== '');
   const unknown = leaves.filter((leaf) => !known.has(asText(leaf)?.trim() ?? ''));
   if (unknown.length === 0) return 'repeat';
-  return unknown.length < leaves.length || row.role === 'state' ? 'input' : undefined;
+  return unknown.length < leaves.length || row.role === 'state' || row.author === 'program' ? 'input' : undefined;
 }
 
 function givenUse(row: MessageRow, { kind, given }: Exchange): Use {
@@ -66,22 +66,27 @@ export function* spokenIn({ run, turns }: Analysis, table: MessageTable): Work<S
   const placed = new Set<MessageRow>();
   const place = (row: MessageRow, use: Use): Item[] => (placed.has(row) ? [] : (placed.add(row), [{ row, use }]));
   // A call that ran as it was asked for stands with its result.
-  const toolOf = new Map<MessageRow, IndexIntoSpans>();
-  for (const { kind, given, span } of table.exchanges) if (kind === 'tool' && given[0]) toolOf.set(given[0], span);
-  const unanswered = new Map<string, Item[]>();
+  const executed = new Set(table.exchanges.flatMap(({ kind, given }) => (kind === 'tool' ? given : [])));
+  const [unanswered, callsById] = [new Map<MessageRow, Item[]>(), new Map<string, MessageRow>()];
   const begun = new Set<Turn | undefined>();
   const userEntries = new Map<MessageRow, Spoken>();
   const answeredTraces = new Set<string>();
 
-  /** A result that only the next prompt records stands with its call. */
-  function joinsCall(item: Item): boolean {
+  /** A result that only the next prompt records stands with its call: the one with its id, else the one before it. */
+  function joinsCall(item: Item, given: readonly MessageRow[], at: number): boolean {
     const { part } = item.row;
-    const items = part.type === 'tool-result' && part.id ? unanswered.get(part.id) : undefined;
-    if (!items || part.type !== 'tool-result') return false;
-    unanswered.delete(part.id!);
-    const call = items.findIndex(({ row }) => row.part.type === 'tool-call' && row.part.id === part.id);
-    items.splice(call + 1, 0, item);
-    return true;
+    if (part.type !== 'tool-result') return false;
+    const call = part.id ? callsById.get(part.id) : given[at - 2]?.part.type === 'tool-call' ? undefined : given[at - 1];
+    const items = call && unanswered.get(call);
+    items?.splice(items.findIndex(({ row }) => row === call) + 1, 0, item);
+    return unanswered.delete(call!);
+  }
+  function awaitResults(items: Item[]): void {
+    for (const { row } of items) {
+      if (row.part.type !== 'tool-call') continue;
+      unanswered.set(row, items);
+      if (row.part.id) callsById.set(row.part.id, row);
+    }
   }
 
   for (const exchange of table.exchanges) {
@@ -108,21 +113,22 @@ export function* spokenIn({ run, turns }: Analysis, table: MessageTable): Work<S
       const use = givenUse(row, exchange);
       const isHistory = at <= historyEnd && use !== 'instructions' && row.role !== 'state';
       for (const item of place(row, isHistory && (use === 'said' || use === 'prompt') ? 'history' : use)) {
-        const isAsked = use === 'said' || (kind === 'entry' && (use === 'input' || use === 'repeat'));
-        if (isHistory || !joinsCall(item)) (isHistory ? history : isAsked ? asked : spoken.given).push(item);
+        const isAsked =
+          use === 'said' || ((use === 'input' || use === 'repeat') && exchange.given.some(({ author }) => author === 'user'));
+        if (isHistory || !joinsCall(item, exchange.given, at)) (isHistory ? history : isAsked ? asked : spoken.given).push(item);
         if (use === 'said') userEntries.set(row, spoken);
       }
     });
     if (offered)
       spoken.given.splice(spoken.given.findLastIndex(({ use }) => use === 'instructions') + 1, 0, ...place(offered, 'tools'));
-    if (asked.length > 0) spoken.asked.push(entryOf('user', span, asked));
+    if (asked.some(({ use }) => use !== 'repeat')) spoken.asked.push(entryOf('user', span, asked));
     if (history.length > 0)
       (userEntries.get(exchange.given[request]!) ?? spoken).asked.unshift(entryOf('history', span, history));
 
-    for (const row of exchange.wrote) if (!toolOf.has(row)) spoken.wrote.push(...place(row, writtenUse(row)));
-    for (const items of kind === 'tool' ? [] : [spoken.given, spoken.wrote])
-      for (const { row } of items) if (row.part.type === 'tool-call' && row.part.id) unanswered.set(row.part.id, items);
-    if (kind === 'tool' && exchange.request?.part.type === 'tool-call') unanswered.delete(exchange.request.part.id ?? '');
+    for (const row of exchange.wrote) if (!executed.has(row)) spoken.wrote.push(...place(row, writtenUse(row)));
+    if (kind !== 'tool') awaitResults(spoken.wrote);
+    else if (exchange.wrote.length === 0) awaitResults(spoken.given);
+    if (exchange.request && exchange.wrote.length > 0) unanswered.delete(exchange.request);
     if (exchange.wrote.some(({ author }) => author === 'model')) answeredTraces.add(traceId);
   }
   const [goal] = table.rows;

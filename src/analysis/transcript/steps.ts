@@ -2,7 +2,7 @@ import { append } from '../../json/collections';
 import { NO_SPAN, type IndexIntoSpans } from '../../trace/tree';
 import type { Analysis } from '../analyse';
 import type { Exchange } from '../messages/rows';
-import { startsOf } from '../messages/speakers';
+import { outputTimesOf, startsOf } from '../messages/speakers';
 import type { MessageTable } from '../messages/table';
 import { timelineOf } from '../turns/timeline';
 import type { Turn } from '../turns/turns';
@@ -27,6 +27,9 @@ export interface Step {
   closing?: Entry;
 }
 
+/** Of spans that end together, the inner one comes first. */
+export const byTime = (a: Step, b: Step): number => a.start - b.start || a.place - b.place || b.span - a.span;
+
 export interface Steps {
   root: Scope;
   byScope: Map<Scope, Step[]>;
@@ -45,10 +48,7 @@ export function* stepsOf(analysis: Analysis, table: MessageTable): Work<Steps> {
   const { root, around, ofCall } = scopesOf(analysis, table);
   const byScope = new Map<Scope, Step[]>();
   const endOf = (span: IndexIntoSpans) => Math.max(starts[span]!, timeline.end(span));
-  // A span may end after the next has begun, so what it gave back counts from the start of the last span inside it.
-  const lastStarts = starts.slice();
-  for (let span = lastStarts.length - 1; span > 0; span--)
-    if (run.parent[span] !== NO_SPAN) lastStarts[run.parent[span]!] = Math.max(lastStarts[run.parent[span]!]!, lastStarts[span]!);
+  const outputs = outputTimesOf(analysis);
 
   const stepAt = (span: IndexIntoSpans, entries: Entry[]): Step => ({
     span,
@@ -59,8 +59,8 @@ export function* stepsOf(analysis: Analysis, table: MessageTable): Work<Steps> {
   });
   const stepAfter = (span: IndexIntoSpans, entry: Entry): Step => ({
     ...stepAt(span, [entry]),
-    start: lastStarts[span]!,
-    place: run.after[span]! - 0.5 - span / run.spans.length / 4,
+    start: outputs.times[span]!,
+    place: outputs.places[span]!,
   });
   function add(step: Step, scope = around[step.span]!): void {
     // A delegate's scope gets its own step with the first step inside it.
@@ -74,7 +74,7 @@ export function* stepsOf(analysis: Analysis, table: MessageTable): Work<Steps> {
   for (const turn of turns.turns) {
     const received = timeline.handoffsTo(turn);
     if (received.length > 0)
-      add({ ...stepAt(turn.span, [{ ...entryOf('handoff', turn.span), handoffs: received }]), place: turn.span - 0.2 });
+      add({ ...stepAt(turn.span, [{ ...entryOf('handoff', turn.span), handoffs: received }]), place: turn.span - 0.1 });
   }
   for (const handoff of handoffs)
     if (!handoff.receiver) add(stepAfter(handoff.span, { ...entryOf('handoff', handoff.span), handoffs: [handoff] }));
@@ -107,7 +107,7 @@ export function* stepsOf(analysis: Analysis, table: MessageTable): Work<Steps> {
       // The request opens its trace, whichever call was the first to get it.
       let top = span;
       while (run.spans[run.parent[top]!]?.traceId === traceId) top = run.parent[top]!;
-      add({ ...stepAt(top, asked), turn: undefined, place: top - 0.4 }, root);
+      add({ ...stepAt(top, asked), turn: undefined, place: top - 0.2 }, root);
       openedTraces.add(traceId);
     }
     const state = states.get(span);
@@ -126,10 +126,10 @@ export function* stepsOf(analysis: Analysis, table: MessageTable): Work<Steps> {
       });
     } else {
       const speaker = kind === 'agent' || turns.kinds[span] === 'agent' ? 'agent' : 'code';
-      const isLeaf = run.after[span] === span + 1;
+      const isLeaf = run.after[span] === span + 1 && outputs.times[span] === starts[span];
       const first = isLeaf ? [...given, ...wrote] : given;
       add({
-        ...stepAt(span, first.length > 0 ? [entryOf(speaker, span, first)] : []),
+        ...stepAt(span, first.some(({ use }) => use !== 'repeat') ? [entryOf(speaker, span, first)] : []),
         ...(kind === 'agent' ? work : { exchange }),
       });
       if (!isLeaf && wrote.length > 0) add(stepAfter(span, entryOf(speaker, span, wrote)));
@@ -140,9 +140,11 @@ export function* stepsOf(analysis: Analysis, table: MessageTable): Work<Steps> {
   for (const { step, given, wrote } of calls.reverse()) {
     const scope = ofCall.get(step.span)!;
     const hasInside = byScope.has(scope);
-    const entries = [{ ...entryOf('tool', step.span, hasInside ? given : [...given, ...wrote]), hasInside }];
-    add({ ...step, entries, ...(hasInside && { inside: scope, closing: entryOf('return', step.span, wrote) }) });
+    // A result that only a later prompt records has joined the call.
+    const [call, result] = [given.slice(0, 1), [...given.slice(1), ...wrote]];
+    const entries = [{ ...entryOf('tool', step.span, hasInside ? call : [...call, ...result]), hasInside }];
+    add({ ...step, entries, ...(hasInside && { inside: scope, closing: entryOf('return', step.span, result) }) });
   }
-  for (const steps of byScope.values()) steps.sort((a, b) => a.start - b.start || a.place - b.place);
+  for (const steps of byScope.values()) steps.sort(byTime);
   return { root, byScope, around };
 }

@@ -3,11 +3,11 @@ import { perAnalysis, type Analysis } from '../analyse';
 import type { MessageRow } from '../messages/rows';
 import { filledTable, type MessageTable } from '../messages/table';
 import { timelineOf } from '../turns/timeline';
+import type { Turn } from '../turns/turns';
 import { inSlices, type Work } from '../work';
-import { groupsOf, type Causes } from './branches';
+import { groupsOf, type Causes, type Group } from './branches';
 import { entryOf, type Entry } from './entries';
-import { pastesInValue } from './folding';
-import { Pastes } from './pastes';
+import { Folding } from './folding';
 import type { Scope } from './scopes';
 import { stepsOf, type Step, type Steps } from './steps';
 
@@ -16,16 +16,16 @@ export interface Transcript {
   table: MessageTable;
   /** In reading order. A run that records no message has none. */
   entries: Entry[];
-  pastes: Pastes;
+  folding: Folding;
 }
 
 /** How many scopes lie between a message's writer and its reader at most, and how much of a prompt is searched for its sources. */
 const [CLIMB, SEARCHED] = [8, 20_000];
 const LAST_INSIDE = 4;
 
-function causesIn(analysis: Analysis, scope: Scope, { byScope, around }: Steps, pastes: Pastes): Causes {
+function causesIn(analysis: Analysis, scope: Scope, { byScope, around }: Steps, folding: Folding): Causes {
   const [bySpan, byInside] = [new Map<IndexIntoSpans, Step>(), new Map<Scope, Step>()];
-  for (const step of byScope.get(scope)!) {
+  for (const step of byScope.get(scope) ?? []) {
     if (step.exchange) bySpan.set(step.span, step);
     if (step.inside) byInside.set(step.inside, step);
   }
@@ -38,7 +38,7 @@ function causesIn(analysis: Analysis, scope: Scope, { byScope, around }: Steps, 
   }
   const sourcesOf = (row: MessageRow, span: IndexIntoSpans) =>
     row.span === span && row.author === 'program'
-      ? pastesInValue(pastes, row.text.slice(0, SEARCHED), row.index).map(({ source }) => source)
+      ? folding.inText(row.text.slice(0, SEARCHED), row.index).map(({ source }) => source)
       : [row];
   return {
     read: ({ exchange, span }) =>
@@ -52,16 +52,42 @@ function causesIn(analysis: Analysis, scope: Scope, { byScope, around }: Steps, 
   };
 }
 
+type Placed = [Entry | Scope, depth: number];
+
+/** A turn that goes on with one branch was not handed anything by the others, though the order of a graph's steps suggests it. */
+function inBranch(entry: Entry, isElsewhere: (turn: Turn | undefined) => boolean): Entry {
+  const handoffs = entry.handoffs?.filter(({ evidence, sender }) => evidence === 'recorded' || !isElsewhere(sender));
+  return handoffs?.length ? { ...entry, handoffs } : entry;
+}
+
+function contentsOf(group: Group, outerDepth: number): Placed[] {
+  const isParallel = group.length > 1;
+  const depth = isParallel ? outerDepth + 1 : outerDepth;
+  const branchOf = new Map(isParallel ? group.flatMap((branch) => branch.map(({ turn }) => [turn, branch] as const)) : []);
+  return group.flatMap((branch, at) => {
+    const placed: Placed[] = isParallel
+      ? [[{ ...entryOf('branch', branch[0]!.span), branch: [at + 1, group.length] }, depth]]
+      : [];
+    for (const { entries, inside, closing } of branch) {
+      for (const entry of entries) placed.push([inBranch(entry, (turn) => (branchOf.get(turn) ?? branch) !== branch), depth]);
+      if (inside) placed.push([inside, depth + 1]);
+      if (closing) placed.push([closing, depth]);
+    }
+    return placed;
+  });
+}
+
 function* write(analysis: Analysis): Work<Transcript> {
+  const { run } = analysis;
   const table = yield* filledTable(analysis);
-  const [entries, pastes]: [Entry[], Pastes] = [[], new Pastes()];
-  if (table.rows.length === 0) return { table, entries, pastes };
-  yield* pastes.add(table.rows);
+  const [entries, folding]: [Entry[], Folding] = [[], new Folding(analysis)];
+  if (table.rows.length === 0) return { table, entries, folding };
+  yield* folding.read(table.rows);
   const steps = yield* stepsOf(analysis, table);
   const written: MessageRow[] = [];
 
   // A stack, and not recursion, since calls may nest to any depth.
-  const pending: [Entry | Scope, depth: number][] = [[steps.root, 0]];
+  const pending: Placed[] = [[steps.root, 0]];
   const writtenBefore = new Map<IndexIntoSpans, number>();
   while (pending.length > 0) {
     yield;
@@ -78,22 +104,10 @@ function* write(analysis: Analysis): Work<Transcript> {
       if (next.kind === 'tool') writtenBefore.set(next.span, written.length);
       continue;
     }
-    const inOrder: typeof pending = [];
-    const { run } = analysis;
-    for (const group of groupsOf(steps.byScope.get(next)!, causesIn(analysis, next, steps, pastes), run.end > run.start)) {
-      const at = group.length > 1 ? depth + 1 : depth;
-      group.forEach((branch, number) => {
-        if (group.length > 1) inOrder.push([{ ...entryOf('branch', branch[0]!.span), branch: [number + 1, group.length] }, at]);
-        for (const { entries: own, inside, closing } of branch) {
-          for (const entry of own) inOrder.push([entry, at]);
-          if (inside) inOrder.push([inside, at + 1]);
-          if (closing) inOrder.push([closing, at]);
-        }
-      });
-    }
-    for (const each of inOrder.reverse()) pending.push(each);
+    const groups = groupsOf(steps.byScope.get(next) ?? [], causesIn(analysis, next, steps, folding), run.end > run.start);
+    for (const placed of groups.flatMap((group) => contentsOf(group, depth)).reverse()) pending.push(placed);
   }
-  return { table, entries, pastes };
+  return { table, entries, folding };
 }
 
 /** Reads all of a run's payloads, in slices that leave the thread free. */

@@ -74,7 +74,10 @@ export function readResponse(recorded: Json | undefined): Payload | undefined {
 /** A tool's result, out of the tool message that LangChain wraps it in. */
 export function resultPart(recorded: Json | undefined) {
   const value = structured(recorded);
-  const message = readMessage(asObject(value).output ?? value);
+  const returned = asObject(value).output ?? value;
+  // A LangGraph tool that returns a `Command` passes the whole conversation on, with its own result at the end.
+  const { goto, update } = asObject(returned);
+  const message = readMessage(goto === undefined ? returned : asList(asObject(update).messages).at(-1));
   const [part, ...others] = message?.parts ?? [];
   return part?.type === 'tool-result' && others.length === 0 ? part : undefined;
 }

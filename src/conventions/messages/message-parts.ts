@@ -1,3 +1,4 @@
+import { parseEmbedded } from '../../json/embedded';
 import { asList, asObject, asText, firstOf, isObject, plainText, type Json, type JsonObject } from '../../json/value';
 import type { Part } from '../../trace/content';
 import { reportsError } from '../../trace/structure/payload-facts';
@@ -28,8 +29,14 @@ export function blocksText(value: Json | undefined): string {
   return blocks.length > 0 && blocks.every((block) => block !== undefined) ? blocks.join('\n') : text(value);
 }
 
+/** The Microsoft Agent Framework writes a result as the JSON of a record around it. */
+function outOfEnvelope(recorded: Json | undefined): Json | undefined {
+  const text = asText(recorded);
+  return (text?.startsWith('{"type": "function_result"') ? asObject(parseEmbedded(text)).result : undefined) ?? recorded;
+}
+
 export function toolResult(result: JsonObject): Part {
-  const recorded = result.response ?? result.result ?? result.output ?? result.content;
+  const recorded = outOfEnvelope(result.response ?? result.result ?? result.output ?? result.content);
   const fields = asObject(recorded);
   // Vercel AI wraps a result as `{type: 'json' | 'error-text' | …, value}`.
   const wrapper = fields.value === undefined ? undefined : asText(fields.type);

@@ -1,4 +1,6 @@
+import { parseLiteral } from '../../json/embedded';
 import type { Convention } from '../convention';
+import { readMessage } from '../messages/messages';
 
 /** BeeAI through OpenInference writes a span per event, named `{target}-{counter}` and typed after whoever emitted it. */
 export const beeAi: Convention = {
@@ -16,5 +18,10 @@ export const beeAi: Convention = {
     facts.tool ??= tool;
     if (isStep) facts.plumbing ??= !event.endsWith('.success');
     if (isRun) facts.agent = attributes.text('source');
+  },
+  content({ attributes }, content) {
+    // A run's answer is recorded as Python prints its message.
+    const answer = attributes.has('beeai.version') ? readMessage(parseLiteral(attributes.text('output.value'))) : undefined;
+    if (answer) content.output ??= { messages: [answer] };
   },
 };

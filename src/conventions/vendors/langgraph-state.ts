@@ -1,3 +1,4 @@
+import { memoized } from '../../json/collections';
 import { parseLiteral, structured, wasCut } from '../../json/embedded';
 import { asList, asObject, asText, isObject, isText, plainText, stringify, type Json, type JsonObject } from '../../json/value';
 import type { StateChange, StateValue } from '../../trace/content';
@@ -68,10 +69,19 @@ function resultsOf(recorded: Json | undefined): Json[] {
   return [listed(wrapped ?? null), listed(value)].find((results) => results.some(isCommand)) ?? [value];
 }
 
+const finalState = memoized((graph: Span) => Object.entries(asObject(structured(unwrapped(returned(graph.attributes))))));
+
+/** OpenInference records an update of one key, whose value is text, as that text. The graph's result may still show the key. */
+function withKey(result: Json, graph: Span | undefined): Json {
+  const text = isText(result) ? plainText(result) : undefined;
+  const keys = text && graph ? finalState(graph).filter(([, value]) => isText(value) && plainText(value) === text) : [];
+  return keys.length === 1 ? Object.fromEntries(keys) : result;
+}
+
 /** What a graph's node wrote to the state. */
 export function nodeState(span: Span, parent: Span | undefined): StateChange | undefined {
   if (!nodeRunBy(span, parent) || payloadsGone(span)) return undefined;
-  const results = resultsOf(returned(span.attributes));
+  const results = resultsOf(returned(span.attributes)).map((result) => withKey(result, parent));
   // An output that is missing, cut or in a form that we cannot read does not show that nothing was written.
   if (!results.every((result) => isObject(result) || entriesOf(result).length > 0) || results.some(wasCut)) return undefined;
   return {

@@ -1,6 +1,6 @@
 import { byWord } from '../../json/collections';
 import { parseLiteral } from '../../json/embedded';
-import { asNumber, asObject, asText, plainText, stringify } from '../../json/value';
+import { asNumber, asObject, plainText } from '../../json/value';
 import type { Attributes } from '../../trace/attributes';
 import type { SpanKind } from '../../trace/facts';
 import type { Convention } from '../convention';
@@ -44,10 +44,6 @@ export const langSmith: Convention = {
     }
   },
   content({ attributes }, content, facts) {
-    // LangChain's tracer records a tool's arguments as one printed string, under `input`.
-    const { input, ...others } = facts.kind === 'tool' ? asObject(parseLiteral(content.input?.text)) : {};
-    const printed = Object.keys(others).length === 0 ? parseLiteral(asText(input)) : undefined;
-    if (printed) content.input = { text: stringify(printed) };
     if (facts.kind !== 'model') return;
     for (const name of ['temperature', 'max_tokens'])
       addTexts(content.settings, { [name]: attributes.get(`langsmith.metadata.ls_${name}`) });

@@ -44,6 +44,10 @@ function message(item: Json): Json {
   const [entry, ...others] = Object.entries(fields);
   if (!entry || others.length > 0 || !/^(?:system|user|human|assistant|ai|model|tool)(?:Message)?$/i.test(entry[0])) return null;
   const [role, said] = entry;
+  // The Microsoft Agent Framework's calls come as a list of texts in the assistant's name.
+  const calls = asList(said).map((one) => asObject(structured(one)));
+  if (calls.length > 0 && calls.every(({ tool_function }) => tool_function))
+    return { role: 'assistant', tool_calls: calls.map((call) => ({ ...call, name: call.tool_function })) };
   return { role: role.replace('Message', '').toLowerCase(), content: isObject(said) ? [said] : said };
 }
 

@@ -13,12 +13,13 @@ export function ConversationLink() {
   const { ref, summary } = useRun();
   const { data } = useQuery(sessionQuery(host, ref.session));
   const isJoined = useView('conversation') !== undefined;
+  const panel = useView('panel');
   const { conversation } = summary;
   const runCount = data?.overview?.runs.filter((run) => run.conversation === conversation).length ?? 0;
   if (conversation === undefined || (!isJoined && runCount < 2)) return null;
   return (
     <ViewLink
-      to={{ ...inputOf(host.view.get()), conversation: isJoined ? undefined : conversation }}
+      to={{ ...inputOf(host.view.get()), conversation: isJoined ? undefined : conversation, panel }}
       title={`Conversation ${conversation}`}
       className="link"
     >

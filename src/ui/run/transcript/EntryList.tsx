@@ -54,6 +54,11 @@ export function EntryList({ index, positions }: { index: TranscriptIndex; positi
 
   const speakerOf = (at: number | undefined) =>
     at === undefined || ['user', 'history', 'branch'].includes(kinds[at]!) ? NaN : agents[at]! + depths[at]! * 1e6;
+  // Outside any agent, each model call and each step speaks under its own name.
+  const goesOn = (at: number, above: number | undefined) =>
+    speakerOf(at) === speakerOf(above) &&
+    kinds[at] !== 'handoff' &&
+    (agents[at]! >= 0 || kinds[at] === 'tool' || kinds[at] === 'return');
   return (
     // oxlint-disable-next-line jsx-a11y/no-noninteractive-element-interactions -- Its entries hold controls, so it is no listbox.
     <div
@@ -81,7 +86,7 @@ export function EntryList({ index, positions }: { index: TranscriptIndex; positi
               <EntryRow
                 entryKey={keys[at]!}
                 agent={agents[at]!}
-                goesOn={kinds[at] !== 'handoff' && speakerOf(at) === speakerOf(positions[shown - 1])}
+                goesOn={goesOn(at, positions[shown - 1])}
                 isCurrent={keys[at] === current}
                 height={size}
                 choose={choose}

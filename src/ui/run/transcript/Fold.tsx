@@ -21,7 +21,7 @@ export function FoldButton({ isOpen, toggle, children }: { isOpen: boolean; togg
   return (
     <button
       aria-expanded={isOpen}
-      className="-ml-0.5 inline-flex max-w-full items-center gap-0.5 rounded-sm text-xs leading-[19px] text-muted select-none hover:text-ink"
+      className="-ml-0.5 inline-flex items-center whitespace-nowrap gap-0.5 rounded-sm text-xs leading-[19px] text-muted select-none hover:text-ink"
       onClick={toggle}
     >
       <ChevronRight aria-hidden className={`size-3 shrink-0 ${isOpen ? 'rotate-90' : ''}`} />
@@ -45,9 +45,9 @@ export function Fold({ name, label, texts, children }: Props) {
     texts.some((text) => findMarks(text).some(isSought)),
   );
   return (
-    <div className={isOpen ? 'w-full min-w-0' : 'flex max-w-full min-w-0'}>
+    <div className={isOpen ? 'w-full min-w-0' : 'flex'}>
       <FoldButton isOpen={isOpen} toggle={toggle}>
-        <span className="truncate">{label}</span>
+        {label}
       </FoldButton>
       {isOpen && <div className="mb-1 ml-1 space-y-1 border-l pl-2.5">{children}</div>}
     </div>

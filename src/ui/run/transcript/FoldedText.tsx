@@ -16,7 +16,7 @@ function Chip({ name, copy, text, marks }: { name: string; copy: Copy; text: str
       <button
         aria-expanded={isOpen}
         title={isOpen ? 'Fold this copy' : excerpt(text, 300)}
-        className={`mx-px inline-block max-w-full truncate rounded border px-1 align-[-4px] font-sans text-xs text-muted select-none hover:text-ink ${copy.extent === 'part' ? 'border-dashed border-line-strong' : 'border-transparent bg-chip'}`}
+        className={`mx-px rounded border px-1 text-left font-sans text-xs text-muted select-none hover:text-ink ${copy.extent === 'part' ? 'border-dashed border-line-strong' : 'border-transparent bg-chip'}`}
         onClick={toggle}
       >
         {copyLabel(copy)}

@@ -1,7 +1,7 @@
 import type { ReactNode } from 'react';
 import type { TranscriptItem } from '../../../api/transcript-entry';
 import type { ShownEntry } from '../../../api/transcript-window';
-import { messagesText } from '../../../api/transcript-wording';
+import { messagesText, piecesOf } from '../../../api/transcript-wording';
 import { compact } from '../../../trace/wording';
 import { PartView } from '../span/PartView';
 import { Fold, FoldButton, useFold } from './Fold';
@@ -9,7 +9,9 @@ import { ownLength, Pieces, useClip, WholeText } from './FoldedText';
 import { ToolCall } from './ToolCall';
 
 /** How much is shown at first of what no person or model said, and the longest instructions that are not folded. */
-const [SHOWN, SHORT_INSTRUCTIONS] = [320, 120];
+const [SHOWN, SHORT] = [320, 120];
+
+const FIRST_LINES = /^(?:.*\n){6}.*/;
 
 const FOLDED: Partial<Record<TranscriptItem['type'], string>> = {
   instructions: 'Instructions',
@@ -19,20 +21,25 @@ const FOLDED: Partial<Record<TranscriptItem['type'], string>> = {
   restated: 'Restated from above',
 };
 
-const isFolded = (item: TranscriptItem) =>
-  item.type in FOLDED && !item.media && (item.type !== 'instructions' || item.text.length > SHORT_INSTRUCTIONS);
+const isShort = (item: TranscriptItem) => ownLength(item) <= SHORT && item.copies.length < 3;
+const isFolded = (item: TranscriptItem) => item.type in FOLDED && !item.media && (item.type !== 'instructions' || !isShort(item));
+/** What a call was set up with takes little room, so several such items share a line. */
+const sharesLine = (item: TranscriptItem | undefined) =>
+  item !== undefined && !item.media && (item.type in FOLDED || (item.type === 'prompt' && isShort(item)));
 
 /** Text that code wrote: quieter than speech, and cut short until it is opened. */
 function Aside({ name, label, item }: { name: string; label: string; item: TranscriptItem }) {
-  const { isClipped, hidesMark } = useClip([item], SHOWN);
+  const own = piecesOf(item).map(({ text, copy }) => (copy ? '' : text.slice(0, SHOWN)));
+  const limit = Math.min(SHOWN, FIRST_LINES.exec(own.join(''))?.[0].length ?? SHOWN);
+  const { isClipped, hidesMark } = useClip([item], limit);
   const [isOpen, toggle] = useFold(name, hidesMark);
   return (
     <div className="flex gap-2 text-muted">
-      <span title={label} className="max-w-40 shrink-0 truncate text-xs leading-[19px] font-medium select-none">
+      <span title={label} className="max-w-40 shrink-0 truncate text-xs leading-[19px] font-medium select-none empty:hidden">
         {label}
       </span>
-      <div className="min-w-0 flex-1 wrap-anywhere">
-        {isOpen && isClipped ? <WholeText name={name} value={item} isProse /> : <Pieces name={name} value={item} limit={SHOWN} />}{' '}
+      <div className="min-w-0 flex-1 whitespace-pre-wrap wrap-anywhere">
+        {isOpen && isClipped ? <WholeText name={name} value={item} isProse /> : <Pieces name={name} value={item} limit={limit} />}{' '}
         {isClipped && (
           <FoldButton isOpen={isOpen} toggle={toggle}>
             {isOpen ? 'Less' : 'All'}
@@ -70,17 +77,26 @@ function listOf(entry: ShownEntry): ReactNode[] {
   const nodes: ReactNode[] = [];
   for (let at = 0; at < items.length;) {
     const [item, name] = [items[at]!, String(at)];
-    if (isFolded(item)) {
-      // Folds that follow one another share a line, and those of one type a fold.
+    if (sharesLine(item)) {
+      // Folded items of one type share a fold.
       const groups: TranscriptItem[][] = [];
-      for (; items[at] && isFolded(items[at]!); at++)
-        if (groups.at(-1)?.[0]!.type === items[at]!.type) groups.at(-1)!.push(items[at]!);
+      for (; sharesLine(items[at]); at++)
+        if (groups.at(-1)?.[0]!.type === items[at]!.type && isFolded(items[at]!)) groups.at(-1)!.push(items[at]!);
         else groups.push([items[at]!]);
       nodes.push(
         <div key={name} className="flex flex-wrap gap-x-3">
-          {groups.map((group, place) => (
-            <FoldedItems key={place} name={`${name} ${place}`} items={group} />
-          ))}
+          {groups.map((group, place) =>
+            isFolded(group[0]!) ? (
+              <FoldedItems key={place} name={`${name} ${place}`} items={group} />
+            ) : (
+              <Aside
+                key={place}
+                name={`${name} ${place}`}
+                label={groups[place - 1]?.[0]!.type === group[0]!.type ? '' : labelOf(group[0]!, entry)}
+                item={group[0]!}
+              />
+            ),
+          )}
         </div>,
       );
       continue;
@@ -95,7 +111,12 @@ function listOf(entry: ShownEntry): ReactNode[] {
           {item.media ? (
             <PartView part={item.media} />
           ) : item.type === 'said' ? (
-            <WholeText name={name} value={item} isProse />
+            <>
+              {entry.kind === 'user' && item.name && item.name !== 'user' && (
+                <p className="text-xs font-medium text-muted">{item.name}</p>
+              )}
+              <WholeText name={name} value={item} isProse />
+            </>
           ) : (
             <Aside name={name} label={labelOf(item, entry)} item={item} />
           )}
