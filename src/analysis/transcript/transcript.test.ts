@@ -97,7 +97,7 @@ test('a delegate stands inside its call, though it is recorded beside its caller
     [
       chat('ask', [0, 10], { input: 'Stock?', output: asks('ask_clerk', '{}') }),
       tool('call', 'ask_clerk', [20, 60], { args: '{}', result: 'Twelve.' }),
-      chat('reply', [70, 80], { input: 'Go on.', output: 'We have twelve.' }),
+      chat('reply', [70, 80], { output: 'We have twelve.' }),
     ],
   );
   const clerk = agent('clerk', 'clerk', [30, 50], [chat('count', [30, 50], { output: 'Twelve.' })]);

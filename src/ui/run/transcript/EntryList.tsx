@@ -7,18 +7,13 @@ import { EntryRow } from './EntryRow';
 import { useCurrentEntry } from './use-current-entry';
 
 const [LINE_HEIGHT, LINE_LENGTH, MOST_LINES] = [19, 90, 60];
-/** A reader this close to the end of a growing run is taken along. */
-const FOLLOWS_WITHIN = 24;
 
 /** `positions` are those of the index that are shown. Only the entries in view are asked for. */
 export function EntryList({ index, positions }: { index: TranscriptIndex; positions: number[] }) {
   const { keys, kinds, agents, depths, lengths } = index;
   const select = useSelect();
   const scroller = useRef<HTMLDivElement>(null);
-  // The last snapshot of a run that grew must keep the reader's place too.
-  const [isLive, setLive] = useState(index.isGrowing);
   const [firstIndex] = useState(index);
-  if (!isLive && index !== firstIndex) setLive(true);
   const heightOf = (at: number) => 10 + LINE_HEIGHT * Math.min(MOST_LINES, Math.ceil((lengths[at]! + 1) / LINE_LENGTH));
   const virtualiser = useVirtualizer({
     count: positions.length,
@@ -27,9 +22,8 @@ export function EntryList({ index, positions }: { index: TranscriptIndex; positi
     estimateSize: (shown) => heightOf(positions[shown]!),
     overscan: 8,
     paddingEnd: 12,
-    anchorTo: isLive ? 'end' : 'start',
-    followOnAppend: isLive,
-    scrollEndThreshold: FOLLOWS_WITHIN,
+    // This keeps the first entry in view in its place when a growing run adds others above it.
+    anchorTo: index === firstIndex ? 'start' : 'end',
   });
   const { current, choose } = useCurrentEntry(scroller, virtualiser, keys, positions);
 

@@ -89,13 +89,13 @@ function useEntry(entryKey: string, isCurrent: boolean) {
   if (needsRest && !wantsRest) setWantsRest(true);
   const whole = useLateAnswer('shownEntry', needsRest ? [entryKey, true] : undefined);
   if (start.error ?? whole.error) throw start.error ?? whole.error;
-  return { entry: whole.data ?? start.data, loadRest: () => setWantsRest(true) };
+  return { entry: whole.data ?? start.data, isLoading: needsRest && !whole.data, loadRest: () => setWantsRest(true) };
 }
 
 export const EntryRow = memo(function EntryRow({ entryKey, agent, goesOn, isCurrent, height, choose }: Props) {
-  const { entry, loadRest } = useEntry(entryKey, isCurrent);
+  const { entry, isLoading, loadRest } = useEntry(entryKey, isCurrent);
   const { parts } = useOrigin();
-  if (!entry) return <div aria-busy style={{ height }} />;
+  if (!entry) return <div aria-busy={entry === undefined} style={{ height }} />;
   const { kind, spanId, depth, branch, isAnswer, tokens } = entry;
   const part = kind === 'branch' || kind === 'handoff' ? undefined : parts.get(spanId);
   const rails = Array.from({ length: Math.min(depth, MOST_RAILS) }, (_, at) => (
@@ -124,6 +124,7 @@ export const EntryRow = memo(function EntryRow({ entryKey, agent, goesOn, isCurr
       data-entry={kind}
       data-text-span={spanId}
       data-path={part}
+      aria-busy={isLoading || undefined}
       aria-current={isCurrent || undefined}
       className={`flex px-4 ${wash} ${lit}`}
       onClick={onClick}

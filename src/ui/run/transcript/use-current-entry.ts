@@ -15,6 +15,8 @@ interface Pin {
   offset?: number;
 }
 
+const SETTLED_MS = 400;
+const FOLLOWS_WITHIN = 24;
 const READER_EVENTS = ['wheel', 'pointerdown', 'keydown', 'touchmove'];
 
 const spanOfEntry = (key: string): string => key.slice(0, key.lastIndexOf(' '));
@@ -30,7 +32,7 @@ function show(box: HTMLElement, list: List, shown: number, offset: number | unde
   box.scrollTop += inner !== whole ? toTop - outer.height / 3 : toTop < 0 ? toTop : Math.min(toTop, toBottom);
 }
 
-/** Entries get their texts, and so their heights, one by one. So an entry is held in view until the reader takes over. */
+/** Entries get their texts, and so their heights, one by one. So an entry is held in view until they are all there, or the reader takes over. */
 function usePin(scroller: RefObject<HTMLElement | null>, list: List, positionOf: (key: string) => number, first?: Pin) {
   const [pin, setPin] = useState(first);
   const hold = useEffectEvent(() => {
@@ -40,16 +42,24 @@ function usePin(scroller: RefObject<HTMLElement | null>, list: List, positionOf:
   useLayoutEffect(() => {
     if (!pin) return;
     const box = scroller.current!;
-    const [observer, listening] = [new MutationObserver(() => hold()), new AbortController()];
-    const stop = () => (observer.disconnect(), listening.abort());
-    observer.observe(box, { childList: true, subtree: true, attributeFilter: ['style'] });
+    let settling: ReturnType<typeof setTimeout>;
+    function onChange(): void {
+      hold();
+      clearTimeout(settling);
+      settling = setTimeout(() => box.querySelector('[aria-busy=true]') ?? stop(), SETTLED_MS);
+    }
+    const [changes, sizes, listening] = [new MutationObserver(onChange), new ResizeObserver(onChange), new AbortController()];
+    function stop(): void {
+      clearTimeout(settling);
+      changes.disconnect();
+      sizes.disconnect();
+      listening.abort();
+    }
+    changes.observe(box, { childList: true, subtree: true, attributeFilter: ['style', 'aria-busy'] });
+    sizes.observe(box);
     for (const type of READER_EVENTS)
       box.addEventListener(type, stop, { passive: true, capture: true, signal: listening.signal });
-    // A scroll that takes the entry out of the page is the reader's too, however it was made.
-    box.addEventListener('scrollend', () => box.querySelector('[aria-current=true]') ?? pin.offset ?? stop(), {
-      signal: listening.signal,
-    });
-    hold();
+    onChange();
     return stop;
   }, [scroller, pin]);
   return setPin;
@@ -68,7 +78,8 @@ export function useCurrentEntry(scroller: RefObject<HTMLElement | null>, list: L
   const [left] = useRemembered<{ subject?: string; pin?: Pin; current?: string }>('transcript place', {});
   const isReturn = left.subject === subject;
   const [current, setCurrent] = useState(isReturn ? left.current : undefined);
-  const setPin = usePin(scroller, list, (key) => positions.findIndex((at) => keys[at] === key), isReturn ? left.pin : undefined);
+  const positionOf = (key: string) => positions.findIndex((at) => keys[at] === key);
+  const setPin = usePin(scroller, list, positionOf, isReturn ? left.pin : undefined);
   const followed = useRef({ subject: isReturn ? subject : undefined, originSpan, isOwnChoice: false });
   const remember = useEffectEvent(() => {
     const top = list.scrollOffset ?? 0;
@@ -94,6 +105,19 @@ export function useCurrentEntry(scroller: RefObject<HTMLElement | null>, list: L
     void follow(asking.signal);
     return () => asking.abort();
   }, [subject]);
+
+  // A reader who has the last entry of a growing run in view is taken along.
+  const last = keys[positions.at(-1) ?? -1];
+  const lastBefore = useRef({ keys, last });
+  const onGrowth = useEffectEvent(() => {
+    const before = lastBefore.current;
+    lastBefore.current = { keys, last };
+    if (before.keys === keys || before.last === last || last === undefined) return;
+    const { end = Infinity } = list.measurementsCache[positionOf(before.last ?? '')] ?? {};
+    const top = list.scrollOffset ?? 0;
+    if (end - top <= scroller.current!.clientHeight + FOLLOWS_WITHIN && (top > 0 || current === undefined)) setPin({ key: last });
+  });
+  useLayoutEffect(() => onGrowth(), [keys, last]);
 
   const choose = useCallback(
     (key: string, scrolls = false) => {
