@@ -1,3 +1,4 @@
+import { readFileSync } from 'node:fs';
 import { expect, test } from 'vitest';
 import { analysisOf } from '../testing/open-trace';
 import { agent, chat, idOf, otlp, tool } from '../testing/otlp-builder.mjs';
@@ -37,6 +38,15 @@ test('a model call shows its words or its calls, a tool its arguments and result
 test('a turn with no result shows its brief, and a call with no content shows nothing', async () => {
   const preview = await previewsIn(agent('turn', 'clerk', [0, 9], [chat('ask', [0, 1], { input: 'Where is it?' })]));
   expect(['turn', 'ask'].map(preview)).toEqual(['Asked: Where is it?', undefined]);
+});
+
+test('a graph’s step shows the state keys that it wrote', async () => {
+  const analysis = await analysisOf(readFileSync('public/samples/langgraph-wrong-number.json'));
+  const steps = ['supervisor', 'finance_research'].map((step) => analysis.run.spans.findIndex(({ name }) => name === step));
+  expect([...(await previews(analysis, steps)).values()]).toEqual([
+    expect.stringMatching(/^Wrote plan: \{finance: "Get FY2025/),
+    expect.stringMatching(/^Wrote finance_notes: Halden Marine FY2025/),
+  ]);
 });
 
 test('a long value is cut visibly, and leaves room for the fields after it', async () => {

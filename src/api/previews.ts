@@ -2,6 +2,7 @@ import type { Analysis } from '../analysis/analyse';
 import type { Exchange, MessageRow } from '../analysis/messages/rows';
 import { messageTable, type MessageTable } from '../analysis/messages/table';
 import { timelineOf } from '../analysis/turns/timeline';
+import { stateAt } from '../analysis/transcript/steps';
 import { outline, valueOf, type OutlineLine } from '../json/outline';
 import { partText } from '../trace/content';
 import { spanKey } from '../trace/run';
@@ -24,10 +25,10 @@ function spelt(lines: OutlineLine[], room: number): string {
   return text;
 }
 
-/** A text on one line. An object is given as its fields, each cut short if there are several. */
-function inShort(text: string, length = LINE): string {
+/** A text on one line. An object is given as its fields, each cut short if there are several, unless it is itself a field's value. */
+function inShort(text: string, length = LINE, isValue = false): string {
   const lines = text.length > MAX_PARSED ? undefined : outline(text);
-  if (lines?.[0]!.text !== '{') return excerpt(lines ? spelt(lines, length) : text, length);
+  if (lines?.[0]!.text !== '{' || isValue) return excerpt(lines ? spelt(lines, length) : text, length);
   const starts = [...lines.keys()].filter((at) => lines[at]!.depth === 1 && lines[at]!.key !== undefined).slice(0, length);
   const fields = starts.map((at) => {
     const value = lines.slice(at, (lines[at]!.closedAt ?? at) + 1);
@@ -57,11 +58,19 @@ function called({ given: [call], wrote }: Exchange, isTransfer: boolean): string
 /** The last thing that a span was told, apart from its instructions. */
 const asked = (exchange: Exchange | undefined) => said(exchange?.given.filter(({ role }) => role !== 'system').slice(-1) ?? []);
 
+/** The state keys that a graph's step wrote. One that only added messages is better shown by their words. */
+function written(analysis: Analysis, span: IndexIntoSpans): string {
+  const keys = [...(stateAt(analysis, span)?.wrote ?? [])].slice(0, LINE);
+  if (keys.every(([, { text }]) => text === undefined)) return '';
+  const fields = keys.map(([key, { text }]) => (text ? `${key}: ${inShort(text, keys.length > 1 ? VALUE : LINE, true)}` : key));
+  return `Wrote ${fields.join(', ')}`;
+}
+
 function previewOf(analysis: Analysis, { bySpan }: MessageTable, span: IndexIntoSpans): string {
   const exchange = bySpan.get(span);
   const { error, handoffCall } = analysis.run.facts[span]!;
   if (exchange?.kind === 'tool') return called(exchange, handoffCall?.kind === 'transfer' && !error);
-  const own = said(exchange?.wrote ?? []) || (error && error.message) || '';
+  const own = written(analysis, span) || said(exchange?.wrote ?? []) || (error && error.message) || '';
   if (own || exchange?.kind === 'model') return own;
   const turn = analysis.turns.turnOf[span];
   const calls = turn?.span === span ? timelineOf(analysis).modelCalls(turn) : [];
