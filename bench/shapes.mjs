@@ -29,18 +29,18 @@ function resentHistory() {
   );
 }
 
-/** A real recording, repeated under one root. Long values are cut, but not the metadata that names the agents. */
-function langGraph() {
-  const recording = JSON.parse(
-    gunzipSync(readFileSync(new URL('../src/conventions/fixtures/langgraph-openinference-supervisor.json.gz', import.meta.url))),
-  );
+/** A real recording, repeated under one root. Values past `longest` are cut, but not the metadata that names the agents. */
+export function repeated(path, count, longest = Infinity) {
+  const bytes = readFileSync(new URL(path, import.meta.url));
+  const recording = JSON.parse(path.endsWith('.gz') ? gunzipSync(bytes) : bytes);
   const spans = recording.resourceSpans.flatMap(({ scopeSpans }) => scopeSpans.flatMap((group) => group.spans));
   const cut = ({ key, value }) => ({
     key,
-    value: key !== 'metadata' && value.stringValue?.length > 600 ? { stringValue: value.stringValue.slice(0, 600) } : value,
+    value:
+      key !== 'metadata' && value.stringValue?.length > longest ? { stringValue: value.stringValue.slice(0, longest) } : value,
   });
   const [root] = records(span('root', 'batch', [0, 1]));
-  const copies = times(Math.ceil(50_000 / spans.length), (copy) =>
+  const copies = times(Math.ceil(count / spans.length), (copy) =>
     spans.map((original) => {
       const later = (nanos) => String(BigInt(nanos) + BigInt(copy) * 10_000_000_000n);
       return {
@@ -81,7 +81,8 @@ export const SHAPES = {
       ),
     ),
   '280 turns that resend the history': resentHistory,
-  'LangGraph, 50,000 spans': langGraph,
+  'LangGraph, 50,000 spans': () =>
+    repeated('../src/conventions/fixtures/langgraph-openinference-supervisor.json.gz', 50_000, 600),
   'depth 2,000': () =>
     records(
       times(2000, (index) =>

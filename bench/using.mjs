@@ -102,7 +102,7 @@ const use = (label, address, spans, { hasGraph, memoryTarget }) =>
     return results.map((result) => ({ ...result, name: `${label}: ${result.name}` }));
   });
 
-async function withApp(work) {
+export async function withApp(work) {
   const app = await startApp();
   const files = [];
   const host = await serveFiles(({ pathname }) => files[pathname.slice(1)]);

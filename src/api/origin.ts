@@ -134,13 +134,13 @@ function startAnywhere(holders: Holders, analysis: Analysis, spans: Iterable<Ind
   return undefined;
 }
 
-function resultBefore(holders: Holders, { analysis, row }: Holder): Holder | undefined {
+function knownBefore(trails: Trails, { analysis, row }: Holder): Trail | undefined {
   const { bySpan } = tableOf(analysis);
-  const written = analysis.turns.turnOf[row.span]?.spans.flatMap((span) => bySpan.get(span)?.wrote ?? []) ?? [];
-  return holders.among(
-    analysis,
-    written.filter(({ author, index }) => author === 'tool' && index < row.index),
-  )[0];
+  const exchanges = analysis.turns.turnOf[row.span]?.spans.flatMap((span) => bySpan.get(span) ?? []) ?? [];
+  const earlier = new Set(exchanges.flatMap(({ given, wrote }) => [...given, ...wrote]).filter(({ index }) => index < row.index));
+  const [first] = trails.holders.among(analysis, [...earlier]);
+  const trail = first && trails.from(first);
+  return trail?.source === 'unknown' ? undefined : trail;
 }
 
 function describe(analysis: Analysis, holders: Holders, { holders: starts, copy }: Start): OriginDetail {
@@ -164,8 +164,8 @@ function describe(analysis: Analysis, holders: Holders, { holders: starts, copy 
   const { origin: first, source, gap } = trail;
   const { seenBy, drops } = onwardFrom(trails, analysis, trail);
   const others = new Map(stepsOf(trail).flatMap((step) => step.others.map((other) => [other.origin, other.source] as const)));
-  // What an unrecorded prompt may have held: a result that the same turn had got before.
-  const hint = gap === 'prompt' ? resultBefore(holders, first) : undefined;
+  // What an unrecorded prompt may have held: what the same turn had got before.
+  const hint = gap === 'prompt' ? knownBefore(trails, first) : undefined;
   const call = source === 'tool' && first.row.isOutput ? tableOf(first.analysis).bySpan.get(first.row.span) : undefined;
   return {
     text,
@@ -174,7 +174,7 @@ function describe(analysis: Analysis, holders: Holders, { holders: starts, copy 
     arguments: call?.kind === 'tool' && call.given[0] ? excerpt(call.given[0].text, BRIEF_LENGTH) : undefined,
     nearest: source === 'model' ? nearestOf(analysis, first, text) : undefined,
     others: [
-      ...(hint ? [{ source: 'tool' as const, step: stepOf(analysis, hint, true) }] : []),
+      ...(hint ? [{ source: hint.source, step: stepOf(analysis, hint.origin, true) }] : []),
       ...[...others].slice(0, MAX_OTHERS).map(([holder, kind]) => ({ source: kind, step: stepOf(analysis, holder) })),
     ],
     seenBy: seenBy.map((agent) => names[agent]!),

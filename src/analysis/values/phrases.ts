@@ -10,7 +10,7 @@ const WORD = new RegExp(String.raw`\\[nrt]|([${UNSPACED}]|(?:${LETTER})+|\p{N}+|
 const GAP = String.raw`(?:\\[nrt]|\\u[\da-f]{4}|[^\p{L}\p{N}]){0,200}?`;
 const WORD_BEFORE = new RegExp(String.raw`(?<=${LETTER}|\p{N})(?<!\\[nrt]|\\u[\da-fA-F]{4})(?![${UNSPACED}])`, 'uy');
 const WORD_AFTER = new RegExp(String.raw`(?<![${UNSPACED}])(?:${LETTER}|\p{N})|(?<=\d)\.\d`, 'uy');
-const ANY_NUMBER = String.raw`(\d(?:[\d.,]*\d)?(?: ?(?:[kmb]n?|thousand|[mb]illion|trillion)(?![a-z]))?)`;
+const ANY_NUMBER = String.raw`((?:\d{1,3}(?:[.,]\d{2,3})*[.,]\d{3}(?:[.,]\d+)?|\d+(?:[.,]\d+)?)(?![.]?\d)(?: ?(?:[kmb]n?|thousand|[mb]illion|trillion)(?![a-z]))?)`;
 /** The engine compiles no pattern of any length, and this many words tell a passage from any other. */
 const MAX_WORDS = 120;
 

@@ -74,6 +74,7 @@ describe('a search for a value', () => {
     ['wheelchair access', String.raw`Wheelchair\naccess!`, String.raw`Wheelchair\naccess`],
     ['Café Müller', String.raw`"caf\u00e9 m\u00fcller"`, String.raw`caf\u00e9 m\u00fcller`],
     ['debt is EUR 18.4M', 'Debt is EUR 18,400,000.', 'Debt is EUR 18,400,000'],
+    ['41.2,46.8,52.3', '[41.2, 46.8, 52.3]', '41.2, 46.8, 52.3'],
     ['3x EBITDA', 'of 3x EBITDA.', '3x EBITDA'],
     ['里斯本', '飞往里斯本的航班', '里斯本'],
     ['<>', "status <> 'x'", '<>'],

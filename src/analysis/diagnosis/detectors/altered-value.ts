@@ -12,13 +12,13 @@ import type { Detector, DraftDetection, Observations } from './detector';
 
 /** Shorter ids, such as seats and versions, are one change away from many that are just as real. */
 const MIN_LENGTH = 5;
-/** A plain number is an id where the key in front of it, or a `#`, says so. */
-const ID_KEY = /(?:(?:\b|_)(?:id|no|number|code|ref)|[a-z](?:Id|ID))\\*["']?\s*[:=]\s*\\*["']?$|#$/;
+/** Digits alone are an id where the key in front of it, or a `#`, says so. */
+const ID_KEY = /(?:(?:\b|_)(?:ids?|no|number|code|ref)|[a-z](?:Id|ID))\\*["']?\s*[:=]\s*\[?\\*["']?$|#$/;
 
 const isIdentifier = ({ value, row }: Unsourced) =>
-  value.kind === 'id' ||
-  (value.kind === 'address' && value.text.includes('@')) ||
-  (/^\d+$/.test(value.text) && ID_KEY.test(row.text.slice(Math.max(0, value.from - 24), value.from)));
+  /^\d+$/.test(value.text)
+    ? ID_KEY.test(row.text.slice(Math.max(0, value.from - 24), value.from))
+    : value.kind === 'id' || (value.kind === 'address' && value.text.includes('@'));
 
 /** The next page, file or version is counted on, and not misread. */
 function isCountedOn(written: string, given: string): boolean {
