@@ -181,12 +181,15 @@ const TWO_SOURCES = otlp(
   ),
 );
 
-test('a trace starts at the span whose text was selected', async ({ ui, openTrace, ask }) => {
+test('a trace starts at the span whose text was selected', async ({ page, ui, openTrace, ask }) => {
   await openTrace(TWO_SOURCES, `&span=${idOf('stock')}`);
   await ask(ui.side, '7741');
   await expect(verdictOf(ui)).toContainText('came from the tool stock, called by north');
   await ask(ui.row(idOf('guess')), '7741');
   await expect(verdictOf(ui)).toContainText('was first written by south');
+  await page.getByRole('tab', { name: 'Transcript' }).click();
+  await ask(page.getByRole('region', { name: 'Transcript' }), 'Left: 7741');
+  await expect(verdictOf(ui)).toContainText('Left: 7741 came from the tool stock');
 });
 
 test('a drag that ends inside a word or a number takes all of it', async ({ page, ui, openSample, ask }) => {
