@@ -14,6 +14,7 @@ export const ACTS: Record<Act, (agent: Name, by: Name) => string> = {
   returned: (agent, tool) => `${tool ?? agent ?? 'A tool'} returned it${agent && tool ? ` to ${agent}` : ''}`,
   instructions: (agent) => `It is in the instructions${agent ? ` of ${agent}` : ''}`,
   tools: (agent) => `It is in the definitions of the tools${agent ? ` of ${agent}` : ''}`,
+  stored: (agent, key) => (key ? `${who(agent)} wrote it to the state, as ${key}` : 'Code returned it'),
   passed: (agent) => `Code passed it ${agent ? `to ${agent}` : 'on'}`,
   held: (agent) => (agent ? `${agent} had it` : 'This span holds it'),
 };

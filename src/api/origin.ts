@@ -21,9 +21,10 @@ import { search } from './search';
 
 /**
  * What a step did with the text. The user `said` it; a model `wrote` it, or `called` a tool with it; a tool `returned` it;
- * it is in the `instructions` or in the list of `tools`; code `passed` it on; or a span only `held` it.
+ * it is in the `instructions` or in the list of `tools`; a step `stored` it in the state or returned it; code
+ * `passed` it on; or a span only `held` it.
  */
-export type Act = 'said' | 'wrote' | 'called' | 'returned' | 'instructions' | 'tools' | 'passed' | 'held';
+export type Act = 'said' | 'wrote' | 'called' | 'returned' | 'instructions' | 'tools' | 'stored' | 'passed' | 'held';
 
 export interface OriginStep {
   /** Its `agent` counts among the agents of the step's own run. */
@@ -32,7 +33,7 @@ export interface OriginStep {
   run?: string;
   agent: string | null;
   act: Act;
-  /** The model that wrote it, or the tool that was called or that returned it. */
+  /** The model that wrote it, the tool that was called or that returned it, or the state's key. */
   by?: string;
   excerpt: Excerpt;
   /** What stands there only rounds to the text, say, or has it as a part. */
@@ -78,7 +79,7 @@ function actOf({ part, author, role, isOutput }: MessageRow): Act {
   if (part.type === 'tool-call') return 'called';
   if (author === 'tool') return 'returned';
   if (role === 'system' || role === 'tools') return role === 'system' ? 'instructions' : 'tools';
-  return author === 'program' ? 'passed' : isOutput ? 'wrote' : 'held';
+  return author === 'program' ? (isOutput ? 'stored' : 'passed') : isOutput ? 'wrote' : 'held';
 }
 
 function stepAt(shown: Analysis, analysis: Analysis, span: IndexIntoSpans) {
@@ -89,10 +90,17 @@ function stepAt(shown: Analysis, analysis: Analysis, span: IndexIntoSpans) {
   };
 }
 
-function stepOf(shown: Analysis, { analysis, row, place }: Holder, isInferred = false): OriginStep {
+function stepOf(shown: Analysis, { analysis, row, place, isStored }: Holder, isInferred = false): OriginStep {
   const { part, span, isOutput } = row;
   const { model, tool } = analysis.run.facts[span]!;
-  const by = part.type === 'tool-call' || part.type === 'tool-result' ? (part.name ?? tool) : isOutput ? model : undefined;
+  const by =
+    part.type === 'tool-call' || part.type === 'tool-result'
+      ? (part.name ?? tool)
+      : isStored
+        ? row.name
+        : isOutput
+          ? model
+          : undefined;
   return {
     ...stepAt(shown, analysis, span),
     act: actOf(row),

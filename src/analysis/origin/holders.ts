@@ -9,6 +9,8 @@ export interface Holder {
   row: MessageRow;
   /** Where it stands there: the first exact place, if there is one. */
   place: Place;
+  /** Its row is not in the table: it is what a step returned, or wrote to the state's key `row.name`. */
+  isStored?: boolean;
 }
 
 /** Tells which rows hold one text. Each row is searched at most once, and only when it is asked about. */

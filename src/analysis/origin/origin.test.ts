@@ -159,6 +159,37 @@ describe('the source of a text', () => {
     expect(await new Run(later, []).origin('TP761')).toMatchObject({ ...from('model', 'first'), run: earlier.run.traceIds[0] });
   });
 
+  describe('in a graph', () => {
+    const node = (name, step, state, update, children = []) => {
+      const values = { 'input.value': JSON.stringify(state), 'output.value': JSON.stringify(update) };
+      const metadata = JSON.stringify({ langgraph_node: name, langgraph_step: step });
+      return span(name, name, [step * 10, step * 10 + 9], { 'openinference.span.kind': 'CHAIN', metadata, ...values }, children);
+    };
+    const state = { city: 'Lisbon', budget: 4210 };
+    const graph = workflow([
+      node('router', 1, {}, state, [chat('routed', [11, 18], { input: 'Pick a city.', output: 'I pick Lisbon.' })]),
+      node('guide', 2, state, { ...state, tip: 'Lisbon is hilly.' }, [
+        chat('tipped', [21, 28], { input: 'Name a hilly town.', output: 'Lisbon is hilly.' }),
+      ]),
+      node('hotel', 3, state, { hotel: 'Casa' }, [
+        chat('booked', [31, 38], { input: 'Book in Lisbon under 4210.', output: 'Casa, in Lisbon, under 4210.' }),
+      ]),
+    ]);
+
+    test('follows the state to the step that wrote the key', async () => {
+      const { path } = await traced(graph, 'Lisbon', 'booked');
+      expect(path.map(({ spanId, act, inferred }) => [spanId, act, inferred])).toEqual([
+        [idOf('routed'), 'wrote', false],
+        [idOf('router'), 'stored', false],
+        [idOf('booked'), 'wrote', false],
+      ]);
+    });
+
+    test('is the program where a node’s own code made the value', async () => {
+      expect(await traced(graph, '4210', 'booked')).toMatchObject(from('program', 'router'));
+    });
+  });
+
   test('is found along a path of thousands of steps', async () => {
     const relay = Array.from({ length: 4000 }, (_, at) =>
       agent(

@@ -6,15 +6,16 @@ import { timelineOf } from '../turns/timeline';
 import type { Place } from '../values/finder';
 import { wordsIn } from '../values/phrases';
 import type { Holder, Holders } from './holders';
+import { ancestorsOf, computedBefore, storedFor } from './stored';
 
-/** Where code may have taken a text from. With `isCertain`, the words around it are the same there. */
+/** Where code may have taken a text from. With `isCertain`, the words around it or the state show that. */
 export interface Pasted {
   holder: Holder;
   isCertain: boolean;
 }
 
 /** These bound the work for one step of a path. */
-const [CANDIDATES, PLACES, CLIMB] = [48, 8, 64];
+const [CANDIDATES, PLACES] = [48, 8];
 const CONTEXT_CHARACTERS = 120;
 /** This many words around two places, or a text's own end, show that one is a copy of the other. */
 const COPIED = 4;
@@ -48,7 +49,7 @@ function sharedContext(holders: Holders, copy: string, source: string): number {
 }
 
 /** Whether the work at `earlier` was over before the work that `later` is part of began, so that it is no parallel branch. */
-export function isUpstream(analysis: Analysis, earlier: IndexIntoSpans, later: IndexIntoSpans): boolean {
+function isUpstream(analysis: Analysis, earlier: IndexIntoSpans, later: IndexIntoSpans): boolean {
   const { run } = analysis;
   if (isWithin(run, earlier, later) || isWithin(run, later, earlier)) return true;
   const branchOf = (span: IndexIntoSpans, other: IndexIntoSpans) => {
@@ -76,13 +77,11 @@ function isCaller(analysis: Analysis, earlier: IndexIntoSpans, later: IndexIntoS
 }
 
 /** Whether a step around the span was given the text, in its state or as a hand-off's payload. */
-function isInState({ run }: Analysis, holders: Holders, span: IndexIntoSpans): boolean {
-  for (let up = run.parent[span]!, climbed = 0; up !== NO_SPAN && climbed < CLIMB; up = run.parent[up]!, climbed++) {
-    const { input, handoffPayload = '' } = run.content(up);
-    if (holders.placeIn(payloadText(input)) ?? holders.placeIn(handoffPayload)) return true;
-  }
-  return false;
-}
+const isInState = (analysis: Analysis, holders: Holders, span: IndexIntoSpans): boolean =>
+  ancestorsOf(analysis, span).some((up) => {
+    const { input, handoffPayload = '' } = analysis.run.content(up);
+    return holders.placeIn(payloadText(input)) ?? holders.placeIn(handoffPayload);
+  });
 
 /** The latest rows before `limit` that hold the text, and the first. */
 function candidatesIn(holders: Holders, analysis: Analysis, limit: number): Holder[] {
@@ -101,8 +100,9 @@ const isOriginal = ({ row }: Holder) => row.isOutput || row.author === 'user';
 const isDistinctive = (text: string) => text.replace(/[^\p{L}\p{N}]/gu, '').length > (/\d/.test(text) ? 2 : 3);
 
 /**
- * Where code took a text from that it put into `copy`, at `span`: the row whose words around it are the same, else the latest
- * that could have reached the step. Only rows before `limit` are tried, and then the conversation's earlier runs.
+ * Where code took a text from that it put into `copy`, at `span`: the row whose words around it are the same, else the step
+ * that wrote it to the state, else the latest row that could have reached the step.
+ * Only rows before `limit` are tried, and then the conversation's earlier runs.
  */
 export function pastedFrom(
   holders: Holders,
@@ -130,18 +130,22 @@ export function pastedFrom(
     ),
   );
   if (copied && isOriginal(copied.holder)) return { holder: copied.holder, isCertain: true };
+  // Long instructions hold values by chance, so only a step's own state can show that one was put there.
+  const stored = isTelling || !isInstruction ? storedFor(holders, analysis, span) : undefined;
+  if (stored) return { holder: stored, isCertain: true };
   const reachable = best(
     scored.filter(
       ({ holder, isReachable }) =>
         isReachable && holder.place.isExact && (holder.row.isOutput || holder.row.author !== 'program'),
     ),
   );
-  // Long instructions hold values by chance, so only a step's own state can show that one was put there.
   const isLikely =
     reachable &&
     (isInstruction
       ? isTelling && isInState(analysis, holders, span)
       : isTelling || isInState(analysis, holders, span) || reachable.context > 0);
   if (isLikely) return { holder: reachable.holder, isCertain: false };
-  return copied && { holder: copied.holder, isCertain: true };
+  if (copied) return { holder: copied.holder, isCertain: true };
+  const computed = isTelling && !isInstruction ? computedBefore(holders, analysis, span) : undefined;
+  return computed && { holder: computed, isCertain: false };
 }

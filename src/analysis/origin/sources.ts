@@ -88,9 +88,16 @@ function fromResult(holders: Holders, holder: Holder, { span, given }: Exchange)
   return echoed.length > 0 ? { from: echoed } : { source: 'tool' };
 }
 
+/** What a step stores comes from a call inside it, else from what it was given, else from its code. */
+function fromStep(holders: Holders, holder: Holder): StepBack {
+  const inner = lastWrittenIn(holders, holder.analysis, [holder.row.span], holder.row.span);
+  return inner ? { from: [inner] } : (pasted(holders, holder) ?? { source: 'program' });
+}
+
 /** A message of the user's that this run has only as history, in the run that it began. */
 function saidEarlier(holders: Holders, { analysis, row }: Holder): Holder | undefined {
-  if (analysis.task.goal?.text === excerpt(row.text, Infinity)) return undefined;
+  const { goal } = analysis.task;
+  if (goal && excerpt(row.text, goal.text.length) === goal.text) return undefined;
   for (const run of analysis.earlierRuns?.().toReversed() ?? []) {
     const same = tableOf(run).rows.find((other) => other.author === 'user' && other.text === row.text);
     if (same) return holders.in(run)(same);
@@ -100,6 +107,7 @@ function saidEarlier(holders: Holders, { analysis, row }: Holder): Holder | unde
 
 export function stepBack(holders: Holders, holder: Holder): StepBack {
   const { analysis, row } = holder;
+  if (holder.isStored) return fromStep(holders, holder);
   const exchange = tableOf(analysis).bySpan.get(row.span);
   if (exchange?.kind === 'tool') return (row.isOutput ? fromResult : fromArguments)(holders, holder, exchange);
   if (row.isOutput && row.author === 'model') return fromPrompt(holders, holder, exchange!);

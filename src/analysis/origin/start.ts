@@ -6,6 +6,7 @@ import { inputsOf, tableOf } from '../messages/table';
 import type { Holder, Holders } from './holders';
 import { pastedFrom } from './pasted';
 import { lastWrittenIn } from './sources';
+import { rowsBefore } from './stored';
 
 /** Where a path ends, which is where the search for it starts. */
 export interface Start {
@@ -37,11 +38,7 @@ export function startAt(holders: Holders, analysis: Analysis, span: IndexIntoSpa
     const first = below.find((other) => holders.among(analysis, other.given).length > 0);
     return first && startAt(holders, analysis, first.span);
   }
-  const next = table.exchanges.find(
-    (other) => other.span >= span && other.span < analysis.run.after[span]! && other.wrote.length > 0,
-  );
-  const { start } = analysis.run.spans[span]!;
-  const limit = next?.wrote[0]!.index ?? table.rows.find((row) => analysis.run.spans[row.span]!.start > start)?.index ?? Infinity;
+  const limit = rowsBefore(analysis, span);
   const pasted = pastedFrom(holders, analysis, { span, copy: text, limit, isInstruction: false });
   return { holders: pasted ? [pasted.holder] : [], copy: { span, text, isInferred: pasted && !pasted.isCertain } };
 }

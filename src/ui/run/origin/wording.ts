@@ -14,6 +14,7 @@ export function deedOf({ act, by, agent, span }: OriginStep, isFirst: boolean): 
     returned: `got it from ${by ?? 'a tool'}`,
     instructions: 'had it in its instructions',
     tools: 'had it in a tool’s definition',
+    stored: by ? `wrote it to the state, as ${by}` : 'returned it',
     passed: 'was given it',
     held: `had it in ${span.label === agent ? 'its turn' : span.label}`,
   }[act];
