@@ -92,6 +92,13 @@ test.describe('from opening a run to the step at fault in two actions', () => {
     await expect(page.getByRole('dialog')).toContainText('Find a dinner venue');
   });
 
+  test('a key of the state that a later turn failed to replace', async ({ ui, openRecording, ask }) => {
+    await openRecording('langgraph-openinference-session-stale-state', '&run=dd07f8c98b3718e983b942569b4decb6');
+    await ask(ui.row('d1fa6a60f6180ed3').locator('[data-preview]'), 'Lisbon');
+    await goTo(ui.origin.getByRole('listitem').filter({ hasText: /left destination as it was.*Porto/ }));
+    await expect(ui.row('aa04ea67d3b19b38')).toHaveAttribute('aria-selected', 'true');
+  });
+
   test('state left over from an earlier turn', async ({ page, ui, openRecording, ask }) => {
     await openRecording('langgraph-openinference-session-stale-state', '&run=dd07f8c98b3718e983b942569b4decb6');
     await ask(ui.answer, 'Casa Alfama');
@@ -99,7 +106,7 @@ test.describe('from opening a run to the step at fault in two actions', () => {
     await value(stepsOf(ui).first(), 'Lisbon').click();
     await expect(verdictOf(ui)).toContainText('Lisbon came from the user');
     await expect(stepsOf(ui).first()).toContainText(/earlier run.*Find me a flight to Lisbon/);
-    await expect(stepsOf(ui).filter({ hasText: 'Find a hotel in Lisbon' })).toContainText('hotel_agent was given it');
+    await expect(stepsOf(ui).filter({ hasText: 'to the state' })).toContainText('router wrote it to the state, as destination');
     await expect(ui.node('hotel_agent')).toHaveAccessibleName(/from an earlier run/);
 
     await goTo(stepsOf(ui).first());

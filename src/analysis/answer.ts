@@ -20,6 +20,13 @@ export interface Answer extends Quote {
 /** Why a run has no answer to show. `ended`: its last step was no reply, such as a call of a tool. */
 export type NoAnswer = 'running' | 'failed' | 'stopped' | 'ended' | 'removed' | 'unrecorded';
 
+/** `writer` is the innermost span with the same result. */
+interface Result {
+  span: IndexIntoSpans;
+  output: Payload;
+  writer: IndexIntoSpans;
+}
+
 interface Call {
   span: IndexIntoSpans;
   parts: Part[];
@@ -58,13 +65,14 @@ function lastCalls(analysis: Analysis): Call[] {
 }
 
 /** The outermost recorded result: of the run's span, or of the span in it that ended last and is no call. */
-function recordedResult(analysis: Analysis): { span: IndexIntoSpans; output: Payload } | undefined {
+function recordedResult(analysis: Analysis): Result | undefined {
   const { run, turns, task } = analysis;
   const timeline = timelineOf(analysis);
   const lastOf = (spans: IndexIntoSpans[]) =>
     spans
       .filter((span) => run.after[span]! > span + 1 || turns.kinds[span] === 'agent' || turns.kinds[span] === 'model')
       .reduce((a, b) => (a !== NO_SPAN && timeline.end(b) < timeline.end(a) ? a : b), NO_SPAN);
+  let result: Result | undefined;
   const roots = childrenOf(run, NO_SPAN);
   let span = roots.length > 1 && !run.facts[task.span]!.isTask ? lastOf(roots) : task.span;
   for (
@@ -73,13 +81,15 @@ function recordedResult(analysis: Analysis): { span: IndexIntoSpans; output: Pay
     depth++
   ) {
     const { output } = run.content(span);
-    if (output && !run.facts[span]!.plumbing && !/^(?:null|None|\{\}|\[\])$/.test(output.text ?? '')) return { span, output };
+    const isResult = output && !run.facts[span]!.plumbing && !/^(?:null|None|\{\}|\[\])$/.test(output.text ?? '');
+    if (isResult && !result) result = { span, output, writer: span };
+    else if (isResult && result && payloadText(output) === payloadText(result.output)) result.writer = span;
     if (turns.kinds[span] === 'agent' && timeline.modelCalls(turns.turnOf[span]).length > 0) break;
     // Under a missing root, a span is one worker among others.
     if (isPlaceholder(run.spans[span]!) && childrenOf(run, span).length > 1) break;
     span = lastOf(childrenOf(run, span));
   }
-  return undefined;
+  return result;
 }
 
 /** The texts in a value, through any JSON inside its strings. */
@@ -117,7 +127,7 @@ function recordedAnswer(analysis: Analysis, calls: Call[], isOver: boolean): Ans
   const text =
     (isObject(state) ? answerField(state, replies, payloadText(analysis.run.content(result.span).input)) : undefined) ?? whole;
   const writer = replies.find((reply) => isSame(reply.text, text)) ?? replies.find((reply) => reply.text.includes(text));
-  return { text, span: writer?.span ?? result.span, evidence: 'recorded' };
+  return { text, span: writer?.span ?? result.writer, evidence: 'recorded' };
 }
 
 /** The last reply, or what was given to a tool that is there to take the answer. */

@@ -1,5 +1,6 @@
 import type { Source } from '../analysis/origin/sources';
 import type { Act, OriginDetail, OriginStep } from './origin';
+import { actorOf, deedOf, REASONS, sourceOf } from './origin-wording';
 
 interface Place {
   spanId: string;
@@ -9,6 +10,8 @@ interface Place {
 }
 
 export interface StepReport extends Place {
+  /** Who did what, in words. */
+  summary: string;
   excerpt: string;
   act: Act;
   /** The model or the tool. */
@@ -21,7 +24,9 @@ export interface StepReport extends Place {
 export interface OriginReport extends Place {
   text: string;
   source: Source;
-  /** Why the source is unknown. */
+  /** The finding, in a sentence. */
+  summary: string;
+  /** Why the search ended there. */
   reason: string | null;
   /** From the origin to the start. */
   path: StepReport[];
@@ -30,6 +35,8 @@ export interface OriginReport extends Place {
   /** `spanId` is the span that wrote the message in which the model read it. */
   nearest: { text: string; spanId: string; path: StepReport[] } | null;
   others: (StepReport & { source: Source })[];
+  /** The later runs of the node that wrote it to a graph's state, which left it there. */
+  keptBy: StepReport[];
   seenBy: string[];
   /** `spanId` is the call that wrote the brief. */
   droppedAt: { from: string; to: string; spanId: string; brief: string }[];
@@ -37,8 +44,9 @@ export interface OriginReport extends Place {
 
 const placeOf = ({ span, agent, run }: OriginStep): Place => ({ spanId: span.key, agent, run });
 
-const stepReport = (step: OriginStep): StepReport => ({
+const stepReport = (step: OriginStep, position = 0): StepReport => ({
   ...placeOf(step),
+  summary: `${actorOf(step)} ${deedOf(step, position === 0)}`,
   excerpt: step.excerpt.join(''),
   act: step.act,
   by: step.by ?? null,
@@ -53,17 +61,20 @@ export const originReport = ({
   omitted,
   nearest,
   others,
+  keptBy,
   seenBy,
   drops,
 }: OriginDetail): OriginReport => ({
   text,
   source,
   ...placeOf(steps[0]!),
-  reason: gap ?? null,
+  summary: `“${text}” ${sourceOf(source, steps[0]!)}.`,
+  reason: gap ?? REASONS[source] ?? null,
   path: steps.map(stepReport),
   omittedSteps: omitted,
   nearest: nearest ? { text: nearest.text, spanId: nearest.steps.at(-1)!.span.key, path: nearest.steps.map(stepReport) } : null,
   others: others.map((other) => ({ source: other.source, ...stepReport(other.step) })),
+  keptBy: keptBy.map(stepReport),
   seenBy,
   droppedAt: drops.map(({ from, to, brief, briefText }) => ({ from, to, spanId: brief.key, brief: briefText })),
 });

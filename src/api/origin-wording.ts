@@ -1,32 +1,55 @@
 // How the page and the command say where a text came from.
-import type { Source } from '../analysis/origin/sources';
-import type { Act } from './origin';
+import type { OriginDetail, OriginStep } from './origin';
 
-type Name = string | null | undefined;
+type Source = OriginDetail['source'];
 
-const who = (agent: Name) => agent ?? 'The run';
+/** Who took a step. What the user said is recorded on the first span that got it, whose agent did not say it. */
+export const actorOf = ({ act, agent, span }: OriginStep): string => (act === 'said' ? 'The user' : (agent ?? span.label));
 
-/** What a step did, given its agent and its model or tool. */
-export const ACTS: Record<Act, (agent: Name, by: Name) => string> = {
-  said: () => 'The user said it',
-  wrote: (agent) => `${agent ?? 'A model'} wrote it`,
-  called: (agent, tool) => `${who(agent)} passed it to ${tool ?? 'a tool'}`,
-  returned: (agent, tool) => `${tool ?? agent ?? 'A tool'} returned it${agent && tool ? ` to ${agent}` : ''}`,
-  instructions: (agent) => `It is in the instructions${agent ? ` of ${agent}` : ''}`,
-  tools: (agent) => `It is in the definitions of the tools${agent ? ` of ${agent}` : ''}`,
-  stored: (agent, key) => (key ? `${who(agent)} wrote it to the state, as ${key}` : 'Code returned it'),
-  passed: (agent) => `Code passed it ${agent ? `to ${agent}` : 'on'}`,
-  held: (agent) => (agent ? `${agent} had it` : 'This span holds it'),
+/** What a step did with the text, after its actor's name. */
+export function deedOf({ act, by, agent, span }: OriginStep, isFirst: boolean): string {
+  return {
+    said: 'said it',
+    wrote: isFirst ? 'wrote it' : 'repeated it',
+    called: `passed it to ${by ?? 'a tool'}`,
+    returned: `got it from ${by ?? 'a tool'}`,
+    instructions: 'had it in its instructions',
+    tools: 'had it in a tool’s definition',
+    stored: by ? `wrote it to the state, as ${by}` : 'returned it',
+    kept: `ran again, and left ${by} as it was`,
+    passed: 'was given it',
+    held: `had it in ${span.label === agent ? 'its turn' : span.label}`,
+  }[act];
+}
+
+/** The rest of a sentence that begins with the traced text. */
+export function sourceOf(source: Source, step: OriginStep): string {
+  const { act, by, agent, span } = step;
+  const actor = actorOf(step);
+  const place = act === 'instructions' ? 'the instructions of' : act === 'tools' ? 'a tool definition of' : undefined;
+  return {
+    user: 'came from the user',
+    tool: `came from the tool ${by ?? span.label}${agent ? `, called by ${agent}` : ''}`,
+    model: `was first written by ${actor}`,
+    program: place ? `came from ${place} ${actor}` : `came from the program, and first appears at ${actor}`,
+    unknown: `first appears at ${actor}, but its source is unknown`,
+  }[source];
+}
+
+/** Why the search ended there. An unknown source brings its own reason. */
+export const REASONS: Record<Source, string | undefined> = {
+  user: undefined,
+  tool: 'It is in the tool’s result, and not in its arguments.',
+  model: 'It is in nothing that this model call was given.',
+  program: 'No earlier step is seen to have supplied it.',
+  unknown: undefined,
 };
 
-/** The rest of a sentence that begins with the text. */
-export function originHeadline(source: Source, { agent, act, by }: { agent: Name; act: Act; by?: Name }): string {
-  if (source === 'user') return 'came from the user.';
-  if (source === 'model') return `was first written by ${agent ?? by ?? 'a model'}.`;
-  if (source === 'tool') return `came from ${by ? `the tool ${by}` : 'a tool'}${agent ? `, called by ${agent}` : ''}.`;
-  if (source === 'unknown') return `has no known source. It is first seen ${agent ? `with ${agent}` : 'in this step'}.`;
-  const place = act === 'instructions' ? 'instructions' : act === 'tools' ? 'tool definitions' : undefined;
-  return place
-    ? `came from the program, in the ${place}${agent ? ` of ${agent}` : ''}.`
-    : 'came from the program: no user, tool or model before this step has it.';
-}
+/** The label of the origin's node on the graph. */
+export const NODE_TAGS: Record<Source, string> = {
+  user: 'origin: user',
+  tool: 'origin: tool',
+  model: 'origin',
+  program: 'origin: program',
+  unknown: 'first seen',
+};

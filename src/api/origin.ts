@@ -11,20 +11,22 @@ import { defaultStart, startAt, type Start } from '../analysis/origin/start';
 import { stepsOf, Trails, type Trail } from '../analysis/origin/trail';
 import { spanAt, spanHandle, type SpanHandle } from '../analysis/span-label';
 import { excerptAround, type Excerpt } from '../analysis/text/excerpts';
+import { textOfRows } from '../analysis/turns/turn-text';
 import { agentAt } from '../analysis/turns/turns';
-import { readable } from '../json/outline';
+import { finderOf, type Place } from '../analysis/values/finder';
+import { outline, readable, shownLine } from '../json/outline';
 import { plainText } from '../json/value';
-import type { IndexIntoSpans } from '../trace/tree';
+import { isWithin, type IndexIntoSpans } from '../trace/tree';
 import { excerpt } from '../trace/wording';
 import type { IndexIntoHandoffs } from './handoffs';
 import { search } from './search';
 
 /**
  * What a step did with the text. The user `said` it; a model `wrote` it, or `called` a tool with it; a tool `returned` it;
- * it is in the `instructions` or in the list of `tools`; a step `stored` it in the state or returned it; code
+ * it is in the `instructions` or in the list of `tools`; a step `stored` it in the state or returned it, or `kept` it there; code
  * `passed` it on; or a span only `held` it.
  */
-export type Act = 'said' | 'wrote' | 'called' | 'returned' | 'instructions' | 'tools' | 'stored' | 'passed' | 'held';
+export type Act = 'said' | 'wrote' | 'called' | 'returned' | 'instructions' | 'tools' | 'stored' | 'kept' | 'passed' | 'held';
 
 export interface OriginStep {
   /** Its `agent` counts among the agents of the step's own run. */
@@ -60,6 +62,8 @@ export interface OriginDetail extends OriginPath {
   nearest?: OriginPath & { text: string };
   /** Other, independent sources that a prompt on the path held too. An inferred one may have been in a prompt that is not recorded. */
   others: { source: Source; step: OriginStep }[];
+  /** Where the path goes through a graph's state: the later runs of its writer that left it there, each with what it said instead. */
+  keptBy: OriginStep[];
   /** The agents downstream of the origin whose prompts held the text. */
   seenBy: string[];
   /** The hand-offs whose sender had the text and whose receiver never saw it. `brief` is the call that wrote what was handed over. */
@@ -72,6 +76,7 @@ const GAPS: Record<Gap, string> = {
   request: 'The text is in this tool’s arguments, and the model call that wrote them is not recorded.',
   history: 'The text is in a reply that this call was given as history. The call that wrote that reply is not in the trace.',
 };
+const MAX_JSON = 500_000;
 const [MAX_STEPS, MAX_OTHERS, SPANS_TRIED, BRIEF_LENGTH] = [60, 5, 20, 300];
 
 function actOf({ part, author, role, isOutput }: MessageRow): Act {
@@ -80,6 +85,13 @@ function actOf({ part, author, role, isOutput }: MessageRow): Act {
   if (author === 'tool') return 'returned';
   if (role === 'system' || role === 'tools') return role === 'system' ? 'instructions' : 'tools';
   return author === 'program' ? (isOutput ? 'stored' : 'passed') : isOutput ? 'wrote' : 'held';
+}
+
+/** JSON reads as it does in the span's panel, with its escapes undone. */
+function excerptOf(text: string, place: Place): Excerpt {
+  const shown = text.includes('\\') && text.length < MAX_JSON ? outline(text)?.map(shownLine).join(' ') : undefined;
+  const [same] = shown === undefined ? [] : finderOf(text.slice(place.from, place.to))(shown);
+  return same ? excerptAround(shown!, same) : excerptAround(text, place);
 }
 
 function stepAt(shown: Analysis, analysis: Analysis, span: IndexIntoSpans) {
@@ -105,10 +117,28 @@ function stepOf(shown: Analysis, { analysis, row, place, isStored }: Holder, isI
     ...stepAt(shown, analysis, span),
     act: actOf(row),
     by,
-    excerpt: excerptAround(row.text, place),
+    excerpt: excerptOf(row.text, place),
     isLoose: !place.isExact,
     isInferred,
   };
+}
+
+function keepersOf(shown: Analysis, { row, keptBy = [] }: Holder): OriginStep[] {
+  return keptBy
+    .slice(0, MAX_OTHERS)
+    .reverse()
+    .map(({ analysis, span }) => {
+      const exchanges = tableOf(analysis).exchanges.filter((exchange) => isWithin(analysis.run, span, exchange.span));
+      const said = excerpt(textOfRows(exchanges.findLast(({ kind }) => kind === 'model')?.wrote ?? []), BRIEF_LENGTH);
+      return {
+        ...stepAt(shown, analysis, span),
+        act: 'kept',
+        by: row.name,
+        excerpt: [said, '', ''],
+        isLoose: false,
+        isInferred: false,
+      };
+    });
 }
 
 function pathOf(shown: Analysis, trail: Trail): OriginPath {
@@ -161,12 +191,12 @@ function describe(analysis: Analysis, holders: Holders, { holders: starts, copy 
     path.steps.push({
       ...stepAt(analysis, analysis, copy.span),
       act: 'held',
-      excerpt: excerptAround(copy.text, place),
+      excerpt: excerptOf(copy.text, place),
       isLoose: !place.isExact,
       isInferred: copy.isInferred === true,
     });
   }
-  if (!trail) return { text, ...path, others: [], seenBy: [], drops: [] };
+  if (!trail) return { text, ...path, others: [], keptBy: [], seenBy: [], drops: [] };
 
   const { names } = analysis.turns.agents;
   const { origin: first, source, gap } = trail;
@@ -185,6 +215,7 @@ function describe(analysis: Analysis, holders: Holders, { holders: starts, copy 
       ...(hint ? [{ source: hint.source, step: stepOf(analysis, hint.origin, true) }] : []),
       ...[...others].slice(0, MAX_OTHERS).map(([holder, kind]) => ({ source: kind, step: stepOf(analysis, holder) })),
     ],
+    keptBy: stepsOf(trail).flatMap(({ holder }) => keepersOf(analysis, holder)),
     seenBy: seenBy.map((agent) => names[agent]!),
     drops: drops.map(({ handoff, brief }) => ({
       handoff: analysis.handoffs.indexOf(handoff),

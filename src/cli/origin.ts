@@ -1,5 +1,4 @@
 import type { OriginReport, StepReport } from '../api/origin-report';
-import { ACTS, originHeadline } from '../api/origin-wording';
 import { chooseScopes } from '../compare/scopes';
 import { open } from '../inputs/api';
 import type { SourceOptions } from '../inputs/options';
@@ -17,24 +16,23 @@ const EXIT_NOT_FOUND = 1;
 
 const name = (text: string) => excerpt(text, 80);
 
-function stepLines({ agent, act, by, spanId, run, inferred, excerpt: text }: StepReport): string[] {
+function stepLines({ summary, spanId, run, inferred, excerpt: text }: StepReport): string[] {
   const notes = [`span ${name(spanId)}`, run && `in the earlier run ${name(run)}`, inferred && 'inferred'].filter(Boolean);
-  return [`${name(ACTS[act](agent, by))} (${notes.join(', ')})`, `  > ${excerpt(text, 600)}`];
+  return [`${excerpt(summary)} (${notes.join(', ')})`, ...(text ? [`  > ${excerpt(text, 600)}`] : [])];
 }
 
 function originText(origin: OriginReport): string {
-  const { text, source, reason, path, omittedSteps, nearest, others, seenBy, droppedAt } = origin;
+  const { summary, reason, path, omittedSteps, nearest, others, keptBy, seenBy, droppedAt } = origin;
   return [
-    `“${name(text)}” ${excerpt(originHeadline(source, path[0]!), 300)}`,
+    excerpt(summary, 1200),
     ...(reason ? [reason] : []),
-    ...(source === 'model'
-      ? [`It is in nothing that this call was given.${nearest ? ` The closest value there is “${name(nearest.text)}”.` : ''}`]
-      : []),
+    ...(nearest ? [`The nearest value there is “${name(nearest.text)}”.`] : []),
     ...section('Path', [
       ...path.flatMap(stepLines),
       ...(omittedSteps > 0 ? [`${plural(omittedSteps, 'step')} in the middle are left out.`] : []),
     ]),
     ...section(`Path of “${name(nearest?.text ?? '')}”`, nearest?.path.flatMap(stepLines) ?? []),
+    ...section('Left it in the state', keptBy.flatMap(stepLines)),
     ...section('Other sources', others.flatMap(stepLines)),
     ...section('In the prompts of', seenBy.length > 0 ? [listed(seenBy.map(name), Infinity)] : []),
     ...section(

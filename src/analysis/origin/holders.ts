@@ -1,3 +1,4 @@
+import type { IndexIntoSpans } from '../../trace/tree';
 import type { Analysis } from '../analyse';
 import type { MessageRow } from '../messages/rows';
 import { tableOf, type MessageTable } from '../messages/table';
@@ -11,6 +12,8 @@ export interface Holder {
   place: Place;
   /** Its row is not in the table: it is what a step returned, or wrote to the state's key `row.name`. */
   isStored?: boolean;
+  /** Of a key of the state: the later runs of the same node that did not write it again, the latest first. */
+  keptBy?: { analysis: Analysis; span: IndexIntoSpans }[];
 }
 
 /** Tells which rows hold one text. Each row is searched at most once, and only when it is asked about. */

@@ -5,6 +5,7 @@ import { NO_SPAN, type IndexIntoSpans } from '../../trace/tree';
 import type { Analysis } from '../analyse';
 import type { MessageRow } from '../messages/rows';
 import { tableOf } from '../messages/table';
+import { stateAt } from '../turns/turn-content';
 import { timelineOf } from '../turns/timeline';
 import type { Holder, Holders } from './holders';
 
@@ -23,9 +24,6 @@ export function ancestorsOf({ run }: Analysis, span: IndexIntoSpans): IndexIntoS
   return ancestors;
 }
 
-const stateAt = ({ run }: Analysis, span: IndexIntoSpans): StateChange | undefined =>
-  run.facts[span]!.readState?.(run.spans[span]!, run.spans[run.parent[span]!]);
-
 /** The steps that were over before `span` began, the latest first. With `NO_SPAN`, the last of the run. */
 function* stepsBefore(analysis: Analysis, span: IndexIntoSpans): Iterable<IndexIntoSpans> {
   const { kinds } = analysis.turns;
@@ -37,7 +35,7 @@ function* stepsBefore(analysis: Analysis, span: IndexIntoSpans): Iterable<IndexI
   }
 }
 
-const made = memoized((_: Holders) => new Map<string, Holder>());
+const made = memoized<Holders, Map<string, Holder>>(() => new Map());
 
 /** One holder for each step, so that two paths through it are seen to have the same origin. */
 function holderAt(holders: Holders, analysis: Analysis, span: IndexIntoSpans, text: string, key?: string): Holder {
@@ -64,12 +62,23 @@ export function storedFor(holders: Holders, analysis: Analysis, span: IndexIntoS
   for (const node of [span, ...ancestorsOf(analysis, span)]) {
     const given = stateAt(analysis, node)?.before();
     const keys = given ? [...given.keys()].filter((key) => holds(given, key)) : [];
+    const passed: { analysis: Analysis; span: IndexIntoSpans; change: StateChange }[] = [];
     for (const run of keys.length > 0 ? [analysis, ...(analysis.earlierRuns?.() ?? [])] : []) {
       for (const step of stepsBefore(run, run === analysis ? node : NO_SPAN)) {
         const change = stateAt(run, step);
+        if (!change) continue;
         // Some nodes return the whole state, with what they found in it.
-        const key = change && keys.find((one) => holds(change.wrote, one) && !holds(change.before(), one));
-        if (key !== undefined) return holderAt(holders, run, step, change!.wrote.get(key)!.text!, key);
+        const key = keys.find((one) => holds(change.wrote, one) && !holds(change.before(), one));
+        if (key === undefined) {
+          passed.push({ analysis: run, span: step, change });
+          continue;
+        }
+        const holder = holderAt(holders, run, step, change.wrote.get(key)!.text!, key);
+        // Stale state is a fault of omission: the node that should have replaced the value ran, and did not.
+        holder.keptBy ??= passed.filter(
+          (later) => later.analysis.run.spans[later.span]!.name === run.run.spans[step]!.name && !later.change.wrote.has(key),
+        );
+        return holder;
       }
     }
   }

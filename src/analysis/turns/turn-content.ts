@@ -1,4 +1,4 @@
-import type { Payload } from '../../trace/content';
+import type { Payload, StateChange } from '../../trace/content';
 import type { Run } from '../../trace/run';
 import type { IndexIntoSpans } from '../../trace/tree';
 import type { Turn, Turns } from './turns';
@@ -57,3 +57,7 @@ export function spanOutput(run: Run, turns: Turns, index: IndexIntoSpans): Locat
   const below = turn?.spans.filter((other) => other > index && other < run.after[index]! && turns.kinds[other] === 'model') ?? [];
   return firstWith(run, 'output', [index, ...below.slice(-1)]);
 }
+
+/** What a graph's node wrote to the state. */
+export const stateAt = ({ run }: { run: Run }, span: IndexIntoSpans): StateChange | undefined =>
+  run.facts[span]!.plumbing ? undefined : run.facts[span]!.readState?.(run.spans[span]!, run.spans[run.parent[span]!]);

@@ -1,7 +1,7 @@
 import type { OriginDetail } from '../../api/origin';
 import { boundsOf } from '../../graph/shapes';
 import { tagPlacer } from '../../graph/tags';
-import { NODE_TAGS } from '../run/origin/wording';
+import { NODE_TAGS } from '../../api/origin-wording';
 import type { LiveScene } from './scene-parts';
 
 type Edge = LiveScene['edges'][number];

@@ -24,7 +24,7 @@ function DetectionCount() {
     <BadgeButton
       tone="warning"
       title="Go to where the run first went wrong"
-      onClick={() => select.span(findings.cards[0]!.origin.key)}
+      onClick={() => select.jump(findings.cards[0]!.origin.key)}
     >
       {plural(findings.detectionCount, 'detection')}
     </BadgeButton>
@@ -82,7 +82,7 @@ export function RunHeader() {
           <button
             title={goal?.text}
             className="max-w-full text-left select-text max-sm:line-clamp-3 max-sm:wrap-anywhere sm:block sm:truncate"
-            onClick={(event) => endsSelection(event) || select.span(goalKey)}
+            onClick={(event) => endsSelection(event) || select.jump(goalKey)}
           >
             <Highlight text={goal?.text ?? task.name} />
           </button>

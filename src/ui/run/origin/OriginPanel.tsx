@@ -17,7 +17,7 @@ import { Quotation, Step, Steps } from './Steps';
 import { TraceableText } from './TraceableText';
 import { UnsourcedList } from './UnsourcedList';
 import { MAX_TRACED, useOrigin, useTrace } from './use-origin';
-import { REASONS, sourceOf } from './wording';
+import { REASONS, sourceOf } from '../../../api/origin-wording';
 
 const Value = ({ text, tone }: { text: string; tone: 'origin' | 'nearest' }) => (
   <mark data-tone={tone} className="box-decoration-clone px-0.5 font-semibold">
@@ -101,7 +101,7 @@ function SeenBy({ seenBy }: Pick<OriginDetail, 'seenBy'>) {
 }
 
 function Found({ origin }: { origin: OriginDetail }) {
-  const { text, source, steps, gap, nearest, others, seenBy, drops } = origin;
+  const { text, source, steps, gap, nearest, others, keptBy, seenBy, drops } = origin;
   // An agent may have had it in another turn.
   const untold = [...new Set(drops.map(({ to }) => to))].filter((name) => !seenBy.includes(name));
   const first = { tag: source === 'unknown' ? 'first seen' : 'origin', given: origin.arguments ?? nearest?.steps.at(-1) };
@@ -127,6 +127,11 @@ function Found({ origin }: { origin: OriginDetail }) {
         <OriginActions origin={origin} />
       </div>
       <Steps label="Path" path={origin} first={first} />
+      {keptBy.length > 0 && (
+        <Section title="Steps that left it in the state">
+          <Steps label="Steps that left it in the state" path={{ source, steps: keptBy, omitted: 0 }} />
+        </Section>
+      )}
       {seenBy.length > 0 && <SeenBy seenBy={seenBy} />}
       {drops.length > 0 && <Drops drops={drops} />}
       {nearest && (
@@ -137,7 +142,9 @@ function Found({ origin }: { origin: OriginDetail }) {
       {others.length > 0 && (
         <Section title="Other sources">
           <p className="text-xs text-muted">
-            A prompt on the path also had it from these, so any of them may be the one that counted.
+            {gap
+              ? 'The call may have had it from here.'
+              : 'A prompt on the path also had it from these, so any of them may be the one that counted.'}
           </p>
           {others.map(({ step }, position) => (
             <ul key={position}>

@@ -8,7 +8,7 @@ import { useSelect } from '../../state/selection';
 import { inputOf } from '../../state/session-query';
 import { TraceableText } from './TraceableText';
 import { keepFocus } from './use-origin';
-import { actorOf, deedOf } from './wording';
+import { actorOf, deedOf } from '../../../api/origin-wording';
 
 /** Selects a step's span. In an earlier run, the text is traced again from that span, since this run's start is not there. */
 export function useGoToStep(): (step: OriginStep) => void {
@@ -79,7 +79,7 @@ export function Step(props: StepProps) {
   const goTo = useGoToStep();
   const { span, run, act, agent, by } = step;
   const colour = agentColour(act === 'said' || agent === null ? -1 : agents.indexOf(agent));
-  const isSame = wordsOf(step) === wordsOf(before);
+  const isSame = wordsOf(step) !== '' && wordsOf(step) === wordsOf(before);
   return (
     <li data-step={span.key} className="group/step relative space-y-1 pb-3 pl-5 last:pb-0">
       <span aria-hidden className="absolute top-3 -bottom-3 left-1 m-0 w-px bg-line-strong group-last/step:hidden" />
@@ -111,7 +111,7 @@ export function Step(props: StepProps) {
           </Badge>
         )}
       </div>
-      {!isSame && <Evidence {...props} />}
+      {!isSame && wordsOf(step) && <Evidence {...props} />}
     </li>
   );
 }

@@ -1,5 +1,5 @@
 import { useOrigin } from '../origin/use-origin';
-import { NODE_TAGS } from '../origin/wording';
+import { NODE_TAGS } from '../../../api/origin-wording';
 
 const PARTS = {
   origin: { label: undefined, look: 'bg-origin font-semibold text-ink', detail: 'The path of the traced text starts here' },
