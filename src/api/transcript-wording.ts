@@ -29,6 +29,12 @@ export const branchText = ({ number, of }: NonNullable<TranscriptEntry['branch']
 
 export const messagesText = (count: number): string => plural(count, 'message');
 
+/** An entry's error, unless its result already says the same, with or without the name of the error's class. */
+export function untoldError({ error, items }: TranscriptEntry): string | undefined {
+  const said = error?.replace(/^[\w.]+: /, '') ?? '';
+  return items.some(({ isError, text }) => isError && text.includes(said)) ? undefined : error;
+}
+
 export const CUTS = {
   limit: 'The reply was cut off at the token limit.',
   record: 'The trace holds only the start of this.',

@@ -1,6 +1,15 @@
 import type { TranscriptReport } from '../api/transcript';
 import type { FoldedText, ShownValue, TranscriptEntry, TranscriptItem } from '../api/transcript-entry';
-import { branchText, copyLabel, CUTS, handoffText, messagesText, NO_TRANSCRIPT, piecesOf } from '../api/transcript-wording';
+import {
+  branchText,
+  copyLabel,
+  CUTS,
+  handoffText,
+  messagesText,
+  NO_TRANSCRIPT,
+  piecesOf,
+  untoldError,
+} from '../api/transcript-wording';
 import { excerpt, plural } from '../trace/wording';
 
 const MOST_QUOTES = 12;
@@ -9,7 +18,7 @@ const MOST_QUOTES = 12;
 const name = (text: string) => excerpt(text, 200).replace(/[\\`*<>[\]#|&~]|(?<![\p{L}\p{N}])_|_(?![\p{L}\p{N}])/gu, '\\$&');
 
 /** Trace text is an indented code block, so that it keeps every character and no line of it can be read as a heading. */
-const verbatim = (text: string) => text.replace(/^\n+|\s+$/g, '').replace(/^/gm, '    ');
+const verbatim = (text: string) => text.replace(/^\n+|\s+$/g, '').replace(/^|(?<=\n)/g, '    ');
 
 const folded = (text: FoldedText) =>
   verbatim(
@@ -56,14 +65,13 @@ function valueBlocks(label: string, value: ShownValue): string[] {
   return value.text.trim() ? [`${label}:`, folded(value)] : [`${label} empty text.`];
 }
 
-const stateBlocks = ({ state = [] }: TranscriptEntry) =>
-  state.flatMap(({ key, old, new: written, isUnchanged }) => {
-    if (isUnchanged) return `**${name(key)}** is unchanged.`;
-    return [
-      ...(old ? valueBlocks(`**${name(key)}** was`, old) : []),
-      ...valueBlocks(old ? 'It wrote' : `To **${name(key)}** it wrote`, written),
-    ];
-  });
+function stateBlocks({ state }: TranscriptEntry): string[] {
+  if (state?.length === 0) return ['It wrote nothing.'];
+  return (state ?? []).flatMap(({ key, old, new: written, isUnchanged }) => [
+    ...(old && !isUnchanged ? valueBlocks(`**${name(key)}** held`, old) : []),
+    ...valueBlocks(isUnchanged ? `**${name(key)}** still holds` : `To **${name(key)}** it wrote`, written),
+  ]);
+}
 
 function headingOf({ kind, agent, name: step, handoff, branch, spanId, isAnswer }: TranscriptEntry): string {
   if (branch) return `**${branchText(branch)}**`;
@@ -75,9 +83,8 @@ function headingOf({ kind, agent, name: step, handoff, branch, spanId, isAnswer 
 }
 
 function entryBlocks(entry: TranscriptEntry): string[] {
-  const { error, cut, items } = entry;
-  const isTold = items.some(({ isError, text }) => isError && text.includes(error ?? ''));
-  const failure = error === undefined || isTold ? [] : error ? ['_Failed:_', verbatim(error)] : ['_Failed._'];
+  const [{ cut }, error] = [entry, untoldError(entry)];
+  const failure = error === undefined ? [] : error ? ['_Failed:_', verbatim(error)] : ['_Failed._'];
   return [headingOf(entry), ...itemBlocks(entry), ...stateBlocks(entry), ...(cut ? [`_${CUTS[cut]}_`] : []), ...failure];
 }
 

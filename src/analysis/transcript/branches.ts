@@ -41,24 +41,26 @@ function strandsOf(steps: readonly Step[]): Strand[] {
 }
 
 /** Strands that overlap in time, directly or through others. */
-function clustersOf(strands: readonly Strand[], isTimed: boolean): Strand[][] {
+function clustersOf(strands: readonly Strand[]): Strand[][] {
   const clusters: Strand[][] = [];
   let end = -Infinity;
   for (const strand of strands) {
     if (strand.start < end) clusters.at(-1)!.push(strand);
     else clusters.push([strand]);
-    if (isTimed) end = Math.max(end, strand.end - Math.min(ROUNDING_SLACK, (strand.end - strand.start) / 2));
+    const slack = Math.min(ROUNDING_SLACK, (strand.end - strand.start) / 2);
+    end = Math.max(end, strand.end - slack, strand.steps.findLast((step) => step.end !== undefined)?.start ?? end);
   }
   return clusters;
 }
 
 const stepsIn = (strands: readonly Strand[]) => strands.flatMap(({ steps }) => steps);
 const inTime = (strands: readonly Strand[]): Group => [stepsIn(strands).sort(byTime)];
+const isUsers = ({ steps }: Strand) => steps[0]!.entries.some(({ kind }) => kind === 'user');
 const isAgentsWork = (lane: readonly Strand[]) =>
   stepsIn(lane).some(({ inside, exchange }) => inside ?? (exchange?.kind === 'model' || exchange?.kind === 'agent'));
 
 /** Puts one scope's steps in reading order: by time, but with each branch that ran beside others as one stretch. */
-export function groupsOf(steps: readonly Step[], causes: Causes, isTimed: boolean): Group[] {
+export function groupsOf(steps: readonly Step[], causes: Causes): Group[] {
   const strands = strandsOf(steps);
   const strandOf = new Map(strands.flatMap((strand) => strand.steps.map((step) => [step, strand] as const)));
   const lastOfTurn = new Map<Turn | undefined, Strand>();
@@ -95,7 +97,7 @@ export function groupsOf(steps: readonly Step[], causes: Causes, isTimed: boolea
     return lane && others.length === 0 && found.includes(lane.at(-1)!) ? lane : undefined;
   }
 
-  for (const cluster of clustersOf(strands, isTimed)) {
+  for (const cluster of clustersOf(strands)) {
     if (cluster.length === 1) {
       close();
       put(cluster[0]!);
@@ -103,8 +105,8 @@ export function groupsOf(steps: readonly Step[], causes: Causes, isTimed: boolea
     }
     const reads = cluster.map(readBy);
     const position = new Map(cluster.map((strand, at) => [strand, at]));
-    // Turns that answer one another while both are open are a dialogue, and are read in order of time.
-    if (reads.some((read, at) => read.some((other) => (position.get(other) ?? -1) > at))) {
+    // Turns that answer one another or the user while they are open are a dialogue, and are read in order of time.
+    if (cluster.slice(1).some(isUsers) || reads.some((read, at) => read.some((other) => (position.get(other) ?? -1) > at))) {
       close();
       groups.push(inTime(cluster));
       continue;

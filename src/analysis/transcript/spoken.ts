@@ -103,7 +103,7 @@ export function* spokenIn({ run, turns }: Analysis, table: MessageTable): Work<S
     const request = exchange.given.findLastIndex((row) => row.author === 'user' && row.role === 'user');
     const lastReply = exchange.given.findLastIndex((row, at) => at < request && row.role !== 'user' && row.role !== 'system');
     const historyEnd = answeredTraces.has(traceId) || exchange.given[lastReply]?.role === 'state' ? -1 : lastReply;
-    const references = isFirstCall ? handedTo(exchange) : [];
+    const references = isFirstCall && !table.isChatLog ? handedTo(exchange) : [];
     const [history, asked]: [Item[], Item[]] = [[], []];
     exchange.given.forEach((row, at) => {
       if (kind === 'tool') return void spoken.given.push(...place(row, 'call'));

@@ -147,6 +147,20 @@ test('what was said before the request stands before it, and a result that only 
   ]);
 });
 
+test('the user’s messages stand between those of a turn that outlasts them, with times and without', async () => {
+  const said = ['One?', 'Yes.', 'Two?', 'No.', 'Three?', 'Maybe.'];
+  const log = JSON.stringify(said.map((content, at) => ({ role: at % 2 ? 'assistant' : 'user', content })));
+  const timed = said.map((words, at) =>
+    at % 2
+      ? chat(words, [at * 10, at * 10 + 5], { output: words, 'gen_ai.agent.name': 'clerk' })
+      : span(words, 'ask', [at * 10, at * 10], { 'openinference.span.kind': 'CHAIN', 'input.value': words }),
+  );
+  for (const input of [log, otlp(span('root', 'chat', [0, 60], {}, timed))]) {
+    const { entries } = await transcriptReport(await analysisOf(input));
+    expect(entries.flatMap(({ items }) => items.map((item) => item.text))).toEqual(said);
+  }
+});
+
 test('an error is told once, where it arose, and a cut reply says so', async () => {
   const cut = chat('c', [0, 1], { input: 'Write.', output: 'Once upon', finish: 'length' });
   const inner = span('parse', 'parse', [2, 3], {}, [], failing('Bad JSON'));

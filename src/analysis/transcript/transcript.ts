@@ -70,7 +70,8 @@ function contentsOf(group: Group, outerDepth: number): Placed[] {
       : [];
     for (const { entries, inside, closing } of branch) {
       for (const entry of entries) placed.push([inBranch(entry, (turn) => (branchOf.get(turn) ?? branch) !== branch), depth]);
-      if (inside) placed.push([inside, depth + 1]);
+      // A branch that is only a delegate's turn is indented once.
+      if (inside) placed.push([inside, isParallel && branch.length === 1 && inside.turn ? depth : depth + 1]);
       if (closing) placed.push([closing, depth]);
     }
     return placed;
@@ -104,7 +105,9 @@ function* write(analysis: Analysis): Work<Transcript> {
       if (next.kind === 'tool') writtenBefore.set(next.span, written.length);
       continue;
     }
-    const groups = groupsOf(steps.byScope.get(next) ?? [], causesIn(analysis, next, steps, folding), run.end > run.start);
+    const own = steps.byScope.get(next) ?? [];
+    // Without times, nothing is known to have run side by side.
+    const groups = run.end > run.start ? groupsOf(own, causesIn(analysis, next, steps, folding)) : [[own]];
     for (const placed of groups.flatMap((group) => contentsOf(group, depth)).reverse()) pending.push(placed);
   }
   return { table, entries, folding };

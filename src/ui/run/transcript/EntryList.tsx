@@ -81,6 +81,7 @@ export function EntryList({ index, positions }: { index: TranscriptIndex; positi
                 entryKey={keys[at]!}
                 agent={agents[at]!}
                 goesOn={goesOn(at, positions[shown - 1])}
+                isFarBelow={[1, 2, 3].every((up) => shown > up && goesOn(positions[shown - up]!, positions[shown - up - 1]))}
                 isCurrent={keys[at] === current}
                 height={size}
                 choose={choose}

@@ -1,7 +1,7 @@
 import { ArrowRight, Split } from 'lucide-react';
 import { memo, useState, type MouseEvent } from 'react';
 import type { ShownEntry } from '../../../api/transcript-window';
-import { branchText, CUTS, handoffText } from '../../../api/transcript-wording';
+import { branchText, CUTS, handoffText, untoldError } from '../../../api/transcript-wording';
 import { compact, duration } from '../../../trace/wording';
 import { AgentDot, agentColour } from '../../kit/Agent';
 import { Badge } from '../../kit/Badge';
@@ -25,6 +25,8 @@ interface Props {
   agent: number;
   /** The entry above has the same speaker. */
   goesOn: boolean;
+  /** The speaker's name is several entries up, and may be out of sight. */
+  isFarBelow: boolean;
   isCurrent: boolean;
   /** What it takes up until its text is there. */
   height: number;
@@ -64,15 +66,24 @@ function Handoff({ entry: { handoff, handoffIndex }, agent }: { entry: ShownEntr
   );
 }
 
-function Outcome({ entry: { kind, name, error, cut, items } }: { entry: ShownEntry }) {
-  const isTold = items.some(({ isError, text }) => isError && text.includes(error ?? ''));
+function Outcome({ entry }: { entry: ShownEntry }) {
+  const { kind, name, cut } = entry;
+  const error = untoldError(entry);
   return (
     <>
       {cut && <p className="text-xs text-warning">{CUTS[cut]}</p>}
-      {error !== undefined && !isTold && (
+      {error !== undefined && (
         <div className="rounded-md bg-error-soft px-2 py-1 text-xs text-error wrap-anywhere">
-          <b className="font-semibold">{kind === 'error' ? `${name} failed` : 'Failed'}</b>
-          {error && <LongText text={error} />}
+          <b className="font-semibold">
+            {kind === 'error' ? `${name} failed` : 'Failed'}
+            {error && ':'}
+          </b>
+          {error && (
+            <>
+              {' '}
+              <LongText text={error} />
+            </>
+          )}
         </div>
       )}
     </>
@@ -92,7 +103,7 @@ function useEntry(entryKey: string, isCurrent: boolean) {
   return { entry: whole.data ?? start.data, isLoading: needsRest && !whole.data, loadRest: () => setWantsRest(true) };
 }
 
-export const EntryRow = memo(function EntryRow({ entryKey, agent, goesOn, isCurrent, height, choose }: Props) {
+export const EntryRow = memo(function EntryRow({ entryKey, agent, goesOn, isFarBelow, isCurrent, height, choose }: Props) {
   const { entry, isLoading, loadRest } = useEntry(entryKey, isCurrent);
   const { parts } = useOrigin();
   if (!entry) return <div aria-busy={entry === undefined} style={{ height }} />;
@@ -136,6 +147,9 @@ export const EntryRow = memo(function EntryRow({ entryKey, agent, goesOn, isCurr
       >
         <div className="min-w-0">
           {goesOn || <Speaker entry={entry} agent={agent} />}
+          {goesOn && isFarBelow && entry.items.some(({ type }) => type === 'said') && (
+            <span className="hidden truncate pl-3.5 text-xs leading-[19px] text-muted select-none @xl:block">{entry.agent}</span>
+          )}
           {(isAnswer || part === 'origin') && (
             <span className="flex gap-1 pl-3.5 select-none">
               {isAnswer && <Badge tone="accent">answer</Badge>}

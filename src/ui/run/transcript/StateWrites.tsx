@@ -26,7 +26,7 @@ function Write({ write: { key, old, new: written, isUnchanged } }: { write: Stat
       </b>{' '}
       {old && !isUnchanged && (
         <Part>
-          <span className="font-sans select-none">was </span>
+          <span className="font-sans select-none">{hasText(old) ? 'was ' : 'held '}</span>
           <Value name={`old ${key}`} value={old} isOpen={isOpen} />
           {isOpen || <span className="font-sans select-none">, </span>}
         </Part>
