@@ -49,7 +49,7 @@ test('axe finds nothing serious on a run’s page and its dialogs', async ({ pag
   await audit('agent', ui.side.getByText('billing'));
   await ui.row(idOf('billing')).click();
   await audit('span', ui.payload);
-  for (const name of ['Hand-offs', 'Agents', 'Audit']) {
+  for (const name of ['Transcript', 'Hand-offs', 'Agents', 'Audit']) {
     await page.getByRole('tab', { name, exact: true }).first().press('Enter');
     await audit(name, page.getByRole('tabpanel', { name, exact: true }).getByText(/billing|merge/));
   }

@@ -6,7 +6,7 @@ import { timelineOf } from '../turns/timeline';
 import type { Turn } from '../turns/turns';
 import { inSlices, type Work } from '../work';
 import { groupsOf, type Causes, type Group } from './branches';
-import { entryOf, type Entry } from './entries';
+import { entryOf, type Entry, type Item } from './entries';
 import { Folding } from './folding';
 import type { Scope } from './scopes';
 import { stepsOf, type Step, type Steps } from './steps';
@@ -78,6 +78,14 @@ function contentsOf(group: Group, outerDepth: number): Placed[] {
   });
 }
 
+/** Instructions stand with the first call that the reader meets, which among branches need not be the first to start. */
+function withInstructions({ kind, span, items }: Entry, { bySpan }: MessageTable, shown: Set<MessageRow>): Item[] {
+  const first = kind === 'agent' ? bySpan.get(span)?.given[0] : undefined;
+  const isMissing = first?.role === 'system' && first.part.type === 'text' && !first.isOutput && first.span !== span;
+  const all: Item[] = isMissing ? [{ row: first, use: 'instructions' }, ...items] : items;
+  return all.filter(({ row, use }) => use !== 'instructions' || (!shown.has(row) && shown.add(row)));
+}
+
 function* write(analysis: Analysis): Work<Transcript> {
   const { run } = analysis;
   const table = yield* filledTable(analysis);
@@ -86,6 +94,7 @@ function* write(analysis: Analysis): Work<Transcript> {
   yield* folding.read(table.rows);
   const steps = yield* stepsOf(analysis, table);
   const written: MessageRow[] = [];
+  const instructed = new Set<MessageRow>();
 
   // A stack, and not recursion, since calls may nest to any depth.
   const pending: Placed[] = [[steps.root, 0]];
@@ -100,7 +109,7 @@ function* write(analysis: Analysis): Work<Transcript> {
         (most, { row, use }) => (use === 'repeat' ? most : Math.max(most, row.index + 1)),
         entries.at(-1)?.rowsBefore ?? 0,
       );
-      entries.push({ ...next, depth, lastInside, rowsBefore });
+      entries.push({ ...next, items: withInstructions(next, table, instructed), depth, lastInside, rowsBefore });
       for (const { row, isReference } of next.items) if (row.isOutput && !isReference) written.push(row);
       if (next.kind === 'tool') writtenBefore.set(next.span, written.length);
       continue;
