@@ -74,6 +74,10 @@ export function* standingsOf(analysis: Analysis): Work<Standing[]> {
     if (run.parent[span] !== NO_SPAN) below[run.parent[span]!]! |= own | below[span]!;
   }
   const nameOf = (span: IndexIntoSpans) => run.facts[span]!.tool ?? run.spans[span]!.name;
+  const recordsCalls = new Set(kinds.flatMap((kind, span) => (kind === 'model' ? (turnOf[span]?.agent ?? []) : [])));
+  // A graph's node whose model calls are recorded on other visits has called none on this one.
+  const isOnlyCode = (span: IndexIntoSpans) =>
+    run.facts[span]!.readState && !below[span] && recordsCalls.has(turnOf[span]!.agent);
   const standings: Standing[] = [];
   kinds.forEach((kind, span) => {
     const [tool, up] = [toolAbove[span]!, standings[run.parent[span]!]];
@@ -84,7 +88,8 @@ export function* standingsOf(analysis: Analysis): Work<Standing[]> {
       standings.push(below[span]! & AGENT && below[span]! & MODEL && !model && !tokens && up === undefined ? 'wrapper' : 'model');
     else if (kind === 'tool' || kind === 'retrieval')
       standings.push(tool !== NO_SPAN && nameOf(tool) === nameOf(span) ? 'inner' : 'tool');
-    else if (kind === 'agent' && turnOf[span]?.span === span) standings.push(below[span]! & MODEL ? 'wrapper' : 'agent');
+    else if (kind === 'agent' && turnOf[span]?.span === span)
+      standings.push(below[span]! & MODEL ? 'wrapper' : isOnlyCode(span) ? 'code' : 'agent');
     else if (kind === 'handoff' || (isInCall && !below[span])) standings.push('inner');
     else
       standings.push(

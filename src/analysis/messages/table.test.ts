@@ -84,6 +84,25 @@ test('the request is the user’s whichever of the agents that run side by side 
   expect(rows[0]).toBe('user: Why?');
 });
 
+test('what a graph’s node says on a visit in which it calls no model is the program’s', async () => {
+  const visit = (at, output, children = []) => {
+    const metadata = JSON.stringify({ langgraph_node: 'review', langgraph_step: at, langgraph_checkpoint_ns: `review:${at}` });
+    return span(
+      `visit ${at}`,
+      'review',
+      [at, at + 1],
+      { 'openinference.span.kind': 'CHAIN', metadata, 'output.value': output },
+      children,
+    );
+  };
+  const visits = [visit(1, 'Again.', [chat('c', [1, 2], { input: 'Good?', output: 'Again.' })]), visit(3, 'Too many rounds.')];
+  expect(await rowsIn(span('graph', 'graph', [0, 9], {}, visits))).toEqual([
+    'user: Good?',
+    'model: Again.',
+    'program: Too many rounds.',
+  ]);
+});
+
 test('a record that a later step is given is not the user’s', async () => {
   const steps = [step('first', [0, 1], '{"query":"Why?"}', 'a'), step('second', [2, 3], '{"event":"Next","n":2}', 'b')];
   expect(await rowsIn(span('root', 'flow', [0, 9], {}, steps))).toContain('program: {"event":"Next","n":2}');

@@ -104,6 +104,7 @@ export function* spokenIn({ run, turns }: Analysis, table: MessageTable): Work<S
     const lastReply = exchange.given.findLastIndex((row, at) => at < request && row.role !== 'user' && row.role !== 'system');
     const historyEnd = answeredTraces.has(traceId) || exchange.given[lastReply]?.role === 'state' ? -1 : lastReply;
     const references = isFirstCall && !table.isChatLog ? handedTo(exchange) : [];
+    const bringsRequest = exchange.given.some((row) => row.author === 'user' && !placed.has(row));
     const [history, asked]: [Item[], Item[]] = [[], []];
     exchange.given.forEach((row, at) => {
       if (kind === 'tool') return void spoken.given.push(...place(row, 'call'));
@@ -113,8 +114,7 @@ export function* spokenIn({ run, turns }: Analysis, table: MessageTable): Work<S
       const use = givenUse(row, exchange);
       const isHistory = at <= historyEnd && use !== 'instructions' && row.role !== 'state';
       for (const item of place(row, isHistory && (use === 'said' || use === 'prompt') ? 'history' : use)) {
-        const isAsked =
-          use === 'said' || ((use === 'input' || use === 'repeat') && exchange.given.some(({ author }) => author === 'user'));
+        const isAsked = use === 'said' || ((use === 'input' || use === 'repeat') && bringsRequest);
         if (isHistory || !joinsCall(item, exchange.given, at)) (isHistory ? history : isAsked ? asked : spoken.given).push(item);
         if (use === 'said') userEntries.set(row, spoken);
       }
