@@ -65,3 +65,11 @@ test.each([
     { role: 'assistant', parts: [{ type: 'tool-call', name: 'look', arguments: '{"q":1}' }] },
   ]);
 });
+
+test('a tool that returns a Command has its own message as its result, and not the conversation', async () => {
+  const messages = [
+    { role: 'user', content: 'Hi' },
+    { role: 'tool', content: 'Transferred', tool_call_id: 'c' },
+  ];
+  expect((await toolWith({ goto: ['clerk'], update: { messages } })).output).toEqual({ text: 'Transferred' });
+});

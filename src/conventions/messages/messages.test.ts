@@ -49,3 +49,15 @@ test('a reply that happens to be a JSON list stays as it was said', () => {
   const text = '[{"text":"Good","label":"positive"}]';
   expect(readPayload([{ role: 'assistant', content: text }]).messages).toMatchObject([said('assistant', text)]);
 });
+
+test.each([
+  ['a Command that resumes a graph', { graph: null, update: null, resume: 'Yes', goto: [] }],
+  ['the arguments of Google ADK’s runner', { user_id: 'u', new_message: { role: 'user', parts: [{ text: 'Yes' }] } }],
+])('the user’s words are read out of %s', (_, value) => {
+  expect(readPayload(value).messages).toMatchObject([said('user', 'Yes')]);
+});
+
+test('a result is read out of the Microsoft Agent Framework’s record of it', () => {
+  const response = '{"type": "function_result", "call_id": "c", "result": "Stormy"}';
+  expect(partsOf({ type: 'tool_call_response', id: 'c', response })).toMatchObject([{ result: 'Stormy' }]);
+});

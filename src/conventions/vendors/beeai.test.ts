@@ -1,4 +1,5 @@
 import { expect, test } from 'vitest';
+import { describedSpan, said } from '../../testing/framework-spans';
 import { analysisOf } from '../../testing/open-trace';
 import { otlp, span } from '../../testing/otlp-builder.mjs';
 
@@ -15,4 +16,9 @@ test('events typed as agents are not agents, and a tool’s three events are one
   );
   expect(turns.agents.names).toEqual(['ReActAgent']);
   expect(run.facts.filter(({ kind }) => kind === 'tool')).toMatchObject([{ tool: 'search' }]);
+});
+
+test('a run’s answer is read out of the message that Python printed', async () => {
+  const attributes = { 'beeai.version': '0.1', 'output.value': `{'role': 'assistant', 'text': "It's warm."}` };
+  expect((await describedSpan('main', attributes)).output.messages).toMatchObject([said('assistant', "It's warm.")]);
 });

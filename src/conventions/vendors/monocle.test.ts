@@ -51,3 +51,9 @@ test('entities that an export has gathered in a list still name the agent', asyn
     agent: 'lead',
   });
 });
+
+test('calls that are listed as texts in the assistant’s name are calls', async () => {
+  const input = [JSON.stringify({ assistant: ['{"tool_function":"book","tool_arguments":"{}"}'] })];
+  const { input: read } = await describedSpan('create', typed('inference'), { events: [event('data.input', { input })] });
+  expect(read.messages[0].parts).toMatchObject([{ type: 'tool-call', name: 'book', arguments: '{}' }]);
+});
