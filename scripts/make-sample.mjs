@@ -91,7 +91,7 @@ function billing() {
       'payments',
       [3950, 6100],
       'Only the processor knows whether both captures settled.',
-      '{"task": "Did both captures settle?", "captures": ["ch_71a", "ch_71b"]}',
+      '{"task": "Did both captures settle?", "order_id": 88231, "captures": ["ch_71a", "ch_71b"]}',
       'list_settlements',
       { settled: ['ch_71a', 'ch_71b'], refunded: [], card_number: '[redacted]' },
     ),
@@ -99,7 +99,7 @@ function billing() {
       'confirm',
       [6300, 8400],
       'A refund needs a card that is still valid.',
-      '{"task": "Can ch_71b go back to the original card?", "capture": "ch_71b"}',
+      '{"task": "Can ch_71b go back to the original card?", "order_id": 88231, "capture": "ch_71b"}',
       'check_refund_window',
       { open_until: '2027-06-01', card_number: '[redacted]' },
     ),
@@ -176,7 +176,7 @@ const merge = span(
   ],
 );
 
-const writerPayload = JSON.stringify({ task: 'Write the reply', decision: SAID.merge });
+const writerPayload = JSON.stringify({ task: 'Write the reply', order_id: 88231, decision: SAID.merge });
 const plan = [
   think('This has a billing side, a policy side and a delivery side, and none depends on another.'),
   { type: 'text', content: 'Ask billing, policy and shipping in parallel.' },

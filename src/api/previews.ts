@@ -2,7 +2,7 @@ import type { Analysis } from '../analysis/analyse';
 import type { Exchange, MessageRow } from '../analysis/messages/rows';
 import { messageTable, type MessageTable } from '../analysis/messages/table';
 import { timelineOf } from '../analysis/turns/timeline';
-import { stateAt } from '../analysis/transcript/steps';
+import { stateAt } from '../analysis/turns/turn-content';
 import { outline, valueOf, type OutlineLine } from '../json/outline';
 import { partText } from '../trace/content';
 import { spanKey } from '../trace/run';

@@ -5,7 +5,7 @@ import { spanLabel } from '../analysis/span-label';
 import type { Entry, EntryKind, Item, Use } from '../analysis/transcript/entries';
 import { isRestatement } from '../analysis/transcript/folding';
 import type { Paste } from '../analysis/transcript/pastes';
-import { stateAt } from '../analysis/transcript/steps';
+import { stateAt } from '../analysis/turns/turn-content';
 import type { Transcript } from '../analysis/transcript/transcript';
 import { agentAt } from '../analysis/turns/turns';
 import type { Part, StateValue } from '../trace/content';

@@ -5,6 +5,7 @@ import type { Exchange } from '../messages/rows';
 import { outputTimesOf, startsOf } from '../messages/speakers';
 import type { MessageTable } from '../messages/table';
 import { timelineOf } from '../turns/timeline';
+import { stateAt } from '../turns/turn-content';
 import type { Turn } from '../turns/turns';
 import type { Work } from '../work';
 import { entryOf, type Entry } from './entries';
@@ -35,9 +36,6 @@ export interface Steps {
   byScope: Map<Scope, Step[]>;
   around: readonly Scope[];
 }
-
-export const stateAt = ({ run }: Analysis, span: IndexIntoSpans) =>
-  run.facts[span]!.plumbing ? undefined : run.facts[span]!.readState?.(run.spans[span]!, run.spans[run.parent[span]!]);
 
 /** Turns what was said, the hand-offs, the changes of state and the failures into steps, each in its scope. */
 export function* stepsOf(analysis: Analysis, table: MessageTable): Work<Steps> {

@@ -81,6 +81,21 @@ test('triggers that name their source keep parallel branches apart', async () =>
   expect(edgesOf(await runOf(otlp(graph(nodes)))).toSorted()).toEqual(['a1>a2', 'b1>b2']);
 });
 
+test.each([
+  ['settle which branch a node is on', 'The ledger is in order.', ['a1>a2', 'b1>b2']],
+  ['that leave a result out settle nothing', 'Check something else.', ['a1>a2', 'a1>b2', 'b1>a2', 'b1>b2']],
+])('prompts %s', async (_, reviewed, edges) => {
+  const saying = (name, step, input, output) =>
+    node(name, name, step, [step * 10, step * 10 + 5], [chat(`${name} call`, [step * 10, step * 10 + 4], { input, output })]);
+  const nodes = [
+    saying('a1', 1, 'Check the ledger.', 'The ledger is in order.'),
+    saying('b1', 1, 'Check the permit.', 'The permit runs until 2031.'),
+    saying('a2', 2, `Review: ${reviewed}`, 'Fine.'),
+    saying('b2', 2, 'Review: The permit runs until 2031.', 'Fine.'),
+  ];
+  expect(edgesOf(await runOf(otlp(graph(nodes)))).toSorted()).toEqual(edges);
+});
+
 test('a node that never calls a model is no agent, and an agent’s visit without a call is a turn', async () => {
   const nodes = [
     thinker('w', 'rédacteur', 1),

@@ -3,6 +3,7 @@ import { UNNAMED_AGENT } from '../../trace/facts';
 import type { DescribedTree } from '../../trace/run';
 import { childrenOf, NO_SPAN, type IndexIntoSpans } from '../../trace/tree';
 import type { Convention } from '../convention';
+import { branchPairs, type Visit } from './langgraph-branches';
 import { METADATA_KEYS, nodeName, nodeRunBy, provider, stepOf, threadId, triggerSources } from './langgraph-metadata';
 import { nodeState } from './langgraph-state';
 
@@ -11,12 +12,6 @@ const PLUMBING = /^(?:[pP]rompt|should_continue|tools_condition)(?:\.task)?$/;
 const HELPER_NODE = /^(?:tools?|(?:pre|post)_model_hook|generate_structured_response)$|\.(?:before|after)_(?:model|agent)$/;
 const MODEL_NODE = /^(?:agent|model|model_request|call_?model|llm|llm_call|call_?llm|chatbot|assistant)$/i;
 const UNNAMED_GRAPH = /^(?:LangGraph|CompiledStateGraph|Missing parent)$/;
-
-/** One run of a graph's node. */
-interface Visit {
-  span: IndexIntoSpans;
-  name: string;
-}
 
 interface NodeRun extends Visit {
   /** It calls a model, and not by way of a tool. */
@@ -79,7 +74,8 @@ function allRuns(tree: DescribedTree, graph: IndexIntoSpans, agents: Visit[]): V
 }
 
 /** Each step of a graph runs after the one before it; the nodes of one step run side by side. */
-function linkSteps({ spans, facts }: DescribedTree, turns: Visit[]): void {
+function linkSteps(tree: DescribedTree, turns: Visit[]): void {
+  const { spans, facts } = tree;
   const steps = groupBy(turns, ({ span }) => stepOf(spans[span]!.attributes));
   const latest = new Map<string, Visit[]>();
   let previous: Visit[] = [];
@@ -88,8 +84,10 @@ function linkSteps({ spans, facts }: DescribedTree, turns: Visit[]): void {
     const counted = (earlier: Visit[]) =>
       current.length > 1 ? [...new Map(earlier.map((run) => [run.name, run])).values()] : earlier;
     const byDefault = counted(previous);
-    for (const { span } of current) {
-      const named = triggerSources(spans[span]!.attributes).flatMap((source) => latest.get(source) ?? []);
+    const pairs = branchPairs(tree, byDefault, counted(current));
+    for (const { span, name } of current) {
+      const triggers = triggerSources(spans[span]!.attributes).filter((source) => latest.has(source));
+      const named = (triggers.length > 0 ? triggers : (pairs.get(name) ?? [])).flatMap((source) => latest.get(source)!);
       const earlier = named.length > 0 ? counted(named) : byDefault;
       if (earlier.length > 0) facts[span]!.follows ??= earlier.map((run) => run.span);
     }
