@@ -17,6 +17,9 @@ const LENGTHS = [20, 12, 7];
 /** On the line, else just beside it, else further out. */
 const SHIFTS = [0, -12, 12, -24, 24];
 
+/** Above a node, below it, beside it, else further out, past its neighbours' names. */
+const LEVELS = [-1, 1, 0, -1.6, 1.6, -2.2, 2.2];
+
 function boxAround({ x, y }: Point, text: string): Box {
   const width = textWidth(text) + 6;
   return { x: x - width / 2, y: y - HEIGHT / 2, width, height: HEIGHT };
@@ -34,7 +37,7 @@ export function tagPlacer({ nodes, edges }: Layout) {
   return {
     atNode({ x, y, radius, box }: Layout['nodes'][number], text: string): Tag | undefined {
       const [across, up] = [radius + RING + GAP + boxAround({ x, y }, text).width / 2, radius + RING + GAP + HEIGHT / 2];
-      const offsets = [0, -1, 1].flatMap((side) => [-1, 1, 0].map((level) => ({ x: x + side * across, y: y + level * up })));
+      const offsets = [0, -1, 1].flatMap((side) => LEVELS.map((level) => ({ x: x + side * across, y: y + level * up })));
       const tags = offsets.map((centre) => ({ text, box: boxAround(centre, text) }));
       const crossings = (tag: Tag) => edges.filter(({ places }) => places.some((place) => inBox(place, tag.box, 8))).length;
       const tag = take(tags.toSorted((a, b) => crossings(a) - crossings(b)));

@@ -1,6 +1,4 @@
 import { append } from '../../json/collections';
-import { parseLiteral } from '../../json/embedded';
-
 import { messageText, type Content, type Message, type Part, type Payload, type ToolDefinition } from '../../trace/content';
 import { nameKey } from '../../trace/ids';
 import { NO_SPAN, type IndexIntoSpans } from '../../trace/tree';
@@ -8,13 +6,11 @@ import type { Analysis } from '../analyse';
 import { askedIn } from '../task';
 import { timelineOf } from '../turns/timeline';
 import type { Work } from '../work';
-import { authorOf, isFirstHand } from './authors';
+import { Authors, isExecutionReport, isFirstHand } from './authors';
 import { isSameCall, isSamePart, Repeats } from './identity';
 import { textOfPart, type Author, type Exchange, type MessageRow } from './rows';
 import { momentsOf, standingsOf, type Standing } from './speakers';
 
-/** In a group chat, code is run by a participant, whose message is the program's report. */
-const EXECUTION_REPORT = /^\s*exit[ _]?code\W{0,3}\d/i;
 /** How many of an agent's calls of tools may wait for their spans. */
 const OPEN_REQUESTS = 64;
 /** So many messages in one reply, each this short, are no alternatives. */
@@ -52,14 +48,14 @@ export class TableWriter {
   private readonly isGiven: Uint8Array;
   private readonly lastCalls = new Map<number | string | undefined, Exchange>();
   private readonly openRequests = new Map<number | undefined, MessageRow[]>();
-  /** By trace: the first span that was given the user's words. */
-  private readonly askers = new Map<string, IndexIntoSpans>();
+  private readonly authors: Authors;
   private readonly outputs = new Map<IndexIntoSpans, Payload | undefined>();
 
   constructor(private readonly analysis: Analysis) {
     const { spans, parent } = analysis.run;
     this.isGiven = new Uint8Array(spans.length);
     this.table.isChatLog = spans.every(({ start }, span) => Number.isNaN(start) && parent[span] === NO_SPAN);
+    this.authors = new Authors(analysis, this.table);
   }
 
   *write(): Work<void> {
@@ -165,42 +161,9 @@ export class TableWriter {
       const row = (rows[place] = this.repeats.find(part, rank, SAME_TURN));
       if (row) this.heldBy[row.index] = span;
     }
-    const holdsUser = rows.some((row) => row?.author === 'user');
-    const setting = { isOutermost, holdsUser, isFirstHand: isEntry || isFirstHand(this.analysis, span) };
-    return parts.map(({ part, at }, place) => {
-      if (rows[place]) return rows[place];
-      const author = authorOf(this.analysis, messages, at, setting);
-      return this.add(
-        part,
-        messages[at]!,
-        author === 'user' && (this.wrapsGoal(span, part) || this.isLaterRecord(span, part)) ? 'program' : author,
-        span,
-        false,
-      );
-    });
-  }
-
-  /** Once a trace has its request, a record that one of its steps is given comes from the step before. */
-  private isLaterRecord(span: IndexIntoSpans, part: Part): boolean {
-    const { traceId } = this.analysis.run.spans[span]!;
-    const asker = this.askers.get(traceId) ?? span;
-    this.askers.set(traceId, asker);
-    return (
-      asker !== span &&
-      !this.table.isChatLog &&
-      this.analysis.turns.kinds[span] !== 'model' &&
-      parseLiteral(textOfPart(part)) !== undefined
-    );
-  }
-
-  /** A message that holds the request and more is a template around it. */
-  private wrapsGoal(span: IndexIntoSpans, part: Part): boolean {
-    const goal = this.rows[0];
-    return (
-      goal?.author === 'user' &&
-      this.analysis.turns.kinds[span] === 'model' &&
-      goal.text.length > 20 &&
-      textOfPart(part).includes(goal.text)
+    const setting = { span, messages, isOutermost, isEntry, holdsUser: rows.some((row) => row?.author === 'user') };
+    return parts.map(
+      ({ part, at }, place) => rows[place] ?? this.add(part, messages[at]!, this.authors.of(setting, at, part), span, false),
     );
   }
 
@@ -282,7 +245,7 @@ export class TableWriter {
     const turn = turns.turnOf[span];
     for (const message of joinedChunks(messagesOf(output, 'assistant'))) {
       for (const part of message.parts.filter((one) => !isEmpty(one))) {
-        const isReport = this.table.isChatLog && part.type === 'text' && EXECUTION_REPORT.test(part.text);
+        const isReport = this.table.isChatLog && part.type === 'text' && isExecutionReport(part.text);
         wrote.push(this.add(part, message, isReport || part.type === 'tool-result' ? 'tool' : 'model', span, true));
         if (part.type === 'tool-call') append(this.openRequests, turn?.agent, wrote.at(-1)!);
       }

@@ -130,6 +130,25 @@ describe('the source of a text', () => {
     ]);
   });
 
+  test('is not the user for what a loop feeds back in the user’s role', async () => {
+    const history = [
+      ['user', 'Find the cost.'],
+      ['assistant', 'Action: search'],
+      ['user', 'Observation: 4210'],
+    ];
+    const roots = agent(
+      'a',
+      'a',
+      [0, 40],
+      [
+        chat('first', [1, 9], { input: 'Find the cost.', output: 'Action: search' }),
+        chat('second', [10, 19], { input: history, output: 'Next.' }),
+        chat('third', [20, 29], { input: 'The page shows a fee of 7731.', output: '4210 and 7731.' }),
+      ],
+    );
+    expect([(await traced(roots, '4210', 'second')).source, (await traced(roots, '7731')).source]).toEqual(['tool', 'program']);
+  });
+
   test('in a list of chat messages is any message before the call', async () => {
     const log = [
       ['user', 'I am mia_li_3668.'],

@@ -121,6 +121,7 @@ export function stepBack(holders: Holders, holder: Holder): StepBack {
   // In a prompt, the user's role is also how frameworks pass on results and history.
   if (row.author === 'user' && exchange?.kind !== 'model') return { source: 'user' };
   const copied = pasted(holders, holder);
-  if (copied && (row.author !== 'user' || (copied.from && !copied.isInferred))) return copied;
+  // The user may say what an earlier message says, but not what only code had seen.
+  if (copied?.from && (row.author !== 'user' || !copied.isInferred || copied.from[0]!.isStored)) return copied;
   return row.author === 'model' ? { source: 'unknown', gap: 'history' } : { source: row.author };
 }
