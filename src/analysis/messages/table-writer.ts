@@ -236,7 +236,7 @@ export class TableWriter {
       result,
       isError: error ? true : undefined,
     };
-    exchange.wrote.push(this.add(part, { role: 'tool' }, 'tool', span, true));
+    exchange.wrote = [this.add(part, { role: 'tool' }, 'tool', span, true)];
   }
 
   private addReply(exchange: Exchange, output: Payload | undefined): void {

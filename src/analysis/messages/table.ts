@@ -15,16 +15,18 @@ export interface MessageTable {
   isChatLog: boolean;
 }
 
-const progressOf = perAnalysis((analysis) => {
+const progressOf = perAnalysis((analysis): { table: MessageTable; work?: Work<void> } => {
   const writer = new TableWriter(analysis);
   return { table: writer.table, work: writer.write() };
 });
 
 /** The table, filled in steps. Several readers may wait for it at once, and each moves the same work on. */
 export function* filledTable(analysis: Analysis): Work<MessageTable> {
-  const { table, work } = progressOf(analysis);
-  while (!work.next().done) yield;
-  return table;
+  const progress = progressOf(analysis);
+  while (progress.work && !progress.work.next().done) yield;
+  // Even a finished generator holds on to the writer, with all its indexes.
+  progress.work = undefined;
+  return progress.table;
 }
 
 /** Reads all of a run's payloads, so it comes after the first paint. It works in slices that leave the thread free. */
@@ -32,9 +34,9 @@ export const messageTable = perAnalysis((analysis) => inSlices(filledTable(analy
 
 /** The table at once, for code that runs only after `messageTable` or `filledTable` has been waited for. */
 export function tableOf(analysis: Analysis): MessageTable {
-  const { table, work } = progressOf(analysis);
-  while (!work.next().done);
-  return table;
+  const progress = progressOf(analysis);
+  if (progress.work) for (const work = filledTable(analysis); !work.next().done;);
+  return progress.table;
 }
 
 /** All that a model call could read: its recorded prompt, what the provider kept of earlier calls, or in a chat log all that came before. */

@@ -17,6 +17,9 @@ export interface Paste {
 
 /** A copy is found by this many letters and digits at the start of a line, a sentence or a string of its source. */
 const ANCHOR = 10;
+/** Where the string goes on for so many, they all count, since common words begin many sentences. */
+const LONG_ANCHOR = 24;
+const GOES_ON = /(?:(?:[^a-z\d"\\\x80-\uffff]|\\[^"]){0,3}[a-z\d\x80-\uffff]){24}/iy;
 /** These bound the work: anchors per row, sources tried per place, and how far a string's opening quote or a word's end lies. */
 const [MOST_ANCHORS, TRIED, REACH] = [64, 6, 80];
 /** A shorter stretch is alike by chance, or is quicker read than unfolded. Within a line, it must be longer. */
@@ -32,9 +35,9 @@ const BETWEEN_VALUES = /[\s"{}[\]]/;
 const WEIGHTS = { whole: 1, field: 0.95, part: 0.6 };
 
 /** Spacing, punctuation and escapes are left out, since a copy may spell them otherwise. */
-function hashAt(text: string, at: number): number {
+function hashAt(text: string, at: number, length: number): number {
   let hash = 0;
-  for (let next = at, count = 0; count < ANCHOR && next < Math.min(text.length, at + REACH); next++) {
+  for (let next = at, count = 0; count < length && next < Math.min(text.length, at + REACH); next++) {
     const code = text.charCodeAt(next);
     if (code === 0x5c) next++;
     else if (code > 0x7f || (code >= 0x30 && code <= 0x39) || ((code | 0x20) >= 0x61 && (code | 0x20) <= 0x7a)) {
@@ -96,10 +99,22 @@ function pasteAt(copy: string, at: number, source: MessageRow, sourceAt: number,
   return to - from >= LEAST_PART ? { from, to, source, extent: 'part' } : undefined;
 }
 
+interface Anchor {
+  row: MessageRow;
+  /** The row's, kept here because a search would otherwise visit each row. */
+  index: number;
+  at: number;
+}
+
+function latestAndFirst(anchors: Anchor[] = [], limit: number): Anchor[] {
+  const end = firstPassing(anchors, ({ index }) => index >= limit);
+  return [...anchors.slice(Math.max(0, end - TRIED), end).reverse(), ...anchors.slice(0, end > TRIED ? 1 : 0)];
+}
+
 /** Finds the earlier messages that code has pasted into a text. The work is linear in that text. */
 export class Pastes {
   /** In the order of the rows. */
-  private readonly anchors = new Map<number, { row: MessageRow; at: number }[]>();
+  private readonly anchors = new Map<number, Anchor[]>();
 
   /** `isSource` picks the rows that can be found. */
   *add(rows: readonly MessageRow[], isSource: (row: MessageRow) => boolean): Work<void> {
@@ -110,7 +125,11 @@ export class Pastes {
       for (const { index, 0: lead } of row.text.matchAll(ANCHORS)) {
         const at = index + lead.length;
         if (at + ANCHOR > row.text.length || count++ === MOST_ANCHORS) break;
-        append(this.anchors, hashAt(row.text, at), { row, at });
+        const isLong = matchAt(GOES_ON, row.text, at) !== null;
+        // A short message or string is found from its start, if it is long enough to be folded at all.
+        const isStart = count === 1 || (lead.includes('"') && !row.text.slice(at, at + LEAST_WHOLE - lead.length).includes('"'));
+        if (isLong || isStart)
+          append(this.anchors, hashAt(row.text, at, isLong ? LONG_ANCHOR : ANCHOR), { row, at, index: row.index });
       }
     }
   }
@@ -121,15 +140,14 @@ export class Pastes {
     const words = new RegExp(WORD_STARTS);
     const score = ({ from, to, source, extent }: Paste) => (to - from) * WEIGHTS[extent] + worth(source) * ANCHOR;
     for (let word; (word = words.exec(text));) {
-      const anchors = word[0][0] === '\\' ? undefined : this.anchors.get(hashAt(text, word.index));
-      if (!anchors) continue;
-      const end = firstPassing(anchors, ({ row }) => row.index >= limit);
-      const latestAndFirst = [
-        ...anchors.slice(Math.max(0, end - TRIED), end).reverse(),
-        ...anchors.slice(0, end > TRIED ? 1 : 0),
+      if (word[0][0] === '\\') continue;
+      const [long, short] = [
+        this.anchors.get(hashAt(text, word.index, LONG_ANCHOR)),
+        this.anchors.get(hashAt(text, word.index, ANCHOR)),
       ];
+      if (!long && !short) continue;
       let best: Paste | undefined;
-      for (const { row, at } of latestAndFirst) {
+      for (const { row, at } of [...latestAndFirst(long, limit), ...latestAndFirst(short, limit)]) {
         const paste = worth(row) > 0 ? pasteAt(text, word.index, row, at, pastes.at(-1)?.to ?? 0) : undefined;
         if (paste && (!best || score(paste) > score(best))) best = paste;
       }

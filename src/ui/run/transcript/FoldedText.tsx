@@ -8,9 +8,13 @@ import { marksWithin, useFindMarks, type Mark } from '../../kit/marks';
 import { TraceText } from '../../kit/TraceText';
 import { EntryContext, isSought, useFold } from './Fold';
 
-/** A copy of a message that is shown elsewhere. */
+/** A copy of a message that is shown elsewhere. A search opens it. Of a traced text it shows only that it holds it. */
 function Chip({ name, copy, text, marks }: { name: string; copy: Copy; text: string; marks: Mark[] }) {
-  const [isOpen, toggle] = useFold(`${name} ${copy.from}`, marks.some(isSought));
+  const [isOpen, toggle] = useFold(
+    `${name} ${copy.from}`,
+    marks.some(({ tone }) => tone === 'match'),
+  );
+  const traced = isOpen ? undefined : marks.find(isSought);
   return (
     <>
       <button
@@ -20,6 +24,11 @@ function Chip({ name, copy, text, marks }: { name: string; copy: Copy; text: str
         onClick={toggle}
       >
         {copyLabel(copy)}
+        {traced && (
+          <mark data-tone={traced.tone} className="ml-1">
+            {excerpt(text.slice(traced.from, traced.to), 24)}
+          </mark>
+        )}
       </button>
       {isOpen && (
         <span className="ml-0.5 rounded-sm bg-chip/60 box-decoration-clone">
