@@ -19,6 +19,7 @@ export interface Paste {
 const ANCHOR = 10;
 /** Where the string goes on for so many, they all count, since common words begin many sentences. */
 const LONG_ANCHOR = 24;
+const FIRST_ANCHORS = 3;
 const GOES_ON = /(?:(?:[^a-z\d"\\\x80-\uffff]|\\[^"]){0,3}[a-z\d\x80-\uffff]){24}/iy;
 /** These bound the work: anchors per row, sources tried per place, and how far a string's opening quote or a word's end lies. */
 const [MOST_ANCHORS, TRIED, REACH] = [64, 6, 80];
@@ -126,8 +127,9 @@ export class Pastes {
         const at = index + lead.length;
         if (at + ANCHOR > row.text.length || count++ === MOST_ANCHORS) break;
         const isLong = matchAt(GOES_ON, row.text, at) !== null;
-        // A short message or string is found from its start, if it is long enough to be folded at all.
-        const isStart = count === 1 || (lead.includes('"') && !row.text.slice(at, at + LEAST_WHOLE - lead.length).includes('"'));
+        // A short message is found from its first lines, and a short string from its start, if it is long enough to be folded at all.
+        const isStart =
+          count <= FIRST_ANCHORS || (lead.includes('"') && !row.text.slice(at, at + LEAST_WHOLE - lead.length).includes('"'));
         if (isLong || isStart)
           append(this.anchors, hashAt(row.text, at, isLong ? LONG_ANCHOR : ANCHOR), { row, at, index: row.index });
       }

@@ -1,8 +1,7 @@
 import type { Analysis } from '../../analysis/analyse';
 import { timelineOf } from '../../analysis/turns/timeline';
-import { answerIn, type Quote } from '../../analysis/turns/turn-text';
+import type { Quote } from '../../analysis/turns/turn-text';
 import { finderOf } from '../../analysis/values/finder';
-import { payloadText } from '../../trace/content';
 import type { IndexIntoSpans } from '../../trace/tree';
 import type { ChatMessage, Output, ToolCall } from '../chat';
 import { chatMessages } from '../chat-messages';
@@ -86,20 +85,4 @@ export function planSubstitution(analysis: Analysis, span: IndexIntoSpans, value
   return plan.unreadable > 0
     ? 'No later prompt is seen to hold its output, and some later model calls have no recorded input.'
     : 'No later model call has its output in the prompt, so correcting it would change none.';
-}
-
-const ANSWERS_TRIED = 20;
-
-/** The model call that wrote the run's answer: the last whose words the task returned, else the last with an output. */
-export function finalAnswer(analysis: Analysis): Quote | undefined {
-  const { run, task } = analysis;
-  const timeline = timelineOf(analysis);
-  const returned = payloadText(run.content(task.span).output);
-  const answers = modelCallsOf(analysis)
-    .slice(-ANSWERS_TRIED)
-    .sort((a, b) => timeline.end(a) - timeline.end(b) || 0)
-    .map((span) => ({ span, text: answerIn(run.content(span).output) }))
-    .filter(({ text }) => text);
-  const isReturned = ({ text }: Quote) => returned.includes(text) || returned.includes(JSON.stringify(text).slice(1, -1));
-  return answers.findLast(isReturned) ?? answers.at(-1);
 }

@@ -1,4 +1,5 @@
 import type { Analysis } from '../../analysis/analyse';
+import { answerOf } from '../../analysis/answer';
 import { timelineOf } from '../../analysis/turns/timeline';
 import { agentName } from '../../analysis/turns/turn-text';
 import type { Failure } from '../../trace/input-error';
@@ -10,7 +11,7 @@ import { callsInTurn } from '../model-calls';
 import { callText, canonical, outputOf, outputText } from '../output';
 import type { RecordedCall } from '../recorded-call';
 import { compared, prepare, type Changes, type Replayed } from '../replay';
-import { finalAnswer, type SubstitutionPlan } from './plan';
+import type { SubstitutionPlan } from './plan';
 import { isHandoffTool, recordedResult } from './recorded-tools';
 import { changedFields, Replacements, textFields } from './replacements';
 
@@ -190,7 +191,8 @@ export async function substitute(
     }
   }
   const { steps, outputs } = rerun;
-  const span = finalAnswer(analysis)?.span;
+  const answer = answerOf(analysis);
+  const span = typeof answer !== 'string' && analysis.turns.kinds[answer.span] === 'model' ? answer.span : undefined;
   if (span === undefined) return { steps };
   const [recorded, fresh] = [outputOf(analysis.run.content(span).output)!, outputs.get(span)];
   return { steps, answer: { span, before: outputText(recorded), after: fresh && outputText(fresh) } };
