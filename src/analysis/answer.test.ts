@@ -41,6 +41,7 @@ test.each([
     'a guardrail’s verdict',
     span('guard', 'check', [10, 20], { 'gen_ai.operation.name': 'guardrail_check' }, [turn('screen', 10, '{"safe": true}')]),
   ],
+  ['a grader’s verdict', turn('grader', 10, '{"verdict":"pass","score":9}')],
   ['a sign-off', turn('admin', 10, 'TERMINATE')],
   ['a call that ends a loop', turn('critic', 10, calling('exit_loop', {}), [tool('exit', 'exit_loop', [15, 16])])],
 ])('with no recorded result, the last reply before %s is the answer', async (_, last) => {

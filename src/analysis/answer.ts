@@ -1,6 +1,6 @@
 import { objectIn, parseLiteral } from '../json/embedded';
 import { isObject, isText, plainText, type JsonObject } from '../json/value';
-import { payloadText, type Part, type Payload } from '../trace/content';
+import { isDump, payloadText, type Part, type Payload } from '../trace/content';
 import type { Evidence } from '../trace/facts';
 import { isPlaceholder } from '../trace/span';
 import { childrenOf, NO_SPAN, type IndexIntoSpans } from '../trace/tree';
@@ -81,7 +81,11 @@ function recordedResult(analysis: Analysis): Result | undefined {
     depth++
   ) {
     const { output } = run.content(span);
-    const isResult = output && !run.facts[span]!.plumbing && !/^(?:null|None|\{\}|\[\])$/.test(output.text ?? '');
+    const isResult =
+      output &&
+      !isDump(output) &&
+      (span === task.span || !run.facts[span]!.plumbing) &&
+      !/^(?:null|None|\{\}|\[\])$/.test(output.text ?? '');
     if (isResult && !result) result = { span, output, writer: span };
     else if (isResult && result && payloadText(output) === payloadText(result.output)) result.writer = span;
     if (turns.kinds[span] === 'agent' && timeline.modelCalls(turns.turnOf[span]).length > 0) break;
@@ -130,9 +134,20 @@ function recordedAnswer(analysis: Analysis, calls: Call[], isOver: boolean): Ans
   return { text, span: writer?.span ?? result.writer, evidence: 'recorded' };
 }
 
+/** A record of nothing but a judgement of what came before. */
+function isVerdict(reply: string): boolean {
+  const keys = Object.keys(objectIn(reply) ?? {}).map(spaced);
+  return (
+    keys.some((key) => VERDICT_FIELD.test(key)) &&
+    keys.every((key) => VERDICT_FIELD.test(key) || /^(?:verdict|pass|reason)/.test(key))
+  );
+}
+
 /** The last reply, or what was given to a tool that is there to take the answer. */
 function lastWords({ turns }: Analysis, calls: Call[]): Quote | undefined {
-  const [last, ...earlier] = calls.filter(({ parts }) => !SIGN_OFF.test(spokenText(parts)));
+  const [last, ...earlier] = calls.filter(
+    ({ parts }, at) => !SIGN_OFF.test(spokenText(parts)) && !(calls[at + 1] && isVerdict(spokenText(parts))),
+  );
   if (!last) return undefined;
   const final = callsIn(last).find(({ name }) => ANSWER_TOOL.test(spaced(name)));
   if (final) {

@@ -68,7 +68,7 @@ export const originReport = ({
   text,
   source,
   ...placeOf(steps[0]!),
-  summary: `“${text}” ${sourceOf(source, steps[0]!)}.`,
+  summary: `“${text}” ${sourceOf({ source, steps, omitted })}.`,
   reason: gap ?? REASONS[source] ?? null,
   path: steps.map(stepReport),
   omittedSteps: omitted,

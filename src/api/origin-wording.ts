@@ -1,10 +1,11 @@
 // How the page and the command say where a text came from.
-import type { OriginDetail, OriginStep } from './origin';
+import type { OriginDetail, OriginPath, OriginStep } from './origin';
 
 type Source = OriginDetail['source'];
 
 /** Who took a step. What the user said is recorded on the first span that got it, whose agent did not say it. */
-export const actorOf = ({ act, agent, span }: OriginStep): string => (act === 'said' ? 'The user' : (agent ?? span.label));
+export const actorOf = ({ act, agent, span }: OriginStep): string =>
+  act === 'said' ? 'The user' : act === 'stored' || act === 'kept' ? span.label : (agent ?? span.label);
 
 /** What a step did with the text, after its actor's name. */
 export function deedOf({ act, by, agent, span }: OriginStep, isFirst: boolean): string {
@@ -22,16 +23,18 @@ export function deedOf({ act, by, agent, span }: OriginStep, isFirst: boolean): 
   }[act];
 }
 
-/** The rest of a sentence that begins with the traced text. */
-export function sourceOf(source: Source, step: OriginStep): string {
+/** The rest of a sentence that begins with the traced text. A path with an inferred step is no proof. */
+export function sourceOf({ source, steps }: OriginPath): string {
+  const step = steps[0]!;
+  const probably = steps.some(({ isInferred }) => isInferred) ? 'probably ' : '';
   const { act, by, agent, span } = step;
   const actor = actorOf(step);
   const place = act === 'instructions' ? 'the instructions of' : act === 'tools' ? 'a tool definition of' : undefined;
   return {
-    user: 'came from the user',
-    tool: `came from the tool ${by ?? span.label}${agent ? `, called by ${agent}` : ''}`,
-    model: `was first written by ${actor}`,
-    program: place ? `came from ${place} ${actor}` : `came from the program, and first appears at ${actor}`,
+    user: `${probably}came from the user`,
+    tool: `${probably}came from the tool ${by ?? span.label}${agent ? `, called by ${agent}` : ''}`,
+    model: `was ${probably}first written by ${actor}`,
+    program: place ? `${probably}came from ${place} ${actor}` : `${probably}came from the program, and first appears at ${actor}`,
     unknown: `first appears at ${actor}, but its source is unknown`,
   }[source];
 }

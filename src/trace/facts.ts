@@ -90,6 +90,8 @@ export class Facts {
   borrow: (() => Pick<Content, 'input' | 'output'>) | undefined = undefined;
   /** Reads what the span wrote to a graph's state. It gives nothing for a span that is no step of the graph. */
   readState: ((span: Span, parent: Span | undefined) => StateChange | undefined) | undefined = undefined;
+  /** It is no model call, yet its content defines tools: all of an agent's, or the one that it runs. */
+  definesTools: boolean | undefined = undefined;
   /** Framework machinery that the reader can hide. */
   plumbing: boolean | undefined = undefined;
   /** What the emitter calls the whole run, where the span's own name says less. */

@@ -61,7 +61,7 @@ export class Authors {
     if (role === 'assistant' || role === 'tool') return role === 'tool' ? 'tool' : 'model';
     if (role === 'system' || isRestated) return 'program';
     if (name !== undefined && name !== 'user' && this.analysis.turns.agents.find(name) !== NO_AGENT) return 'model';
-    if (at > 0 && OBSERVATION.test(textOfPart(part))) return 'tool';
+    if ((at > 0 || this.table.isChatLog) && OBSERVATION.test(textOfPart(part))) return 'tool';
     return name === 'user' || this.table.isChatLog || this.isUsers(setting, at, textOfPart(part)) ? 'user' : 'program';
   }
 

@@ -2,6 +2,7 @@ import { append } from '../../json/collections';
 import { parseLiteral } from '../../json/embedded';
 import { asObject, parseJson, plainText, stringify } from '../../json/value';
 import type { Part } from '../../trace/content';
+import { nameKey } from '../../trace/ids';
 import { textOfPart, type MessageRow } from './rows';
 
 /** The engine hashes all of a shorter text, and nothing but the length of a very long one. */
@@ -51,7 +52,7 @@ function onlyValue(text: string, key?: string): string | undefined {
 
 /** Whether a tool ran as it was asked to. LangChain's tracers record its arguments under `input`, or a lone one without its name. */
 export function isSameCall(asked: Part, ran: Part): boolean {
-  if (asked.type !== 'tool-call' || ran.type !== 'tool-call' || asked.name !== ran.name) return false;
+  if (asked.type !== 'tool-call' || ran.type !== 'tool-call' || nameKey(asked.name) !== nameKey(ran.name)) return false;
   const spellings = (text: string, key?: string) => [text, onlyValue(text, key) ?? text];
   const isSame = (a: string, b: string) => isSamePart({ type: 'text', text: a }, { type: 'text', text: b });
   return (

@@ -1,10 +1,19 @@
-import { append } from '../../json/collections';
-import { messageText, type Content, type Message, type Part, type Payload, type ToolDefinition } from '../../trace/content';
+import { append, memoized } from '../../json/collections';
+import {
+  isDump,
+  messageText,
+  type Content,
+  type Message,
+  type Part,
+  type Payload,
+  type ToolDefinition,
+} from '../../trace/content';
 import { nameKey } from '../../trace/ids';
 import { NO_SPAN, type IndexIntoSpans } from '../../trace/tree';
 import type { Analysis } from '../analyse';
 import { askedIn } from '../task';
 import { timelineOf } from '../turns/timeline';
+import type { Turn } from '../turns/turns';
 import type { Work } from '../work';
 import { Authors, isExecutionReport, isFirstHand } from './authors';
 import { isSameCall, isSamePart, Repeats } from './identity';
@@ -30,6 +39,12 @@ function joinedChunks(messages: Message[]): Message[] {
   if (messages.length < CHUNKS || !messages.every(isChunk)) return messages;
   return [{ role: 'assistant', parts: [{ type: 'text', text: messages.map(messageText).join('') }] }];
 }
+
+const withoutDumps = (content: Content): Content => ({
+  ...content,
+  input: isDump(content.input) ? undefined : content.input,
+  output: isDump(content.output) ? undefined : content.output,
+});
 
 const toolsText = (tools: ToolDefinition[]) =>
   tools.map(({ name, description = '', parameters = '' }) => `${name}: ${description} ${parameters}`.trim()).join('\n');
@@ -119,18 +134,19 @@ export class TableWriter {
     const asksGoal = span === task.goal?.span;
     this.isGiven[span] = isOutermost ? 0 : 1;
     if (standing === 'inner') return;
-    const isEntry = asksGoal || (isOutermost && !run.facts[span]!.plumbing && isFirstHand(this.analysis, span));
+    const isEntry =
+      asksGoal || (isOutermost && (span === task.span || !run.facts[span]!.plumbing) && isFirstHand(this.analysis, span));
     const turn = turns.turnOf[span];
     const [firstCall] = standing === 'wrapper' && turn?.span === span ? timelineOf(this.analysis).modelCalls(turn) : [];
     const lacksPrompts = firstCall !== undefined && !run.content(firstCall).input;
     if (standing === 'wrapper' && !isEntry && !lacksPrompts) return;
 
-    const content = run.content(span);
+    const content = standing === 'wrapper' || standing === 'code' ? withoutDumps(run.content(span)) : run.content(span);
     if (standing !== 'wrapper') this.outputs.set(span, content.output);
     if (standing === 'tool') return this.addToolCall(span, content);
     if (standing === 'code' && !isEntry) return void (content.output && this.begin(span, 'code', content, []));
     if (content.input && standing !== 'model') this.isGiven[span] = 1;
-    const given = this.rowsOf(span, messagesOf(content.input, 'user'), isOutermost || asksGoal, isEntry);
+    const given = this.rowsOf(span, messagesOf(content.input, 'user'), isOutermost, isEntry);
     const goal = this.rows[0];
     if (asksGoal && goal?.span === span && !given.includes(goal)) given.unshift(goal);
     if (standing === 'model') this.addModelCall(this.begin(span, 'model', content, given), content);
@@ -174,10 +190,21 @@ export class TableWriter {
     return isResent ? [...earlier] : [];
   }
 
-  private addModelCall(exchange: Exchange, { tools, settings }: Content): void {
+  /** Some frameworks define the tools on the turn, or each on the spans that run it. */
+  private readonly toolsOf = memoized(({ spans }: Turn): ToolDefinition[] => {
+    const { facts, content } = this.analysis.run;
+    const definers = new Map(spans.filter((span) => facts[span]!.definesTools).map((span) => [facts[span]!.tool, span]));
+    return definers.has(undefined)
+      ? (content(definers.get(undefined)!).tools ?? [])
+      : [...definers.values()].flatMap((span) => content(span).tools ?? []);
+  });
+
+  private addModelCall(exchange: Exchange, { tools: own, settings }: Content): void {
     const { span, given } = exchange;
     const { run, turns } = this.analysis;
     const agent = turns.turnOf[span]?.agent;
+    const turn = turns.turnOf[span];
+    const tools = own ?? (turn && this.toolsOf(turn));
     if (tools?.length) {
       const part: Part = { type: 'text', text: toolsText(tools) };
       exchange.offered =

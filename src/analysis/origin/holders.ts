@@ -25,6 +25,19 @@ export class Holders {
     this.find = finderOf(text);
   }
 
+  /** A number of a digit or two, or one short word, is in many texts by chance. */
+  get isDistinctive(): boolean {
+    return this.text.replace(/[^\p{L}\p{N}]/gu, '').length > (/\d/.test(this.text) ? 2 : 3);
+  }
+
+  /** Whether code that reads this data may have taken the text from it. A text that is not distinctive must be one whole value there. */
+  isTakenFrom(data: string): boolean {
+    const isWhole = ({ from, to }: Place) =>
+      /(?:^|[:[,]\s?)["']?$/.test(data.slice(Math.max(0, from - 3), from)) &&
+      /^["']?\s*(?:$|[,\]}])/.test(data.slice(to, to + 8));
+    return this.find(data).some((place) => this.isDistinctive || isWhole(place));
+  }
+
   placeIn(text: string): Place | undefined {
     const places = this.find(text);
     return places.find(({ isExact }) => isExact) ?? places[0];

@@ -294,6 +294,7 @@ describe('a value with no source', () => {
     ['the same id, spelled anew', { order: 'a10442' }],
     ['the next id', { order: 'A-10443' }],
     ['another id beside the right one', { orders: ['A-10442', 'A-10424'] }],
+    ['a query that names a neighbour', { q: 'compare with A-70442 please' }],
     ['an id like no other', { order: 'B-99107' }],
   ])('is no altered value where a tool got %s', async (_, args) => expect(types(await reportOn('Done.', args))).toEqual([]));
 });

@@ -2,6 +2,7 @@ import { payloadText } from '../../trace/content';
 import { isWithin, NO_SPAN, type IndexIntoSpans } from '../../trace/tree';
 import type { Analysis } from '../analyse';
 import { tableOf } from '../messages/table';
+import { keywords } from '../text/vocabulary';
 import { timelineOf } from '../turns/timeline';
 import type { Place } from '../values/finder';
 import { wordsIn } from '../values/phrases';
@@ -80,7 +81,7 @@ function isCaller(analysis: Analysis, earlier: IndexIntoSpans, later: IndexIntoS
 const isInState = (analysis: Analysis, holders: Holders, span: IndexIntoSpans): boolean =>
   ancestorsOf(analysis, span).some((up) => {
     const { input, handoffPayload = '' } = analysis.run.content(up);
-    return holders.placeIn(payloadText(input)) ?? holders.placeIn(handoffPayload);
+    return holders.isTakenFrom(payloadText(input)) || holders.isTakenFrom(handoffPayload);
   });
 
 /** The latest rows before `limit` that hold the text, and the first. */
@@ -96,8 +97,19 @@ function candidatesIn(holders: Holders, analysis: Analysis, limit: number): Hold
 
 const isOriginal = ({ row }: Holder) => row.isOutput || row.author === 'user';
 
-/** A number of a digit or two, or one short word, is in many texts by chance. */
-const isDistinctive = (text: string) => text.replace(/[^\p{L}\p{N}]/gu, '').length > (/\d/.test(text) ? 2 : 3);
+/** Whether a word next to the text is the same in both, or begins alike, as a field's name and its label do. */
+function sharesLabel(holders: Holders, copy: string, source: string): boolean {
+  const labels = (text: string) =>
+    holders
+      .find(text)
+      .slice(0, PLACES)
+      .flatMap((place) => {
+        const { before, after } = sidesOf(text, place);
+        return [...keywords([...before.slice(0, 3), ...after.slice(0, 2)].join(' '))].map((word) => word.slice(0, 4));
+      });
+  const known = new Set(labels(copy));
+  return labels(source).some((label) => known.has(label));
+}
 
 /**
  * Where code took a text from that it put into `copy`, at `span`: the row whose words around it are the same, else the step
@@ -120,14 +132,12 @@ export function pastedFrom(
   type Scored = (typeof scored)[number];
   // What someone wrote counts before another copy of it, and of equals the latest.
   const worth = ({ holder, context, isReachable }: Scored) =>
-    Number(isOriginal(holder)) * 1000 + Number(isReachable) * 500 + (context > 1 ? context : 0);
+    Number(isOriginal(holder)) * 1000 + Number(isReachable) * 500 + (context > COPIED / 2 ? context : 0);
   const best = (among: Scored[]) => among.reduce<Scored | undefined>((a, b) => (a && worth(a) >= worth(b) ? a : b), undefined);
 
-  const isTelling = isDistinctive(holders.text);
+  const isTelling = holders.isDistinctive;
   const copied = best(
-    scored.filter(
-      ({ context, isReachable }) => context + Math.min(ownWords, COPIED) >= (isReachable && isTelling ? COPIED : COPIED + 1),
-    ),
+    scored.filter(({ context, isReachable }) => context + Math.min(ownWords, COPIED) >= (isReachable ? COPIED : COPIED + 1)),
   );
   if (copied && isOriginal(copied.holder)) return { holder: copied.holder, isCertain: true };
   // Long instructions hold values by chance, so only a step's own state can show that one was put there.
@@ -143,7 +153,7 @@ export function pastedFrom(
     reachable &&
     (isInstruction
       ? isTelling && isInState(analysis, holders, span)
-      : isTelling || isInState(analysis, holders, span) || reachable.context > 0);
+      : isTelling || isInState(analysis, holders, span) || sharesLabel(holders, copy, reachable.holder.row.text));
   if (isLikely) return { holder: reachable.holder, isCertain: false };
   if (copied) return { holder: copied.holder, isCertain: true };
   const computed = isTelling && !isInstruction ? computedBefore(holders, analysis, span) : undefined;

@@ -1,7 +1,9 @@
 import { append } from '../../json/collections';
+import { payloadText } from '../../trace/content';
 import { isWithin, type IndexIntoSpans } from '../../trace/tree';
 import { excerpt } from '../../trace/wording';
 import { perAnalysis, type Analysis } from '../analyse';
+import { isSamePart } from '../messages/identity';
 import type { Exchange, MessageRow } from '../messages/rows';
 import { exchangeAt, inputsOf, tableOf } from '../messages/table';
 import { timelineOf } from '../turns/timeline';
@@ -17,6 +19,7 @@ export type StepBack =
 
 /** How many of a prompt's messages that hold the text are followed, the earliest first. */
 const FOLLOWED = 6;
+const LATE_ROWS = 16;
 
 /** By call: the turns that it delegated to, which may be recorded beside it. By transfer call: none. */
 const delegations = perAnalysis(({ handoffs }) => {
@@ -91,7 +94,10 @@ function fromResult(holders: Holders, holder: Holder, { span, given }: Exchange)
 /** What a step stores comes from a call inside it, else from what it was given, else from its code. */
 function fromStep(holders: Holders, holder: Holder): StepBack {
   const inner = lastWrittenIn(holders, holder.analysis, [holder.row.span], holder.row.span);
-  return inner ? { from: [inner] } : (pasted(holders, holder) ?? { source: 'program' });
+  if (inner) return { from: [inner] };
+  const { input } = holder.analysis.run.content(holder.row.span);
+  const isOwn = input !== undefined && !input.cut && !holders.isTakenFrom(payloadText(input));
+  return (isOwn ? undefined : pasted(holders, holder)) ?? { source: 'program' };
 }
 
 /** A message of the user's that this run has only as history, in the run that it began. */
@@ -107,8 +113,8 @@ function saidEarlier(holders: Holders, { analysis, row }: Holder): Holder | unde
 
 export function stepBack(holders: Holders, holder: Holder): StepBack {
   const { analysis, row } = holder;
-  if (holder.isStored) return fromStep(holders, holder);
   const exchange = tableOf(analysis).bySpan.get(row.span);
+  if (holder.isStored || (row.isOutput && row.author === 'program')) return fromStep(holders, holder);
   if (exchange?.kind === 'tool') return (row.isOutput ? fromResult : fromArguments)(holders, holder, exchange);
   if (row.isOutput && row.author === 'model') return fromPrompt(holders, holder, exchange!);
   if (row.isOutput && row.author === 'tool') {
@@ -116,6 +122,14 @@ export function stepBack(holders: Holders, holder: Holder): StepBack {
     const code = holders.among(analysis, exchange!.given);
     return code.length > 0 ? { from: code } : { source: 'tool' };
   }
+  // A result is its tool's, even where that tool's clock puts it after the prompt that holds it.
+  const late =
+    row.author === 'tool'
+      ? tableOf(analysis)
+          .rows.slice(row.index, row.index + LATE_ROWS)
+          .find((other) => other.isOutput && other.author === 'tool' && isSamePart(other.part, row.part))
+      : undefined;
+  if (late && holders.in(analysis)(late)) return { from: [holders.in(analysis)(late)!] };
   const said = row.author === 'user' ? saidEarlier(holders, holder) : undefined;
   if (said) return { from: [said] };
   // In a prompt, the user's role is also how frameworks pass on results and history.

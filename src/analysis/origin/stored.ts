@@ -57,8 +57,7 @@ function holderAt(holders: Holders, analysis: Analysis, span: IndexIntoSpans, te
 
 /** The step that put the text into the state which the graph's node around `span` was given, in this run or an earlier one. */
 export function storedFor(holders: Holders, analysis: Analysis, span: IndexIntoSpans): Holder | undefined {
-  const holds = (state: ReturnType<StateChange['before']>, key: string) =>
-    holders.placeIn(state.get(key)?.text ?? '')?.isExact === true;
+  const holds = (state: ReturnType<StateChange['before']>, key: string) => holders.isTakenFrom(state.get(key)?.text ?? '');
   for (const node of [span, ...ancestorsOf(analysis, span)]) {
     const given = stateAt(analysis, node)?.before();
     const keys = given ? [...given.keys()].filter((key) => holds(given, key)) : [];

@@ -60,11 +60,14 @@ export function* findUnsourced(analysis: Analysis, table: MessageTable): Work<Un
   const [answer, briefing, valuesOf] = [answerOf(analysis), briefingCalls(analysis), valueReader()];
   const answered = typeof answer === 'string' ? undefined : answer;
   const inAnswer = valuesIn(answered?.text ?? '').slice(0, 4 * VALUES_PER_CALL);
-  for (const exchange of table.exchanges) {
+  for (const [at, exchange] of table.exchanges.entries()) {
     const { kind, span, isPartial, wrote } = exchange;
     if (kind !== 'model' || isPartial) continue;
     yield;
-    const isHeard = briefing.has(span) || span === answered?.span;
+    // An agent without tool calls of its own asks for a tool in its words.
+    const next = table.exchanges[at + 1];
+    const argued = next?.kind === 'tool' && !next.request ? (next.given[0]?.text ?? '') : '';
+    const isHeard = briefing.has(span) || span === answered?.span || argued !== '';
     const outputs = wrote.filter(
       ({ part, author }) => author === 'model' && (part.type === 'tool-call' || (part.type === 'text' && isHeard)),
     );
@@ -92,7 +95,7 @@ export function* findUnsourced(analysis: Analysis, table: MessageTable): Work<Un
         row,
         nearest: nearestGiven(value.text, inputs, valuesOf),
         isInAnswer: inAnswer.some((said) => likeness(said, value) === 'exact'),
-        isPassedOn: row.part.type === 'tool-call' || briefing.has(span),
+        isPassedOn: row.part.type === 'tool-call' || briefing.has(span) || argued.includes(value.text),
       });
     }
   }

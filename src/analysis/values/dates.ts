@@ -8,22 +8,37 @@ export interface Day {
   isAmbiguous?: boolean;
 }
 
-const MONTHS = ['jan', 'feb', 'mar', 'apr', 'may', 'jun', 'jul', 'aug', 'sep', 'oct', 'nov', 'dec'];
-const MONTH =
-  '(jan(?:uary)?|feb(?:ruary)?|mar(?:ch)?|apr(?:il)?|may|june?|july?|aug(?:ust)?|sep(?:t(?:ember)?)?|oct(?:ober)?|nov(?:ember)?|dec(?:ember)?)';
+/** In English, short and long, then in German, French, Spanish, Italian, Portuguese and Dutch. */
+const MONTHS = [
+  'jan january januar janvier enero gennaio janeiro januari',
+  'feb february februar février febrero febbraio fevereiro februari',
+  'mar march märz mars marzo março maart',
+  'apr april avril abril aprile',
+  'may mai mayo maggio maio mei',
+  'jun june juni juin junio giugno junho',
+  'jul july juli juillet julio luglio julho',
+  'aug august août agosto augustus',
+  'sep sept september septembre septiembre settembre setembro',
+  'oct october oktober octobre octubre ottobre outubro',
+  'nov november novembre noviembre novembro',
+  'dec december dezember décembre diciembre dicembre dezembro',
+].map((names) => names.split(' '));
+const MONTH = `(${MONTHS.flat().join('|')})`;
 const DAY = String.raw`(\d\d?)(?:st|nd|rd|th)?`;
-const YEAR = String.raw`(?:\.?,?[ -]((?:19|20)\d\d)(?!\d))?`;
+const YEAR = String.raw`(?:\.?,?(?: de)?[ -]((?:19|20)\d\d)(?!\d))?`;
 
 const YEAR_FIRST = /(\d{4})[-/.年](\d\d?)[-/.月](\d\d?)(?!\d|[-.]\d)日?/y;
 const YEAR_LAST = /(\d\d?)([-/.])(\d\d?)\2((?:19|20)\d\d)(?!\d)/y;
-const DAY_FIRST = new RegExp(String.raw`${DAY}(?:\.? (?:of )?|-)${MONTH}(?![a-z])${YEAR}`, 'iy');
+const DAY_FIRST = new RegExp(String.raw`${DAY}(?:\.? (?:of |de )?|-)${MONTH}(?![a-z])${YEAR}`, 'iy');
 const MONTH_FIRST = new RegExp(
   String.raw`(?<=(?<![a-z])(${MONTH}\.? (?:the )?))${DAY}(?![a-z\d%]|[.:,]\d(?!\d{3}))${YEAR}`,
   'iy',
 );
+/** The second day of `June 12-15`. */
+const RANGE_END = new RegExp(String.raw`(?<=(?<![a-z])${MONTH}\.? \d\d?\s?[-–]\s?)${DAY}(?![a-z\d%:])${YEAR}`, 'iy');
 const CLOCK = /(\d\d?)(?::(\d\d)(?::\d\d(?:\.\d+)?)?(?!\d)(?: ?([ap])(?:m|\.m\.)(?![a-z]))?| ?([ap])(?:m|\.m\.)(?![a-z\d]))/iy;
 
-const monthNamed = (name: string) => MONTHS.indexOf(name.slice(0, 3).toLowerCase()) + 1;
+const monthNamed = (name: string) => MONTHS.findIndex((names) => names.includes(name.toLowerCase())) + 1;
 
 function anyDayAt(text: string, at: number): (Day & { from: number; to: number }) | undefined {
   const dated = (match: string[], year: string | undefined, month: number, day: string, from = at) => ({
@@ -40,6 +55,7 @@ function anyDayAt(text: string, at: number): (Day & { from: number; to: number }
     return { ...dated(match, match[4], Number(month), day), isAmbiguous: Number(day) <= 12 };
   }
   if ((match = matchAt(DAY_FIRST, text, at))) return dated(match, match[3], monthNamed(match[2]!), match[1]!);
+  if ((match = matchAt(RANGE_END, text, at))) return dated(match, match[3], monthNamed(match[1]!), match[2]!);
   match = matchAt(MONTH_FIRST, text, at);
   return match ? dated(match, match[4], monthNamed(match[2]!), match[3]!, at - match[1]!.length) : undefined;
 }

@@ -1,6 +1,7 @@
 import { matchAt } from '../../json/text';
+import { withPlainDigits } from './numbers';
 import { phraseSearch } from './phrases';
-import { likeness, valuesIn, type Value } from './values';
+import { CURRENCY, likeness, valuesIn, type Value } from './values';
 
 /** Where a text stands in another. It is not exact where it is a rounding, say, of what stands there. */
 export interface Place {
@@ -13,7 +14,7 @@ export type Finder = (text: string) => Place[];
 
 const MAX_PLACES = 200;
 /** What a reader selects along with a value without meaning it: quotes, a full stop, a currency. */
-const AROUND_VALUE = /^[^\p{L}\p{N}]*(?:(?:US|EUR|USD|GBP|JPY|CHF|INR|CAD|AUD|CNY)[^\p{L}\p{N}]*)?$/u;
+const isAroundValue = (text: string) => text.replace(/[^\p{L}\p{N}]/gu, '').replace(CURRENCY, '') === '';
 /** Enough of the text around a digit to hold the whole value, a month's name or a scale included. */
 const CONTEXT = 96;
 const NUMBER_WORDS = 'zero one two three four five six seven eight nine ten eleven twelve'.split(' ');
@@ -21,27 +22,27 @@ const NUMBER_WORDS = 'zero one two three four five six seven eight nine ten elev
 /** The value that a text is, if it is only one. */
 export function soleValue(text: string): Value | undefined {
   const [value, other] = valuesIn(text);
-  return value && !other && AROUND_VALUE.test(text.slice(0, value.from)) && AROUND_VALUE.test(text.slice(value.to))
-    ? value
-    : undefined;
+  return value && !other && isAroundValue(text.slice(0, value.from)) && isAroundValue(text.slice(value.to)) ? value : undefined;
 }
 
 /** A pattern that every source of the value holds, so that the rest of a text need not be read. */
 function cueOf(value: Value): RegExp {
   if (value.kind === 'date') return new RegExp(String.raw`(?<![1-9])${value.day}(?!\d)`, 'g');
+  if (value.kind === 'address') return /@/g;
   if (value.kind !== 'number') return /\d(?::\d\d| ?[ap]\.?m)/gi;
   const spellings = [value, ...value.otherReadings].flatMap(({ amount, step }) => {
     const shown = Math.round(amount / step);
     // What was rounded up begins with the digits of the number below.
     return [String(shown).replace(/(?<=.)0+$/, ''), shown > 1 ? `${shown - 1}` : '5-9'];
   });
-  const alternatives = spellings.map((digits) => (digits === '5-9' ? '[5-9]' : [...digits].join(String.raw`[.,\u00a0\u202f]?`)));
+  const alternatives = spellings.map((digits) => (digits === '5-9' ? '[5-9]' : [...digits].join(String.raw`[.,'’\s]?`)));
   return new RegExp(`(?<![1-9])(?:${[...new Set(alternatives)].join('|')})`, 'g');
 }
 
 function valueSearch(sought: Value): (text: string) => Iterable<Place> {
   const cue = cueOf(sought);
-  return function* (text) {
+  return function* (written) {
+    const text = withPlainDigits(written);
     for (let read = 0, hit; (hit = matchAt(cue, text, read));) {
       const { index } = hit;
       // A window that begins in the middle of a word could show a value that is none.
@@ -66,8 +67,10 @@ function phrasePlaces(phrase: string, numbersByValue: boolean, isExact = true): 
 
 function searchesFor(sought: string): ((text: string) => Iterable<Place>)[] {
   const value = soleValue(sought);
+  // Groups of digits, as of an account or a telephone, may be one run of them in the source.
+  if (!value && /\d[ -]\d/.test(sought)) return [phrasePlaces(sought.trim(), true), phrasePlaces(sought.trim(), false)];
   if (!value) return sought.trim() ? [phrasePlaces(sought.trim(), true)] : [];
-  if (value.kind === 'id' || value.kind === 'address') return [phrasePlaces(value.text.replace(/^https?:\/\//, ''), false)];
+  if (value.kind === 'id' || value.text.startsWith('http')) return [phrasePlaces(value.text.replace(/^https?:\/\//, ''), false)];
   // "One" is seldom a number.
   const word = value.kind === 'number' && value.amount > 1 ? NUMBER_WORDS[value.amount] : undefined;
   return word ? [valueSearch(value), phrasePlaces(word, false, false)] : [valueSearch(value)];
@@ -79,6 +82,8 @@ export function finderOf(sought: string): Finder {
   return (text) => {
     const places: Place[] = [];
     for (const search of searches) for (const place of search(text)) if (places.push(place) >= MAX_PLACES) break;
-    return searches.length > 1 ? places.sort((a, b) => a.from - b.from) : places;
+    return searches.length > 1
+      ? places.sort((a, b) => a.from - b.from).filter(({ from }, at) => from >= (places[at - 1]?.to ?? 0))
+      : places;
   };
 }

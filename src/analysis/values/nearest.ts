@@ -16,6 +16,9 @@ export function editDistance(a: string, b: string, limit: number): number {
   return 1 + Math.min(rest(1, 1), rest(1, 0), rest(0, 1), isSwap ? rest(2, 2) : limit);
 }
 
+/** Whether two texts have the same characters, in whatever order. */
+export const isSwap = (a: string, b: string): boolean => [...a].sort().join() === [...b].sort().join();
+
 /** Short texts are a change or two away from many others. */
 const changesAllowed = (text: string) => (text.length < 4 ? 0 : text.length < 7 ? 1 : 2);
 
@@ -23,7 +26,7 @@ function textDistance(a: string, b: string): number {
   const distance = editDistance(a, b, changesAllowed(a));
   if (distance > changesAllowed(a)) return Infinity;
   // Of two texts that are as far away, the one with the same characters is the likelier to have been misread.
-  return distance > 0 && [...a].sort().join() === [...b].sort().join() ? distance - 0.5 : distance;
+  return distance > 0 && isSwap(a, b) ? distance - 0.5 : distance;
 }
 
 const DAY_MS = 86_400_000;

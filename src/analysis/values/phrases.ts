@@ -5,10 +5,15 @@ import { likeness, valuesIn, type Value } from './values';
 /** Scripts that put no spaces between words. Each of their characters stands for a word. */
 const UNSPACED = String.raw`\p{sc=Han}\p{sc=Hiragana}\p{sc=Katakana}\p{sc=Thai}`;
 const LETTER = String.raw`(?![${UNSPACED}])[\p{L}\p{M}]`;
+/** Signs that change the meaning: a comparison, and those of `C++` and `A-`. */
+const SIGN = String.raw`(?<=\s)(?:[<>]=?|[!=]=|<>|[≤≥≠])(?=\s|\d)|(?<=\b[A-Za-z])(?:\+\+?|#|-(?=\s))`;
 /** Digits are words of their own, so that `DSK-220` is also `dsk220`. An escape is no word. */
-const WORD = new RegExp(String.raw`\\[nrt]|([${UNSPACED}]|(?:${LETTER})+|\p{N}+|\p{Co}+)`, 'gu');
-const GAP = String.raw`(?:\\[nrt]|\\u[\da-f]{4}|[^\p{L}\p{N}]){0,200}?`;
-const WORD_BEFORE = new RegExp(String.raw`(?<=${LETTER}|\p{N})(?<!\\[nrt]|\\u[\da-fA-F]{4})(?![${UNSPACED}])`, 'uy');
+const WORD = new RegExp(String.raw`\\[nrt]|([${UNSPACED}]|(?:${LETTER})+|\p{N}+(?:[.,]\d+)*|\p{Co}+|${SIGN})`, 'gu');
+const GAP = String.raw`(?:\\[nrt]|\\u[\da-f]{4}|&#?\w{2,6};|[^\p{L}\p{N}]){0,200}?`;
+const WORD_BEFORE = new RegExp(
+  String.raw`(?<=${LETTER}|\p{N})(?<!\\[nrt]|\\u[\da-fA-F]{4})(?![${UNSPACED}])|(?<=\b[nN]on-)`,
+  'uy',
+);
 const WORD_AFTER = new RegExp(String.raw`(?<![${UNSPACED}])(?:${LETTER}|\p{N})|(?<=\d)\.\d`, 'uy');
 const ANY_NUMBER = String.raw`((?:\d{1,3}(?:[.,]\d{2,3})*[.,]\d{3}(?:[.,]\d+)?|\d+(?:[.,]\d+)?)(?![.]?\d)(?: ?(?:[kmb]n?|thousand|[mb]illion|trillion)(?![a-z]))?)`;
 /** The engine compiles no pattern of any length, and this many words tell a passage from any other. */
@@ -19,8 +24,14 @@ export const wordsIn = (text: string): string[] => Array.from(text.matchAll(WORD
 const codesOf = (char: string) =>
   char.split('').map((unit) => String.raw`\\+u${unit.charCodeAt(0).toString(16).padStart(4, '0')}`);
 
-/** Python's JSON writer escapes every character outside ASCII. */
-const wordPattern = (word: string) => word.replace(/[^\0-\x7f]/gu, (char) => `(?:${char}|${codesOf(char).join('')})`);
+/** Python's JSON writer escapes every character outside ASCII, and an accent may be a character of its own. */
+const wordPattern = (word: string) =>
+  literalPattern(word.normalize())
+    .replaceAll(',', ',\\s?')
+    .replace(
+      /[^\0-\x7f]/gu,
+      (char) => `(?:${[...new Set([char, char.normalize('NFD'), char.toUpperCase(), codesOf(char).join('')])].join('|')})`,
+    );
 
 /**
  * Makes a search for a phrase by its words, whatever the case, spacing, punctuation and escapes.

@@ -1,6 +1,6 @@
 import { matchAt } from '../../json/text';
 import { dayAt, isSameDay, timeAt, type Day } from './dates';
-import { amountAt, isRoundingOf, isSameAmount, type Amount } from './numbers';
+import { amountAt, isRoundingOf, isSameAmount, withPlainDigits, type Amount } from './numbers';
 
 /** A number, a date, a time of day, an id, or a web or mail address, and where it stands in a text. */
 export type Value = { text: string; from: number; to: number } & (
@@ -23,6 +23,8 @@ const NUMBER_ENDS = /(?:[a-z]{1,7}|(?<!\d{4})[A-Z][A-Za-z]{0,2})?(?!\w|[-.]\d|-[
 const RANGE = /(?:\d{1,3}(?:\.\d+)?-\d{1,3}(?:\.\d+)?|(?:19|20)\d\d-(?:19|20)\d\d)(?![-.]?\d)/y;
 /** Zeros in front, or more digits than a double holds, make an id. */
 const NO_QUANTITY = /0\d|\d{16}/y;
+/** A currency's code may stand right in front of a sum. */
+export const CURRENCY = /^(?:US|EUR|USD|GBP|JPY|CHF|INR|CAD|AUD|CNY)$/;
 const SIGN = /(?<=(?:^|[\s(:=[,"])[-−])/y;
 
 function named(kind: 'id' | 'address', pattern: RegExp, text: string, from: number): Value | undefined {
@@ -41,7 +43,7 @@ function numberAt(text: string, at: number): Value | undefined {
 
 /** The value with a digit at `at`, which begins no earlier than `floor`. */
 function valueAt(text: string, at: number, floor: number): Value | undefined {
-  const lead = matchAt(LEAD, text, at)?.[1] ?? '';
+  const lead = matchAt(LEAD, text, at)?.[1]!.replace(CURRENCY, '') ?? '';
   // The `T` of a timestamp follows a date, and the `x` of `3x4` a number.
   const from = at - lead.length < floor || (text[at - 1] === 'T' && at - 1 === floor) ? at : at - lead.length;
   if (from === at) {
@@ -59,7 +61,8 @@ const mailAt = (text: string, at: number) =>
   named('address', MAIL_ADDRESS, text, at - (matchAt(MAIL_LEAD, text, at)?.[1]!.length ?? 0));
 
 /** The values in a text, in order. Each is whole: `A-10442` holds no number. */
-export function valuesIn(text: string): Value[] {
+export function valuesIn(written: string): Value[] {
+  const text = withPlainDigits(written);
   const values: Value[] = [];
   let floor = 0;
   for (let hit; (hit = matchAt(NEXT, text, floor));) {
@@ -86,18 +89,23 @@ const DIGITS_OF_AN_ID = /^[\d.]{4,}$/;
 /** An id or an address without its case and punctuation. */
 export const bareId = (text: string): string => text.toLowerCase().replace(/^https?:\/\/|(?<!\d)\.|\.(?!\d)|[^a-z\d.]/g, '');
 
+/** A long id, such as an account's, is often written out in groups. */
+const LONG_ID = 16;
+const holdsDigits = (id: string, digits: string) =>
+  id.match(/\d+(?:\.\d+)?/g)?.some((run) => run === digits || (run.length >= LONG_ID && run.includes(digits))) === true;
+
 function numberLikeness(sought: Value & { kind: 'number' }, found: Value): Likeness | undefined {
   let isLoose = false;
   if (found.kind === 'number') {
-    if (isSameAmount(sought.amount, found.amount) && sought.isNegative === found.isNegative) return 'exact';
+    if (sought.isNegative !== found.isNegative) return undefined;
+    if (isSameAmount(sought.amount, found.amount)) return 'exact';
     isLoose =
       isRoundingOf(sought, found) ||
-      sought.otherReadings.some((reading) => isRoundingOf(reading, found)) ||
-      found.otherReadings.some((reading) => isRoundingOf(sought, reading));
+      (!found.isScaled && sought.otherReadings.some((reading) => isRoundingOf(reading, found))) ||
+      (!sought.isScaled && found.otherReadings.some((reading) => isRoundingOf(sought, reading)));
   } else if (found.kind === 'date')
     isLoose = sought.amount === found.year || (sought.amount === found.day && /\s/.test(found.text));
-  else if (found.kind !== 'time')
-    isLoose = DIGITS_OF_AN_ID.test(sought.text) && found.text.match(/\d+(?:\.\d+)?/g)?.includes(sought.text) === true;
+  else if (found.kind !== 'time') isLoose = DIGITS_OF_AN_ID.test(sought.text) && holdsDigits(found.text, sought.text);
   return isLoose ? 'loose' : undefined;
 }
 

@@ -14,7 +14,9 @@ const RULES: [RegExp, (facts: Facts, named: string | undefined) => void][] = [
   [/crewai\.workflow$/, (facts) => void (facts.kind = 'workflow')],
   // LangChain's wiring.
   [/(?:workflow |execute_task )?(?:Runnable[A-Z]|Channel(?:Write|Read)|Branch<|__start__|__end__|_write$)/, plumbing],
-  [/\w*(?:PromptTemplate|OutputParser|ToolsParser)(?:\.task)?$/, plumbing],
+  [/(?:execute_task )?\w*(?:PromptTemplate|OutputParser|ToolsParser)(?:\.task)?$/, plumbing],
+  // LlamaIndex types this as a model call, though it only builds the request.
+  [/\w+\._prepare_chat_with_tools$/, plumbing],
   // LangSmith's integration for the Claude Agent SDK.
   [/claude\.conversation$/, (facts) => void (facts.kind = 'agent')],
   // CrewAI's product analytics.

@@ -1,5 +1,5 @@
 import { parseLiteral } from '../../json/embedded';
-import { asList, asObject, asText } from '../../json/value';
+import { asList, asObject, asText, plainText, type Json } from '../../json/value';
 import type { Attributes } from '../../trace/attributes';
 import { crewRoleIn } from '../../trace/structure/payload-facts';
 import type { Convention } from '../convention';
@@ -7,6 +7,17 @@ import { textPayload } from '../messages/messages';
 
 const given = (attributes: Attributes) => asObject(attributes.json('input.value'));
 const isTask = (name: string) => name.endsWith('._execute_core');
+
+/** What a crew was started with: its first task with the inputs filled in, and the inputs that only later tasks use. */
+function firstTask(attributes: Attributes): Json | undefined {
+  const template = asText(asObject(asList(attributes.json('crew_tasks'))[0]).description);
+  const inputs = asObject(attributes.json('crew_inputs'));
+  const task = template?.replace(/\{(\w+)\}/g, (hole, key: string) =>
+    Object.hasOwn(inputs, key) ? (plainText(inputs[key]) ?? hole) : hole,
+  );
+  const others = Object.entries(inputs).filter(([key]) => !template?.includes(`{${key}}`));
+  return others.length > 0 ? { ...Object.fromEntries(others), task } : task;
+}
 
 /** CrewAI through OpenInference, which records each call's Python arguments whole. */
 export const crewAi: Convention = {
@@ -26,8 +37,8 @@ export const crewAi: Convention = {
       content.input ??= textPayload(parseLiteral(printed) ?? printed);
     } else if (isTask(name) || facts.kind === 'workflow') {
       const { description, raw } = asObject(attributes.json('output.value'));
-      const task = description ?? asObject(asList(attributes.json('crew_tasks'))[0]).description;
       const context = asText(given(attributes).context);
+      const task = description ?? firstTask(attributes);
       content.input ??= textPayload(context ? { task, context } : task);
       content.output ??= textPayload(raw);
     }

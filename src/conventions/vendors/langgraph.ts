@@ -7,7 +7,7 @@ import { branchPairs, type Visit } from './langgraph-branches';
 import { METADATA_KEYS, nodeName, nodeRunBy, provider, stepOf, threadId, triggerSources } from './langgraph-metadata';
 import { nodeState } from './langgraph-state';
 
-const PLUMBING = /^(?:[pP]rompt|should_continue|tools_condition)(?:\.task)?$/;
+const PLUMBING = /^(?:execute_task )?(?:[pP]rompt|should_continue|tools_condition)(?:\.task)?$/;
 /** Nodes that the prebuilt agents add around their model node. */
 const HELPER_NODE = /^(?:tools?|(?:pre|post)_model_hook|generate_structured_response)$|\.(?:before|after)_(?:model|agent)$/;
 const MODEL_NODE = /^(?:agent|model|model_request|call_?model|llm|llm_call|call_?llm|chatbot|assistant)$/i;
@@ -111,7 +111,7 @@ function relateTeam(tree: DescribedTree, nodes: NodeRun[], turns: Visit[]): void
 
 /** What to call a graph that is one agent. */
 function graphName(tree: DescribedTree, graph: IndexIntoSpans, nodes: NodeRun[]): string {
-  const spanName = tree.facts[graph]!.agent ?? tree.spans[graph]!.name.replace(/\.(?:workflow|task)$/, '');
+  const spanName = tree.facts[graph]!.agent ?? tree.spans[graph]!.name.replace(/^execute_task |\.(?:workflow|task)$/, '');
   const ownName = nodes.find(({ name, callsModel }) => callsModel && !MODEL_NODE.test(name) && !HELPER_NODE.test(name))?.name;
   return UNNAMED_GRAPH.test(spanName) ? (ownName ?? UNNAMED_AGENT) : spanName;
 }

@@ -17,6 +17,9 @@ const KINDS = byWord<SpanKind>({
   retrieval: 'rerank',
 });
 
+/** These have the span kind `task`. */
+const OPERATIONS = byWord<SpanKind>({ tool: 'execute_tool', retrieval: 'vector_db_retrieve' });
+
 /** The JavaScript instrumentation names a LangChain tool after its class. */
 export const TOOL_CLASS = /^Dynamic\w*Tool$/;
 
@@ -33,8 +36,7 @@ export function unwrapped(recorded: Json | undefined): Json | undefined {
 }
 
 function kindOf(attributes: Attributes): SpanKind | undefined {
-  if (attributes.text('gen_ai.operation.name') === 'execute_tool') return 'tool';
-  return KINDS.get(asText(spanKind(attributes)));
+  return OPERATIONS.get(attributes.text('gen_ai.operation.name')) ?? KINDS.get(asText(spanKind(attributes)));
 }
 
 export const openLlmetry: Convention = {

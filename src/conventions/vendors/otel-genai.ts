@@ -76,6 +76,7 @@ function describeAgent({ attributes, name }: Span, facts: Facts, operation: stri
 const onSpanOrEvent = (span: Span, key: string) =>
   span.attributes.get(key) ?? span.events.find((event) => event.attributes.has(key))?.attributes.get(key);
 
+const toolsDefined = field('gen_ai.tool.definitions', 'gen_ai.tool.description');
 const toolArguments = field('gen_ai.tool.call.arguments', 'gen_ai.tool.args', 'tool_arguments');
 const toolResult = field('gen_ai.tool.call.result', 'gen_ai.output', 'tool_response');
 
@@ -96,6 +97,7 @@ export const otelGenAi: Convention = {
     facts.tool ??= attributes.text('gen_ai.tool.name');
     facts.kind ??= operation ? KINDS.get(operation) : facts.tool ? 'tool' : facts.model ? 'model' : undefined;
     describeAgent(span, facts, operation);
+    if (facts.kind !== 'model' && toolsDefined(attributes) !== undefined) facts.definesTools ??= true;
     facts.tokens ??= tokens(attributes);
     facts.costUsd ??= costOf(attributes);
     facts.runName ??= attributes.text('gen_ai.workflow.name');
@@ -129,6 +131,8 @@ export const otelGenAi: Convention = {
     if (facts.kind === 'tool') {
       content.input ??= textPayload(toolArguments(attributes)) ?? toolMessage(input);
       content.output ??= resultPayload(toolResult(attributes)) ?? toolMessage(output);
+      const [description, parameters] = [attributes.text('gen_ai.tool.description'), attributes.text('gen_ai.tool.json_schema')];
+      if (description && facts.tool) content.tools ??= [{ name: facts.tool, description, parameters }];
     } else {
       content.input ??= textPayload(attributes.get('gen_ai.retrieval.query.text')) ?? readPayload(input);
       if (content.input) content.input = withInstructions(content.input, onSpanOrEvent(span, 'gen_ai.system_instructions'));

@@ -5,7 +5,7 @@ import type { Unsourced } from '../../origin/unsourced';
 import { excerptAround } from '../../text/excerpts';
 import { agentName } from '../../turns/turn-text';
 import { finderOf } from '../../values/finder';
-import { editDistance } from '../../values/nearest';
+import { editDistance, isSwap } from '../../values/nearest';
 import { bareId } from '../../values/values';
 import type { Work } from '../../work';
 import type { Detector, DraftDetection, Observations } from './detector';
@@ -20,10 +20,27 @@ const isIdentifier = ({ value, row }: Unsourced) =>
     ? ID_KEY.test(row.text.slice(Math.max(0, value.from - 24), value.from))
     : value.kind === 'id' || (value.kind === 'address' && value.text.includes('@'));
 
+/** A year, a date, and a number of a digit or two, as in `Q4`, mean something. A model changes them on purpose. */
+const HAS_MEANING = /^(?:\d\d?|(?:19|20)\d\d(?:[01]\d(?:[0-3]\d)?)?)$/;
+
 /** The next page, file or version is counted on, and not misread. */
 function isCountedOn(written: string, given: string): boolean {
   const [a, b] = [written, given].map((id) => id.split(/(\d+)/)) as [string[], string[]];
-  return a.length === b.length && a.every((piece, at) => piece === b[at] || Math.abs(Number(piece) - Number(b[at])) === 1);
+  return (
+    a.length === b.length &&
+    a.every(
+      (piece, at) =>
+        piece === b[at] ||
+        Math.abs(Number(piece) - Number(b[at])) === 1 ||
+        (!isSwap(written, given) && HAS_MEANING.test(piece) && HAS_MEANING.test(b[at]!)),
+    )
+  );
+}
+
+/** A colour, or a standard that a query names, is one digit away from others that a model knows by heart. */
+function mayBeRecalled({ value: { from, to }, row: { text, part } }: Unsourced): boolean {
+  const isWholeValue = /["':[]\s?#?$/.test(text.slice(from - 3, from)) && !/^\s\w/.test(text.slice(to));
+  return /^#[\da-f]{6}"/i.test(text.slice(from - 1, to + 1)) || (part.type === 'tool-call' && !isWholeValue);
 }
 
 function isSlip(analysis: Analysis, entry: Unsourced): boolean {
@@ -32,6 +49,7 @@ function isSlip(analysis: Analysis, entry: Unsourced): boolean {
   const [written, given] = [bareId(value.text), bareId(nearest.text)];
   if (Math.min(written.length, given.length) < MIN_LENGTH || editDistance(written, given, 1) > 1 || isCountedOn(written, given))
     return false;
+  if (written.length === given.length && !isSwap(written, given) && mayBeRecalled(entry)) return false;
   // A call that passes on the right id too has not mistaken it.
   const find = finderOf(nearest.text);
   const outputs = tableOf(analysis)
@@ -48,7 +66,7 @@ function* find({ analysis, unsourced }: Observations): Work<DraftDetection[]> {
   );
   return Array.from(slips.values(), (entries): DraftDetection => {
     const { value, span, row, nearest } = entries[0]!;
-    const where = row.part.type === 'tool-call' ? `in a call of ${row.part.name}` : 'to another agent';
+    const where = row.part.type === 'tool-call' ? `in a call of ${row.part.name}` : 'and passed it on';
     const spans = entries.map((entry) => entry.span);
     return {
       type: 'altered-value',

@@ -101,7 +101,7 @@ function SeenBy({ seenBy }: Pick<OriginDetail, 'seenBy'>) {
 }
 
 function Found({ origin }: { origin: OriginDetail }) {
-  const { text, source, steps, gap, nearest, others, keptBy, seenBy, drops } = origin;
+  const { text, source, gap, nearest, others, keptBy, seenBy, drops } = origin;
   // An agent may have had it in another turn.
   const untold = [...new Set(drops.map(({ to }) => to))].filter((name) => !seenBy.includes(name));
   const first = { tag: source === 'unknown' ? 'first seen' : 'origin', given: origin.arguments ?? nearest?.steps.at(-1) };
@@ -110,15 +110,14 @@ function Found({ origin }: { origin: OriginDetail }) {
       <div className="space-y-2">
         <div role="status" className="space-y-1 wrap-anywhere">
           <h2 className="text-[15px] leading-6 font-semibold">
-            <Value text={text} tone="origin" /> {sourceOf(source, steps[0]!)}
+            <Value text={text} tone="origin" /> {sourceOf(origin)}
           </h2>
           <p className="text-muted empty:hidden">
             {gap ?? REASONS[source]}
             {nearest && (
               <>
                 {' '}
-                The nearest value there is <Value text={nearest.text} tone="nearest" />, which{' '}
-                {sourceOf(nearest.source, nearest.steps[0]!)}.
+                The nearest value there is <Value text={nearest.text} tone="nearest" />, which {sourceOf(nearest)}.
               </>
             )}
             {untold.length > 0 && ` It was not passed on to ${listed(untold)}.`}
