@@ -116,6 +116,19 @@ test.describe('from opening a run to the step at fault in two actions', () => {
   });
 });
 
+test('a link that names only a span opens the run that has it', async ({ ui, openRecording }) => {
+  await openRecording('langgraph-openinference-session-stale-state', '&span=6b94e164aa1f11bb');
+  await expect(ui.row('6b94e164aa1f11bb')).toHaveAttribute('aria-selected', 'true');
+});
+
+test('a call can be found and traced as its row shows it', async ({ page, ui, openSample }) => {
+  const shown = encodeURIComponent('get_financials(company: "Halden Marine")');
+  await openSample(SAMPLE, `&q=${shown}`);
+  await expect(page.getByRole('status', { name: 'Search results' })).toContainText(/of 2|2 match/);
+  await openSample(SAMPLE, `&origin=${shown}`);
+  await expect(verdictOf(ui)).toContainText('was first written by finance_research');
+});
+
 test('the sample opens on an origin, whose path is lit', async ({ page, ui }) => {
   await page.goto('/');
   await page.getByRole('link', { name: 'A wrong answer' }).click();

@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest';
 import { runOf } from '../testing/open-trace';
-import { agent, chat, failing, idOf, otlp, span, tool } from '../testing/otlp-builder.mjs';
+import { agent, chat, failing, idOf, otlp, pairs, span, tool } from '../testing/otlp-builder.mjs';
 
 const turn = (name, start, output, more = []) =>
   agent(name, name, [start, start + 9], [chat(`${name} call`, [start + 1, start + 4], { input: 'Go.', output }), ...more]);
@@ -56,6 +56,11 @@ test.each([
   [/failed/, [pair, undefined, failing('boom')]],
   [/failed/, [[pair[0], agent('last', 'last', [10, 19], [], {}, failing('Guardrail tripwire triggered'))]]],
   [/only called a tool/, [[turn('writer', 0, calling('search', { q: 'ships' }))]]],
+  [/records no answer/, [[pair[0], turn('editor', 10, undefined)]]],
+  [
+    /payloads were removed/,
+    [[turn('writer', 0, DRAFT)], undefined, { attributes: pairs({ 'output.value': '[payload left out]' }) }],
+  ],
   [/records no answer/, [[turn('writer', 0, undefined)]]],
 ])('a run with no answer says why: %s', async (reason, parts) => {
   expect(await run(...parts)).toMatchObject({ answer: null, noAnswer: expect.stringMatching(reason) });

@@ -53,7 +53,7 @@ function replyIn(payload: Payload | undefined, { turns }: Analysis): string {
   return isAsked || role === 'system' || role === 'tool' ? '' : spokenText(parts);
 }
 
-/** The last model calls that wrote something, the latest first. A guardrail's verdict is no reply. */
+/** The last model calls, the latest first. A guardrail's verdict is no reply. */
 function lastCalls(analysis: Analysis): Call[] {
   const { run, turns } = analysis;
   const spans: IndexIntoSpans[] = [];
@@ -61,7 +61,7 @@ function lastCalls(analysis: Analysis): Call[] {
     if (turns.kinds[span] === 'model') spans.push(span);
   const { byStart } = timelineOf(analysis);
   const last = spans.sort((a, b) => byStart(b, a)).slice(0, TRIED);
-  return last.map((span) => ({ span, parts: partsOf(run.content(span).output) })).filter(({ parts }) => parts.length > 0);
+  return last.map((span) => ({ span, parts: partsOf(run.content(span).output) }));
 }
 
 /** The outermost recorded result: of the run's span, or of the span in it that ended last and is no call. */
@@ -169,16 +169,21 @@ function lastWords({ turns }: Analysis, calls: Call[]): Quote | undefined {
 
 function findAnswer(analysis: Analysis): Answer | NoAnswer {
   const { run, task } = analysis;
-  const calls = lastCalls(analysis);
+  const all = lastCalls(analysis);
+  if ([task, ...all].some(({ span }) => run.content(span).gone)) return 'removed';
+  const calls = all.filter(({ parts }) => parts.length > 0);
   const isOver = task.status !== 'running' && task.status !== 'failed' && (!run.isGrowing || task.status === 'completed');
   const recorded = recordedAnswer(analysis, calls, isOver);
   if (recorded) return recorded;
   if (!isOver) return task.status === 'failed' ? 'failed' : 'running';
   const said = lastWords(analysis, calls);
+  // Where the last agent's words are not recorded, those of the agent before it are only a draft.
+  const { turnOf } = analysis.turns;
+  if (said && !calls.some(({ span }) => turnOf[span]?.agent === turnOf[all[0]!.span]?.agent)) return 'unrecorded';
   if (said) return { ...said, evidence: 'inferred' };
   if (task.status === 'stopped') return 'stopped';
   if (calls.some((call) => callsIn(call).length > 0)) return 'ended';
-  return run.notices.some(({ type }) => type === 'payloads-gone') ? 'removed' : 'unrecorded';
+  return 'unrecorded';
 }
 
 /** A run's answer, or why it has none. It reads only a few spans. */

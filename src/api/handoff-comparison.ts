@@ -43,10 +43,15 @@ export async function handoffComparison(analysis: Analysis, index: IndexIntoHand
     told: toldStage,
     /** Marked: what the later stages lack. What a prompt holds did get through, if only as shared history or to another worker. */
     produced: produced && (isScaffold ? stage(produced) : stage(produced, forwarded, received, received && delivered)),
-    /** Marked: what the prompt lacks. */
-    forwarded: forwarded && { ...stage(forwarded, received), evidence: forwarded.evidence },
+    /** Marked: what the prompt lacks. A receiver's own input may be a whole state, most of which was never meant for its prompt. */
+    forwarded: forwarded && {
+      ...(forwarded.evidence === 'recorded' || forwarded.isArguments ? stage(forwarded, received) : stage(forwarded)),
+      evidence: forwarded.evidence,
+    },
     /** Marked: what the earlier stages lack, such as the receiver's own instructions. */
     received: received && { ...stage(received, forwarded, produced), isPartial: received.isPartial },
+    /** The sender resumes with the receiver's result. */
+    isReturned: handoff.kind === 'delegate',
     returned: returned && stage(returned),
     lostFields: lostFields(analysis, handoff)?.fields.map(({ path }) => path) ?? [],
   };

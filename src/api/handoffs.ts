@@ -3,6 +3,7 @@ import { HANDOFF_RULES } from '../analysis/handoffs/handoffs';
 import { handoffPayload, payloadAsText } from '../analysis/handoffs/payload';
 import { spanHandle } from '../analysis/span-label';
 import { statementsIn } from '../analysis/text/fields';
+import { turnOutput } from '../analysis/turns/turn-content';
 import { payloadText } from '../trace/content';
 import { payloadsGone } from '../trace/payload-markers';
 import { spanKey } from '../trace/run';
@@ -62,7 +63,11 @@ export type HandoffArrow = ReturnType<typeof handoffArrows>[number];
 /** A hand-off in one line: its reason, else the gist of what was passed. */
 export function handoffGist({ run, turns, handoffs }: Analysis, index: IndexIntoHandoffs): string {
   const { reason, pieces } = handoffPayload(run, turns, handoffs[index]!);
-  const payload = (pieces.find(({ source }) => source === 'note') ?? pieces[0])?.payload;
+  const piece = pieces.find(({ source }) => source === 'note') ?? pieces[0];
+  // The input of a graph's node is the whole state, and what is new in it is the sender's result.
+  const { sender, kind } = handoffs[index]!;
+  const result = piece?.source === 'input' && kind === 'transfer' && sender ? turnOutput(run, turns, sender) : undefined;
+  const payload = (result ?? piece)?.payload;
   const text = payloadText(payload?.messages ? { messages: payload.messages.slice(-1) } : payload);
   return excerpt(reason ?? statementsIn(text).join(' · '));
 }

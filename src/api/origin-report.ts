@@ -34,6 +34,8 @@ export interface OriginReport extends Place {
   omittedSteps: number;
   /** `spanId` is the span that wrote the message in which the model read it. */
   nearest: { text: string; spanId: string; path: StepReport[] } | null;
+  /** Of a phrase that a model put together: the values in it that come from further back. */
+  values: (Place & { text: string; source: Source; summary: string })[];
   others: (StepReport & { source: Source })[];
   /** The later runs of the node that wrote it to a graph's state, which left it there. */
   keptBy: StepReport[];
@@ -60,6 +62,7 @@ export const originReport = ({
   steps,
   omitted,
   nearest,
+  values,
   others,
   keptBy,
   seenBy,
@@ -73,6 +76,12 @@ export const originReport = ({
   path: steps.map(stepReport),
   omittedSteps: omitted,
   nearest: nearest ? { text: nearest.text, spanId: nearest.steps.at(-1)!.span.key, path: nearest.steps.map(stepReport) } : null,
+  values: values.map((value) => ({
+    text: value.text,
+    source: value.source,
+    summary: `“${value.text}” ${sourceOf(value)}.`,
+    ...placeOf(value.steps[0]!),
+  })),
   others: others.map((other) => ({ source: other.source, ...stepReport(other.step) })),
   keptBy: keptBy.map(stepReport),
   seenBy,

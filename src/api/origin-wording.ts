@@ -56,3 +56,8 @@ export const NODE_TAGS: Record<Source, string> = {
   program: 'origin: program',
   unknown: 'first seen',
 };
+
+/** A phrase, unlike a value or a name, can be said in other words. */
+export const isPhrase = (text: string): boolean => /\p{L}\s\p{Ll}/u.test(text);
+
+export const nearestLead = (text: string): string => `The nearest ${isPhrase(text) ? 'passage' : 'value'} there is`;

@@ -13,7 +13,8 @@ import { spanAt, spanHandle, type SpanHandle } from '../analysis/span-label';
 import { excerptAround, type Excerpt } from '../analysis/text/excerpts';
 import { textOfRows } from '../analysis/turns/turn-text';
 import { agentAt } from '../analysis/turns/turns';
-import { finderOf, type Place } from '../analysis/values/finder';
+import { valuesIn } from '../analysis/values/values';
+import { finderOf, soleValue, type Place } from '../analysis/values/finder';
 import { outline, readable, shownLine } from '../json/outline';
 import { plainText } from '../json/value';
 import { isWithin, type IndexIntoSpans } from '../trace/tree';
@@ -60,6 +61,8 @@ export interface OriginDetail extends OriginPath {
   arguments?: string;
   /** Of a model that is the source: the most alike value that it was given. Its last step is the message that the model read. */
   nearest?: OriginPath & { text: string };
+  /** Of a phrase that a model put together: the values in it that come from further back. */
+  values: (OriginPath & { text: string })[];
   /** Other, independent sources that a prompt on the path held too. An inferred one may have been in a prompt that is not recorded. */
   others: { source: Source; step: OriginStep }[];
   /** Where the path goes through a graph's state: the later runs of its writer that left it there, each with what it said instead. */
@@ -160,6 +163,16 @@ function nearestOf(shown: Analysis, { analysis, row }: Holder, text: string): Or
   return { text: nearest.text, ...pathOf(shown, new Trails(holders).from(holder)) };
 }
 
+function valuesBehind(shown: Analysis, { analysis, row }: Holder, phrase: string): OriginDetail['values'] {
+  const values = soleValue(phrase) ? [] : valuesIn(phrase).filter(({ text }) => text.length > 1);
+  return values.slice(0, MAX_OTHERS).flatMap(({ text }) => {
+    const holders = new Holders(text);
+    const holder = holders.in(analysis)(row);
+    const trail = holder && new Trails(holders).from(holder);
+    return trail?.previous ? { text, ...pathOf(shown, trail) } : [];
+  });
+}
+
 /** A text that is in no message may be in an attribute, such as a goal, a name or an error. */
 function startAnywhere(holders: Holders, analysis: Analysis, spans: Iterable<IndexIntoSpans>): Start | undefined {
   for (const span of spans) {
@@ -196,7 +209,7 @@ function describe(analysis: Analysis, holders: Holders, { holders: starts, copy 
       isInferred: copy.isInferred === true,
     });
   }
-  if (!trail) return { text, ...path, others: [], keptBy: [], seenBy: [], drops: [] };
+  if (!trail) return { text, ...path, values: [], others: [], keptBy: [], seenBy: [], drops: [] };
 
   const { names } = analysis.turns.agents;
   const { origin: first, source, gap } = trail;
@@ -211,6 +224,7 @@ function describe(analysis: Analysis, holders: Holders, { holders: starts, copy 
     gap: gap && GAPS[gap],
     arguments: call?.kind === 'tool' && call.given[0] ? excerpt(call.given[0].text, BRIEF_LENGTH) : undefined,
     nearest: source === 'model' ? nearestOf(analysis, first, text) : undefined,
+    values: source === 'model' ? valuesBehind(analysis, first, text) : [],
     others: [
       ...(hint ? [{ source: hint.source, step: stepOf(analysis, hint.origin, true) }] : []),
       ...[...others].slice(0, MAX_OTHERS).map(([holder, kind]) => ({ source: kind, step: stepOf(analysis, holder) })),

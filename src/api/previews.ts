@@ -1,13 +1,16 @@
 import type { Analysis } from '../analysis/analyse';
 import type { Exchange, MessageRow } from '../analysis/messages/rows';
 import { messageTable, type MessageTable } from '../analysis/messages/table';
+import { spanLabel } from '../analysis/span-label';
 import { timelineOf } from '../analysis/turns/timeline';
 import { stateAt } from '../analysis/turns/turn-content';
 import { outline, valueOf, type OutlineLine } from '../json/outline';
+import { textMatcher } from '../json/text-search';
 import { partText } from '../trace/content';
 import { spanKey } from '../trace/run';
 import type { IndexIntoSpans } from '../trace/tree';
 import { excerpt } from '../trace/wording';
+import { search } from './search';
 
 /** More than the widest row shows. */
 const LINE = 240;
@@ -88,4 +91,21 @@ export async function previews(analysis: Analysis, spans: IndexIntoSpans[]): Pro
     if (line) lines.set(spanKey(analysis.run, span), line);
   }
   return lines;
+}
+
+/** What the page puts between the pieces of a call or of a state's fields. */
+const JOINTS = /^(?:Wrote|Asked:) |[(){}→…"]|[:,] /;
+const MAX_CANDIDATES = 2000;
+
+/** The rows whose preview, or whose call as the transcript shows it, holds a text that the page put together from several values. */
+export async function searchShown(analysis: Analysis, query: string): Promise<{ rows: Int32Array }> {
+  const longest = query.split(JOINTS).reduce((a, b) => (b.length > a.length ? b : a));
+  const candidates = longest === query ? new Int32Array() : search(analysis, longest.trim()).rows.slice(0, MAX_CANDIDATES);
+  if (candidates.length === 0) return { rows: candidates };
+  const [table, matches] = [await messageTable(analysis), textMatcher(query)];
+  const calls = (span: IndexIntoSpans) => (table.bySpan.get(span)?.wrote ?? []).filter(({ part }) => part.type === 'tool-call');
+  const isShown = (span: IndexIntoSpans) =>
+    matches(`${spanLabel(analysis, span)}${previewOf(analysis, table, span)}`) ||
+    calls(span).some(({ part }) => matches(partText(part)));
+  return { rows: candidates.filter(isShown) };
 }

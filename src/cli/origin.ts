@@ -1,4 +1,5 @@
 import type { OriginReport, StepReport } from '../api/origin-report';
+import { nearestLead } from '../api/origin-wording';
 import { chooseScopes } from '../compare/scopes';
 import { open } from '../inputs/api';
 import type { SourceOptions } from '../inputs/options';
@@ -22,11 +23,12 @@ function stepLines({ summary, spanId, run, inferred, excerpt: text }: StepReport
 }
 
 function originText(origin: OriginReport): string {
-  const { summary, reason, path, omittedSteps, nearest, others, keptBy, seenBy, droppedAt } = origin;
+  const { summary, reason, path, omittedSteps, nearest, values, others, keptBy, seenBy, droppedAt } = origin;
   return [
     excerpt(summary, 1200),
     ...(reason ? [reason] : []),
-    ...(nearest ? [`The nearest value there is “${name(nearest.text)}”.`] : []),
+    ...(nearest ? [`${nearestLead(origin.text)} “${name(nearest.text)}”.`] : []),
+    ...values.map((value) => `In it, ${excerpt(value.summary, 400)}`),
     ...section('Path', [
       ...path.flatMap(stepLines),
       ...(omittedSteps > 0 ? [`${plural(omittedSteps, 'step')} in the middle are left out.`] : []),
@@ -36,7 +38,7 @@ function originText(origin: OriginReport): string {
     ...section('Other sources', others.flatMap(stepLines)),
     ...section('In the prompts of', seenBy.length > 0 ? [listed(seenBy.map(name), Infinity)] : []),
     ...section(
-      'Not handed on',
+      'Not handed on, in these words',
       droppedAt.flatMap(({ from, to, spanId, brief }) => [
         `${name(from)} → ${name(to)} (span ${name(spanId)})`,
         ...(brief ? [`  > ${brief}`] : []),

@@ -42,7 +42,10 @@ export const QUESTIONS = {
   agentTable: later(async () => (await import('../analysis/usage/agent-rows')).agentTable),
   criticalStretches: later(async () => (await import('./critical-stretches')).criticalStretches),
   audit: later(async () => (await import('../api/audit')).audit),
-  search,
+  search: async (analysis: Analysis, query: string, inRecords: boolean) => {
+    const found = search(analysis, query, inRecords);
+    return found.rows.length > 0 ? found : (await import('../api/previews')).searchShown(analysis, query);
+  },
   agentKeys,
   // Those named `run…` call a model, through the client that they are given. The rest send nothing.
   replayOrigin,

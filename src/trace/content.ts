@@ -115,7 +115,7 @@ export function payloadText(payload: Payload | undefined): string {
   return payload?.messages ? payload.messages.map(messageText).join('\n\n') : (payload?.text ?? '');
 }
 
-/** Python's print of a framework's own objects, by their addresses or cut short. It is no message. */
+/** Python's print of a framework's own objects, by their addresses or cut short, or a graph's command. It is no message. */
 export const isDump = (payload: Payload | undefined): boolean =>
   payload?.text !== undefined &&
-  /^[A-Z]\w*\(\w+=[^]*\.\.\.$|"<[\w.]+(?: object at 0x|\(.*\) -> )/.test(payload.text.slice(0, 4000));
+  /^\{"graph": ?null|^[A-Z]\w*\(\w+=[^]*\.\.\.$|"<[\w.]+(?: object at 0x|\(.*\) -> )/.test(payload.text.slice(0, 4000));

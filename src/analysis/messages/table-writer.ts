@@ -40,11 +40,11 @@ function joinedChunks(messages: Message[]): Message[] {
   return [{ role: 'assistant', parts: [{ type: 'text', text: messages.map(messageText).join('') }] }];
 }
 
-const withoutDumps = (content: Content): Content => ({
-  ...content,
-  input: isDump(content.input) ? undefined : content.input,
-  output: isDump(content.output) ? undefined : content.output,
-});
+/** What is left of a removed payload is its shape, and a step may record only a dump of its objects. Nobody said either. */
+function messagesOnly(content: Content, isStep: boolean): Content {
+  const said = (payload: Payload | undefined) => (content.gone || (isStep && isDump(payload)) ? undefined : payload);
+  return content.gone || isStep ? { ...content, input: said(content.input), output: said(content.output) } : content;
+}
 
 const toolsText = (tools: ToolDefinition[]) =>
   tools.map(({ name, description = '', parameters = '' }) => `${name}: ${description} ${parameters}`.trim()).join('\n');
@@ -141,7 +141,7 @@ export class TableWriter {
     const lacksPrompts = firstCall !== undefined && !run.content(firstCall).input;
     if (standing === 'wrapper' && !isEntry && !lacksPrompts) return;
 
-    const content = standing === 'wrapper' || standing === 'code' ? withoutDumps(run.content(span)) : run.content(span);
+    const content = messagesOnly(run.content(span), standing === 'wrapper' || standing === 'code');
     if (standing !== 'wrapper') this.outputs.set(span, content.output);
     if (standing === 'tool') return this.addToolCall(span, content);
     if (standing === 'code' && !isEntry) return void (content.output && this.begin(span, 'code', content, []));
@@ -280,7 +280,7 @@ export class TableWriter {
     this.openRequests.get(turn?.agent)?.splice(0, Math.max(0, this.openRequests.get(turn?.agent)!.length - OPEN_REQUESTS));
     // Where only the turn records its result, that is what its last call wrote.
     if (wrote.length === 0 && turn && !turn.isImplicit && timelineOf(this.analysis).modelCalls(turn).at(-1) === span)
-      this.addUnsaid(exchange, run.content(turn.span).output, 'model');
+      this.addUnsaid(exchange, messagesOnly(run.content(turn.span), true).output, 'model');
   }
 
   /** Adds the parts of an output that are no repeats. The output of a turn or a step may be a whole state or conversation. */

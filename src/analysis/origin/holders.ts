@@ -1,3 +1,4 @@
+import { partText } from '../../trace/content';
 import type { IndexIntoSpans } from '../../trace/tree';
 import type { Analysis } from '../analyse';
 import type { MessageRow } from '../messages/rows';
@@ -43,6 +44,12 @@ export class Holders {
     return places.find(({ isExact }) => isExact) ?? places[0];
   }
 
+  /** A call is shown with its tool's name in front of its arguments, and may be selected so. */
+  private placeInCall({ part, text }: MessageRow): Place | undefined {
+    const isCall = part.type === 'tool-call' && this.text.includes(`${part.name}(`) && this.placeIn(partText(part));
+    return isCall ? { from: 0, to: text.length, isExact: true } : undefined;
+  }
+
   /** A test for the rows of one run. It gives the same object for a row each time. */
   in(analysis: Analysis): (row: MessageRow) => Holder | undefined {
     const table = tableOf(analysis);
@@ -50,7 +57,7 @@ export class Holders {
     this.known.set(table, known);
     return (row) => {
       if (known[row.index] === undefined) {
-        const place = this.placeIn(row.text);
+        const place = this.placeIn(row.text) ?? this.placeInCall(row);
         known[row.index] = place ? { analysis, row, place } : null;
       }
       return known[row.index] ?? undefined;

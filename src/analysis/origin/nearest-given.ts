@@ -1,13 +1,13 @@
 import type { MessageRow } from '../messages/rows';
 import { soleValue } from '../values/finder';
-import { nearestName, nearestValue, type Near } from '../values/nearest';
+import { nearestName, nearestPassage, nearestValue, type Near } from '../values/nearest';
 import { valuesIn, type Value } from '../values/values';
 
 export interface NearestGiven extends Near {
   row: MessageRow;
 }
 
-/** The value in a call's inputs that is most like the text, if one is close. Of equals it is the one that the call read last. */
+/** The value or passage in a call's inputs that is most like the text, if one is close. Of equals it is the one that the call read last. */
 export function nearestGiven(
   text: string,
   inputs: readonly MessageRow[],
@@ -16,7 +16,7 @@ export function nearestGiven(
   const value = soleValue(text);
   let nearest: NearestGiven | undefined;
   for (const row of inputs) {
-    const near = value ? nearestValue(value, valuesOf(row)) : nearestName(text, row.text);
+    const near = value ? nearestValue(value, valuesOf(row)) : (nearestName(text, row.text) ?? nearestPassage(text, row.text));
     if (near && near.distance <= (nearest?.distance ?? Infinity)) nearest = { ...near, row };
   }
   return nearest;

@@ -6,6 +6,8 @@ import { exchangeAt, inputsOf, tableOf } from '../messages/table';
 import type { IndexIntoAgents } from '../turns/agents';
 import { timelineOf } from '../turns/timeline';
 import type { Turn } from '../turns/turns';
+import { soleValue } from '../values/finder';
+import { nearestPassage } from '../values/nearest';
 import { gapIn } from './gaps';
 import type { Holder } from './holders';
 import type { Trail, Trails } from './trail';
@@ -54,7 +56,11 @@ export function onwardFrom(trails: Trails, analysis: Analysis, { origin, source 
   }
 
   const callsOf = (turn: Turn) => timeline.modelCalls(turn).flatMap((span) => table.bySpan.get(span) ?? []);
-  const holds = (exchange: Exchange) => inputsOf(table, exchange).some((row) => holderOf(row));
+  // A brief may put a phrase into other words. Instructions have nearly any word.
+  const { text } = trails.holders;
+  const isReworded = (row: MessageRow) =>
+    row.role !== 'system' && row.role !== 'tools' && !soleValue(text) && nearestPassage(text, row.text);
+  const holds = (exchange: Exchange) => inputsOf(table, exchange).some((row) => holderOf(row)) || exchange.given.some(isReworded);
   const drops: Drop[] = [];
   for (const handoff of analysis.handoffs) {
     const { sender, receiver, calls, span, from } = handoff;

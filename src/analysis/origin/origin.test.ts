@@ -60,6 +60,18 @@ describe('the source of a text', () => {
     expect((await traced(run, '190')).nearest).toMatchObject({ text: '1900.00', spanId: idOf('lookup') });
   });
 
+  test('of a phrase that a model put together comes with its like and with the sources of its values', async () => {
+    expect(await traced(desk('The refund for the order A-10442 is sent.'), 'refund for the order A-10442')).toMatchObject({
+      ...from('model', 'reply'),
+      nearest: { text: 'Refund order A-10442' },
+      values: [{ text: 'A-10442', source: 'user' }],
+    });
+  });
+
+  test('of a call as it is shown, with its tool’s name, is the model that made it', async () => {
+    expect(await traced(run, 'lookup(order: "A-10442")')).toMatchObject(from('model', 'ask'));
+  });
+
   test('is null for a text that the run lacks, or has only inside another value', async () => {
     expect([await traced(run, 'Lisbon'), await traced(run, '773')]).toEqual([null, null]);
   });
@@ -264,7 +276,7 @@ describe('a delegated task', () => {
       seenBy: ['lead'],
       droppedAt: [{ from: 'lead', to: 'scout', spanId: idOf('briefed') }],
     });
-    expect((await traced(team(false), 'Ghent')).droppedAt).toEqual([]);
+    for (const kept of ['Ghent', 'venue in Ghent for']) expect((await traced(team(false), kept)).droppedAt).toEqual([]);
   });
 
   test('shows what its sender was told and left out, and no scaffolding as lost', async () => {

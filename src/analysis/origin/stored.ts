@@ -1,6 +1,6 @@
 // Steps that only wrap calls have no rows, yet their code writes to a graph's state and returns values of its own.
 import { firstPassing, memoized } from '../../json/collections';
-import { payloadText, type StateChange } from '../../trace/content';
+import { isDump, payloadText, type StateChange } from '../../trace/content';
 import { NO_SPAN, type IndexIntoSpans } from '../../trace/tree';
 import type { Analysis } from '../analyse';
 import type { MessageRow } from '../messages/rows';
@@ -86,7 +86,10 @@ export function storedFor(holders: Holders, analysis: Analysis, span: IndexIntoS
 
 /** The first of the steps before `span` that returned the text without having been given it. */
 export function computedBefore(holders: Holders, analysis: Analysis, span: IndexIntoSpans): Holder | undefined {
-  const outputOf = (step: IndexIntoSpans) => payloadText(analysis.run.content(step).output);
+  const outputOf = (step: IndexIntoSpans) => {
+    const { output } = analysis.run.content(step);
+    return isDump(output) ? '' : payloadText(output);
+  };
   const isComputed = (step: IndexIntoSpans) =>
     holders.placeIn(outputOf(step))?.isExact && !holders.placeIn(payloadText(analysis.run.content(step).input));
   const timeline = timelineOf(analysis);

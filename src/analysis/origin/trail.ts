@@ -27,6 +27,10 @@ const byRank = (a: Trail, b: Trail) =>
   a.origin.row.index - b.origin.row.index ||
   a.length - b.length;
 
+/** A request and the record that it came in are one source. */
+const isIndependent = ({ origin: a }: Trail, { origin: b }: Trail) =>
+  a.analysis !== b.analysis || a.row.span !== b.row.span || a.row.author !== b.row.author;
+
 /** Follows one text back from any row that holds it. What it has worked out is kept, since paths share their beginnings. */
 export class Trails {
   private readonly known = new Map<Holder, Trail>();
@@ -56,7 +60,7 @@ export class Trails {
   /** Of the trails from the rows of one prompt, the one to the first source, with the others beside it. */
   best(starts: readonly Holder[]): Trail {
     const [first, ...rest] = starts.map((start) => this.from(start)).sort(byRank);
-    return { ...first!, others: [...first!.others, ...rest.filter(({ origin }) => origin !== first!.origin)] };
+    return { ...first!, others: [...first!.others, ...rest.filter((other) => isIndependent(other, first!))] };
   }
 
   private joined(holder: Holder, step: StepBack): Trail {
@@ -73,7 +77,7 @@ export class Trails {
       origin,
       source,
       gap,
-      others: rest.filter((other) => other.origin !== origin),
+      others: rest.filter((other) => isIndependent(other, previous)),
     };
   }
 }

@@ -65,7 +65,7 @@ export function* findUnsourced(analysis: Analysis, table: MessageTable): Work<Un
     if (kind !== 'model' || isPartial) continue;
     yield;
     // An agent without tool calls of its own asks for a tool in its words.
-    const next = table.exchanges[at + 1];
+    const next = table.exchanges.slice(at + 1, at + 4).find((later) => later.kind !== 'code');
     const argued = next?.kind === 'tool' && !next.request ? (next.given[0]?.text ?? '') : '';
     const isHeard = briefing.has(span) || span === answered?.span || argued !== '';
     const outputs = wrote.filter(

@@ -1,3 +1,4 @@
+import { keywords } from '../text/vocabulary';
 import { isSameDay } from './dates';
 import { wordsIn } from './phrases';
 import { bareId, likeness, valuesIn, type Value } from './values';
@@ -97,5 +98,31 @@ export function nearestName(name: string, text: string): Near | undefined {
     const [from, to] = [stretch[0]!.index, stretch.at(-1)!.index + stretch.at(-1)![0].length];
     if (apart > 0 && apart < (nearest?.distance ?? Infinity)) nearest = { text: text.slice(from, to), from, to, distance: apart };
   }
+  return nearest;
+}
+
+/** The share of a phrase's keywords that a passage must have to be its like. */
+const LIKE = 0.75;
+const MAX_PASSAGE_WORDS = 40;
+
+/** The stretch of `text` that says a phrase in nearly the same words, in any order, if there is one. */
+export function nearestPassage(phrase: string, text: string): Near | undefined {
+  const sought = keywords(phrase);
+  const reach = 2 * wordsIn(phrase).length + 2;
+  if (sought.size < 2 || reach > 2 * MAX_PASSAGE_WORDS) return undefined;
+  const hits = [...text.matchAll(/[\p{L}\p{N}]+/gu)].flatMap(({ 0: word, index }, position) => {
+    const stem = [...keywords(word)].find((one) => sought.has(one));
+    return stem === undefined ? [] : { stem, position, from: index, to: index + word.length };
+  });
+  let nearest: Near | undefined;
+  hits.forEach((first, at) => {
+    const near = hits.slice(at, at + reach).filter(({ position }) => position < first.position + reach);
+    const stems = new Set(near.map(({ stem }) => stem));
+    const { to } = near.findLast(({ stem }, place) => near.findIndex((hit) => hit.stem === stem) === place)!;
+    // Of passages with as many of the words, the shortest. Any misspelling is nearer.
+    const distance = 4 - stems.size / sought.size + (to - first.from) / 1e6;
+    if (stems.size >= LIKE * sought.size && distance < (nearest?.distance ?? Infinity))
+      nearest = { text: text.slice(first.from, to), from: first.from, to, distance };
+  });
   return nearest;
 }

@@ -101,6 +101,8 @@ describe('a search for a value', () => {
     ['v4.1', 'v4.1.2'],
     ['250.75', 'loss -250.75'],
     ['-37.5', 'delta 37.5'],
+    ['€500', 'fee 500 USD'],
+    ['$15', 'rate 15%'],
     ['50%', 'growth 0.5%'],
     ['500', 'total 12 500 €'],
     ['ann@x.example', 'jo.ann@x.example'],

@@ -1,10 +1,11 @@
+import { byWord } from '../../json/collections';
 import { matchAt } from '../../json/text';
 import { dayAt, isSameDay, timeAt, type Day } from './dates';
 import { amountAt, isRoundingOf, isSameAmount, withPlainDigits, type Amount } from './numbers';
 
 /** A number, a date, a time of day, an id, or a web or mail address, and where it stands in a text. */
 export type Value = { text: string; from: number; to: number } & (
-  | ({ kind: 'number'; isNegative: boolean } & Amount)
+  | ({ kind: 'number'; isNegative: boolean; unit: string | undefined } & Amount)
   | ({ kind: 'date' } & Day)
   | { kind: 'time'; minutes: number }
   | { kind: 'id' | 'address' }
@@ -32,13 +33,24 @@ function named(kind: 'id' | 'address', pattern: RegExp, text: string, from: numb
   return written === undefined ? undefined : { kind, text: written, from, to: from + written.length };
 }
 
+const UNIT_BEFORE = /(?<=([$€£¥₹]|\b[A-Z]{3}) ?)/y;
+const UNIT_AFTER = /(?<=(%))| ?([$€£¥₹]|[A-Z]{3}\b)/y;
+/** Several currencies share a sign. */
+const UNITS = byWord({ $: '$ USD CAD AUD', '€': '€ EUR', '£': '£ GBP', '¥': '¥ JPY CNY', '₹': '₹ INR', '%': '%' });
+
+/** The currency or the per cent sign beside a number. */
+function unitOf(text: string, from: number, to: number): string | undefined {
+  const after = matchAt(UNIT_AFTER, text, to);
+  return UNITS.get(after?.[1]) ?? UNITS.get(matchAt(UNIT_BEFORE, text, from)?.[1]) ?? UNITS.get(after?.[2]);
+}
+
 function numberAt(text: string, at: number): Value | undefined {
   if (matchAt(NO_QUANTITY, text, at)) return undefined;
   const amount = amountAt(text, at);
   if (!matchAt(NUMBER_ENDS, text, amount.to) && !matchAt(RANGE, text, at)) return undefined;
   const isNegative = matchAt(SIGN, text, at) !== null;
   const from = isNegative ? at - 1 : at;
-  return { kind: 'number', ...amount, isNegative, from, text: text.slice(from, amount.to) };
+  return { kind: 'number', ...amount, isNegative, unit: unitOf(text, from, amount.to), from, text: text.slice(from, amount.to) };
 }
 
 /** The value with a digit at `at`, which begins no earlier than `floor`. */
@@ -97,7 +109,7 @@ const holdsDigits = (id: string, digits: string) =>
 function numberLikeness(sought: Value & { kind: 'number' }, found: Value): Likeness | undefined {
   let isLoose = false;
   if (found.kind === 'number') {
-    if (sought.isNegative !== found.isNegative) return undefined;
+    if (sought.isNegative !== found.isNegative || (sought.unit && found.unit && sought.unit !== found.unit)) return undefined;
     if (isSameAmount(sought.amount, found.amount)) return 'exact';
     isLoose =
       isRoundingOf(sought, found) ||

@@ -1,3 +1,4 @@
+import { useEffect } from 'react';
 import type { OpenSummary, Overview } from '../../session/session';
 import { compact, duration, grouped, plural } from '../../trace/wording';
 import { TopBar } from '../app/TopBar';
@@ -68,7 +69,14 @@ export default function RunListPage({ overview: { runs, notices }, missing }: { 
   const { view } = useHost();
   const query = useView('q');
   const revision = runs.reduce((sum, run) => sum + run.revision, runs.length);
-  const matches = useRunMatches(useViewValue(sessionIdOf), query, revision);
+  const session = useViewValue(sessionIdOf);
+  const matches = useRunMatches(session, query, revision);
+  // A link that names only a span means the run that has it.
+  const [holder, ...others] = useRunMatches(session, useView('span'), revision)?.keys() ?? [];
+  const named = others.length === 0 && !missing ? holder : undefined;
+  useEffect(() => {
+    if (named) view.set({ run: named });
+  }, [view, named]);
   const isSearching = query !== undefined && !matches;
   const title = plural(runs.length, 'run');
   useTitle(title);

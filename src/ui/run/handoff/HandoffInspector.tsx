@@ -104,7 +104,7 @@ function Comparison({ index }: { index: number }) {
         <Marked marked={legend('Missing from the later stages')} tone="lost" />
         <Marked marked={legend('In the prompt from elsewhere, such as instructions or history')} tone="added" />
       </div>
-      <StageView title="Came back" stage={returned} tone="added">
+      <StageView title={comparison.isReturned ? 'Came back' : 'Receiver’s result'} stage={returned} tone="added">
         {isReceived ? 'The receiver’s result is not recorded.' : unreceived}
       </StageView>
     </div>

@@ -6,6 +6,7 @@ import { agentColour } from '../../kit/Agent';
 import { Badge } from '../../kit/Badge';
 import { useAnswer, useRun, useView } from '../../state/hooks';
 import { useSelect } from '../../state/selection';
+import { endsSelection } from '../origin/text-selection';
 
 export const ROW_HEIGHT = 44;
 /** Room for a row's time on the left of the lanes. */
@@ -35,7 +36,11 @@ export function SequenceRow({ arrow, index, lanes }: { arrow: HandoffArrow; inde
       className={`absolute inset-x-0 flex ${isSelected ? 'bg-accent/10 shadow-[inset_2px_0_var(--color-accent)]' : 'hover:bg-ink/4'}`}
       style={{ top: index * ROW_HEIGHT, height: ROW_HEIGHT }}
     >
-      <button className="relative min-w-0 flex-1 text-xs" aria-current={isSelected || undefined} onClick={() => select.span(key)}>
+      <button
+        className="relative min-w-0 flex-1 text-xs"
+        aria-current={isSelected || undefined}
+        onClick={(event) => endsSelection(event) || select.span(key)}
+      >
         <span className="absolute top-6 left-3 text-muted tabular-nums">{at >= 0 ? duration(at) : index + 1}</span>
         <span className="sr-only">
           {agents[from]} to {agents[to]}
@@ -52,7 +57,7 @@ export function SequenceRow({ arrow, index, lanes }: { arrow: HandoffArrow; inde
               {title.toLowerCase()}
             </Badge>
           ))}
-          <span className="min-w-0 shrink! truncate" title={gist}>
+          <span data-text-span={key} className="min-w-0 shrink! truncate select-text" title={gist}>
             {gist}
           </span>
         </span>

@@ -17,7 +17,7 @@ import { Quotation, Step, Steps } from './Steps';
 import { TraceableText } from './TraceableText';
 import { UnsourcedList } from './UnsourcedList';
 import { MAX_TRACED, useOrigin, useTrace } from './use-origin';
-import { REASONS, sourceOf } from '../../../api/origin-wording';
+import { isPhrase, nearestLead, REASONS, sourceOf } from '../../../api/origin-wording';
 
 const Value = ({ text, tone }: { text: string; tone: 'origin' | 'nearest' }) => (
   <mark data-tone={tone} className="box-decoration-clone px-0.5 font-semibold">
@@ -101,7 +101,8 @@ function SeenBy({ seenBy }: Pick<OriginDetail, 'seenBy'>) {
 }
 
 function Found({ origin }: { origin: OriginDetail }) {
-  const { text, source, gap, nearest, others, keptBy, seenBy, drops } = origin;
+  const { text, source, steps, gap, nearest, values, others, keptBy, seenBy, drops } = origin;
+  const trace = useTrace();
   // An agent may have had it in another turn.
   const untold = [...new Set(drops.map(({ to }) => to))].filter((name) => !seenBy.includes(name));
   const first = { tag: source === 'unknown' ? 'first seen' : 'origin', given: origin.arguments ?? nearest?.steps.at(-1) };
@@ -117,11 +118,21 @@ function Found({ origin }: { origin: OriginDetail }) {
             {nearest && (
               <>
                 {' '}
-                The nearest value there is <Value text={nearest.text} tone="nearest" />, which {sourceOf(nearest)}.
+                {nearestLead(text)} <Value text={nearest.text} tone="nearest" />, which {sourceOf(nearest)}.
               </>
             )}
-            {untold.length > 0 && ` It was not passed on to ${listed(untold)}.`}
+            {untold.length > 0 &&
+              ` It was not passed on to ${listed(untold)}${isPhrase(text) ? ', at least not in these words' : ''}.`}
           </p>
+          {values.map((value) => (
+            <p key={value.text}>
+              In it,{' '}
+              <button className="link font-semibold" onClick={() => trace(value.text, steps[0]!.span.key, steps[0]!.run)}>
+                {value.text}
+              </button>{' '}
+              {sourceOf(value)}.
+            </p>
+          ))}
         </div>
         <OriginActions origin={origin} />
       </div>
@@ -158,7 +169,11 @@ function Found({ origin }: { origin: OriginDetail }) {
 
 function Outcome() {
   const { view } = useHost();
-  const { isGrowing } = useRun().summary;
+  const {
+    summary: { isGrowing },
+    snapshot,
+  } = useRun();
+  const isStripped = snapshot.notices.some(({ type }) => type === 'payloads-gone');
   const { text, origin, error } = useOrigin();
   if (text === undefined) {
     return (
@@ -185,7 +200,9 @@ function Outcome() {
       >
         <p>
           {error?.message ??
-            'Only whole values and whole words are traced, and they must lie within one message. Try a shorter text.'}
+            (isStripped
+              ? 'The run’s payloads were removed, so it may have been there.'
+              : 'Only whole values and whole words are traced, and they must lie within one message. Try a shorter text.')}
         </p>
         <button className="control" onClick={() => view.set({ q: text })}>
           Search for it instead

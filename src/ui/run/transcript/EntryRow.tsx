@@ -41,7 +41,7 @@ function Speaker({ entry: { kind, agent: name, name: step, handoff }, agent }: {
       className={`flex min-w-0 items-center gap-1.5 ${agent < 0 && kind !== 'user' ? 'text-muted' : 'font-semibold'}`}
     >
       <AgentDot agent={agent} />
-      <span className="truncate">
+      <span className="line-clamp-2 wrap-anywhere">
         <Highlight text={speaker} />
       </span>
     </span>
