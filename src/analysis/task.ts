@@ -3,8 +3,9 @@ import { asObject, asText, isText } from '../json/value';
 import { messageText, type Budget, type Payload } from '../trace/content';
 import type { Evidence, Facts } from '../trace/facts';
 import { parseTraceState } from '../trace/ids';
+import { losesSpans } from '../trace/notice';
 import type { Run } from '../trace/run';
-import { isPlaceholder } from '../trace/span';
+import { isCalledRemotely, isPlaceholder } from '../trace/span';
 import { childrenOf, isWithin, NO_SPAN, type IndexIntoSpans } from '../trace/tree';
 import { excerpt } from '../trace/wording';
 import type { Turns } from './turns/turns';
@@ -15,7 +16,7 @@ export interface Task {
   name: string;
   /** Inferred from the first user message where `task.goal` is not recorded. */
   goal?: { text: string; evidence: Evidence; span: IndexIntoSpans };
-  /** `incomplete`: the root span is missing, or others are known to be. `running`: it has not ended. */
+  /** `incomplete`: spans are known to be missing. `running`: it has not ended. */
   status: 'completed' | 'failed' | 'stopped' | 'running' | 'incomplete';
   stopReason?: string;
   error?: string;
@@ -77,6 +78,17 @@ function errorOf(run: Run, { kinds }: Turns, index: IndexIntoSpans): Facts['erro
   return kinds[last] === 'agent' && isWithin(run, index, last) && !run.content(index).output ? run.facts[last]!.error : undefined;
 }
 
+/**
+ * Whether a span is missing that others name as their parent. Spans are sent as they end, so that is how a crashed or
+ * unfinished run looks. The caller of the run as a whole is no part of it: one in another process, or above a recorded task.
+ */
+export function lacksParents(run: Run, task: IndexIntoSpans): boolean {
+  const isCaller = (root: IndexIntoSpans) =>
+    childrenOf(run, root).every((child) => isCalledRemotely(run.spans[child]!) || (child === task && run.facts[task]!.isTask)) ||
+    (root !== task && isWithin(run, root, task) && run.parent[task] !== root && run.facts[task]!.isTask);
+  return childrenOf(run, NO_SPAN).some((root) => isPlaceholder(run.spans[root]!) && (root === task || !isCaller(root)));
+}
+
 function statusOf(run: Run, index: IndexIntoSpans, error: Facts['error']): Task['status'] {
   const span = run.spans[index]!;
   const { stopReason } = run.facts[index]!;
@@ -84,15 +96,16 @@ function statusOf(run: Run, index: IndexIntoSpans, error: Facts['error']): Task[
   if (error || stopReason === 'error') return 'failed';
   if (Number.isNaN(span.end) && !Number.isNaN(span.start)) return 'running';
   if (stopReason !== undefined && stopReason !== 'completed' && stopReason !== 'tool_call') return 'stopped';
-  return run.notices.some(({ type }) => type === 'partial-trace') ? 'incomplete' : 'completed';
+  return run.notices.some(losesSpans) || lacksParents(run, index) ? 'incomplete' : 'completed';
 }
 
 export function describeTask(run: Run, turns: Turns): Task {
   const marked = run.facts.findIndex(({ isTask }) => isTask);
   const roots = childrenOf(run, NO_SPAN);
-  // A lone span under a missing parent is a root whose caller is elsewhere.
+  // A lone span under a missing parent stands for the run, unless that parent is known to be of the same process.
+  const lone = roots.length === 1 && run.after[1] === run.spans.length ? run.spans[1] : undefined;
   const top =
-    roots.find((root) => !isPlaceholder(run.spans[root]!)) ?? (roots.length === 1 && run.after[1] === run.spans.length ? 1 : 0);
+    roots.find((root) => !isPlaceholder(run.spans[root]!)) ?? (lone && (lone.isParentRemote !== false || isCalledRemotely(lone)) ? 1 : 0);
   const index = marked === NO_SPAN ? top : marked;
   const span = run.spans[index]!;
   const { stopReason } = run.facts[index]!;
@@ -101,7 +114,7 @@ export function describeTask(run: Run, turns: Turns): Task {
   const named = isPlaceholder(span) ? run.spans[index + 1]! : span;
   return {
     span: index,
-    name: isPlaceholder(span) ? `${named.name} and others` : (run.facts[index]!.runName ?? span.name),
+    name: isPlaceholder(span) && !lone ? `${named.name} and others` : (run.facts[index]!.runName ?? named.name),
     goal: findGoal(run, turns, index),
     status: statusOf(run, index, error),
     stopReason,

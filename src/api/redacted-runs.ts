@@ -40,7 +40,7 @@ export async function redactedRuns(
     for (const trace of session.log.traces.values())
       for (const end = next + trace.spans.length; next < end; next++) log.append(redacted[next]!, trace.inputName);
     const builder = new RunBuilder(log, { agentKey, conversation });
-    return { notices, runs: () => session.liveness.apply(builder.runs()) };
+    return { notices, runs: () => session.withStatuses(builder.runs()) };
   });
   return { inputs, disguise: isUnchanged ? undefined : disguiseOf(redactor) };
 }

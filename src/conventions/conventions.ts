@@ -28,6 +28,7 @@ import { placeholders } from './inference/placeholders';
 import { runRecord } from './run-record';
 import { spanNames } from './inference/span-names';
 import { strands } from './vendors/strands';
+import { tokenCounts } from './inference/token-counts';
 import { transferTools } from './inference/transfer-tools';
 import { vercelAi } from './vendors/vercel-ai';
 
@@ -63,6 +64,7 @@ export const CONVENTIONS: readonly Convention[] = [
   langGraph,
   flatLangGraph,
   homeMade,
+  tokenCounts,
   conversation,
   neighbours,
   transferTools,

@@ -1,5 +1,5 @@
 import { structured } from '../json/embedded';
-import { asList, asText, type Json } from '../json/value';
+import { asList, asText, isObject, type Json } from '../json/value';
 import type { Notice } from '../trace/notice';
 import { fromAnyTime, type Instant, type Unit } from '../trace/time';
 import { wholeWordExcerpt } from '../trace/wording';
@@ -43,12 +43,12 @@ export function noteJaegerWarnings(context: RecordContext, warnings: Json | unde
 }
 
 /** Ways of writing that a time is not set. */
-const UNSET = /^(?:0|None|null|NaT|0001-.*)$/;
+export const isUnset = (time: Json | undefined): boolean => !isObject(time) && /^(?:0|None|null|NaT|0001-.*)$/.test(asText(time) ?? '0');
 
 /** A span's start or end. A spelling such as 01/05/2026 is not guessed at, and gets a notice. */
 export function spanTime(context: RecordContext, value: Json | undefined, unit?: Unit): Instant | undefined {
   const time = fromAnyTime(value, unit);
-  if (!time && !UNSET.test(asText(value) ?? '0'))
+  if (!time && !isUnset(value))
     context.notice(
       'unreadable-time',
       'Some times are neither ISO 8601 nor epoch numbers, so their spans are shown without them.',

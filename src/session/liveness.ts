@@ -1,6 +1,5 @@
 import type { Analysis } from '../analysis/analyse';
-import type { Run } from '../trace/run';
-import { isPlaceholder } from '../trace/span';
+import { lacksParents, type Task } from '../analysis/task';
 import type { OpenRun } from './run-builder';
 
 /** A run whose root has ended is complete after this much silence, */
@@ -8,8 +7,8 @@ const QUIET_AFTER_END_MS = 2000;
 /** and one whose root has not is given up as crashed. A single model call can take minutes. */
 export const QUIET_WITHOUT_END_MS = 5 * 60_000;
 
-/** Whether the run's root has yet to arrive or to end. */
-export const isOpen = ({ run, task }: Analysis): boolean => task.status === 'running' || isPlaceholder(run.spans[task.span]!);
+/** Whether the run's root has yet to end, or a span that others lie under has yet to arrive. */
+export const isOpen = ({ run, task }: Analysis): boolean => task.status === 'running' || (task.status === 'incomplete' && lacksParents(run, task.span));
 
 interface Watched {
   built: OpenRun;
@@ -19,12 +18,17 @@ interface Watched {
   changedAt: number;
 }
 
-// Children end, and so arrive, before their parents. While a run grows that is no fault of the data.
-const growing = (run: Run): Run => ({
-  ...run,
-  isGrowing: true,
-  notices: run.notices.filter(({ type }) => type !== 'missing-parent'),
-});
+export const withStatus = (analysis: Analysis, status: Task['status']): Analysis => ({ ...analysis, task: { ...analysis.task, status } });
+
+/** Children end, and so arrive, before their parents. While a run grows that is no fault of the data. */
+function growing(analysis: Analysis): Analysis {
+  const { run } = analysis;
+  const notices = run.notices.filter(({ type }) => type !== 'missing-parent');
+  return { ...(isOpen(analysis) ? withStatus(analysis, 'running') : analysis), run: { ...run, isGrowing: true, notices } };
+}
+
+/** A run that went silent without ending has crashed, or was sent in part. */
+const silent = (analysis: Analysis) => (analysis.task.status === 'running' ? withStatus(analysis, 'incomplete') : analysis);
 
 /** Decides which runs of a live input are still growing. A late span reopens a complete one. */
 export class Liveness {
@@ -65,7 +69,7 @@ export class Liveness {
 
       const isSame = before?.built === built && before.shown.analysis.run.isGrowing === isGrowing;
       const revision = Math.max(built.revision, (before?.shown.revision ?? 0) + 1);
-      const analysis = isGrowing ? { ...built.analysis, run: growing(run) } : built.analysis;
+      const analysis = isGrowing ? growing(built.analysis) : silent(built.analysis);
       const watched = { built, shown: isSame ? before.shown : { ...built, analysis, revision }, extent, changedAt };
       for (const traceId of run.traceIds) this.watched.set(traceId, watched);
       return watched.shown;

@@ -2,11 +2,12 @@ import { summaryOf, type RunSummary } from '../analysis/summary';
 import { readSpans, type Progress } from '../formats/read-spans';
 import { MAX_INPUT_BYTES, onlyLogs } from '../formats/unreadable';
 import type { Continuation, Download, Opened } from '../sources/source';
+import { memoized } from '../json/collections';
 import { InputError } from '../trace/input-error';
-import type { Notice } from '../trace/notice';
+import { losesSpans, type Notice } from '../trace/notice';
 import { SpanLog } from '../trace/span-log';
 import { plural } from '../trace/wording';
-import { Liveness } from './liveness';
+import { Liveness, withStatus } from './liveness';
 import { RunBuilder, type OpenRun, type ReadOptions } from './run-builder';
 
 const tooLarge = (name: string) =>
@@ -14,6 +15,11 @@ const tooLarge = (name: string) =>
     `${name} is larger than 1 GB unpacked, which is the limit.`,
     'Export a single run or a shorter period, or split the file between runs.',
   );
+
+const damaged = memoized(
+  (run: OpenRun): OpenRun =>
+    run.analysis.task.status === 'completed' ? { ...run, analysis: withStatus(run.analysis, 'incomplete'), revision: run.revision + 1 } : run,
+);
 
 export interface SessionListener {
   progress?(progress: Progress): void;
@@ -120,7 +126,12 @@ export class Session {
 
   /** The runs as they stand, in order of start. A run that has not changed is the same object as before. */
   runs(): OpenRun[] {
-    return this.liveness.apply(this.builder.runs());
+    return this.withStatuses(this.builder.runs());
+  }
+
+  /** Gives runs the status that their spans alone cannot tell. Among several runs, it is not known whose spans an input lost. */
+  withStatuses(runs: OpenRun[]): OpenRun[] {
+    return this.liveness.apply(runs.length === 1 && this.notices.some(losesSpans) ? [damaged(runs[0]!)] : runs);
   }
 }
 

@@ -9,6 +9,7 @@ const SCALARS = {
   bool: (writer, number, value) => writer.tag(number, WireType.Varint).bool(value),
   uint32: (writer, number, value) => writer.tag(number, WireType.Varint).uint32(value),
   int64: (writer, number, value) => writer.tag(number, WireType.Varint).int64(value),
+  fixed32: (writer, number, value) => writer.tag(number, WireType.Bit32).fixed32(value),
   fixed64: (writer, number, value) => writer.tag(number, WireType.Bit64).fixed64(value),
   double: (writer, number, value) => writer.tag(number, WireType.Bit64).double(Number(value)),
 };

@@ -28,7 +28,11 @@ export interface Tokens {
   output: number;
   cacheRead?: number;
   cacheWrite?: number;
+  /** Of the cache writes, those kept for an hour, which cost more. */
+  cacheWriteHour?: number;
   reasoning?: number;
+  inputAudio?: number;
+  outputAudio?: number;
 }
 
 export interface SpanError {
@@ -72,6 +76,10 @@ export class Facts {
   /** The span carries a hand-off's payload or reason, so it starts a turn whatever its kind. */
   recordsHandoff: boolean | undefined = undefined;
   model: string | undefined = undefined;
+  /** The model that answered, where a span with tokens names it. `model` may be only an alias or a deployment. */
+  responseModel: string | undefined = undefined;
+  /** The model runs on the user's own server, so no list price holds. */
+  isSelfHosted: boolean | undefined = undefined;
   tool: string | undefined = undefined;
   /** As recorded on this span, which may repeat its children's. */
   tokens: Tokens | undefined = undefined;

@@ -65,6 +65,7 @@ function mergeWhole(unordered: readonly Span[]): Span {
     span.name ||= other.name;
     span.parentId ??= other.parentId;
     span.otelKind ??= other.otelKind;
+    span.isParentRemote ??= other.isParentRemote;
     span.traceState ??= other.traceState;
     span.dropped = Math.max(span.dropped, other.dropped);
   }

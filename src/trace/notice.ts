@@ -1,7 +1,7 @@
 import { RECORD } from '../record/attributes';
 import { perLayout, type Attributes } from './attributes';
 import { payloadsGone } from './payload-markers';
-import { isPlaceholder, type Span } from './span';
+import { isCalledRemotely, isPlaceholder, type Span } from './span';
 import { SKEW_SLACK } from './time';
 import { NO_SPAN, type SpanTree } from './tree';
 import { duration, excerpt, plural } from './wording';
@@ -22,6 +22,9 @@ export interface Notice {
   spanIds: string[];
   message: string;
 }
+
+/** The notice says that spans are missing, or may be. */
+export const losesSpans = ({ type }: Notice): boolean => type === 'partial-trace' || type === 'unreadable-line';
 
 /** Begins the key of an attribute in which a reader has kept a field of the wrong type. */
 export const UNREAD = 'unread.';
@@ -46,6 +49,7 @@ export function unreadNotice(spans: readonly Span[]): Notice {
 /** What is wrong with the data of a run: one notice per kind of fault. */
 export function treeNotices({ spans, parent, cycleBreaks }: SpanTree): Notice[] {
   const orphans: string[] = [];
+  let isCallerOnly = true;
   const early: string[] = [];
   const backwards: string[] = [];
   const incomplete: string[] = [];
@@ -57,7 +61,10 @@ export function treeNotices({ spans, parent, cycleBreaks }: SpanTree): Notice[] 
   let dropped = 0;
   spans.forEach((span, index) => {
     const above = parent[index] === NO_SPAN ? undefined : spans[parent[index]!];
-    if (above && isPlaceholder(above)) orphans.push(span.spanId);
+    if (above && isPlaceholder(above)) {
+      orphans.push(span.spanId);
+      isCallerOnly &&= isCalledRemotely(span);
+    }
     if (above && above.start - span.start > SKEW_SLACK) {
       early.push(span.spanId);
       worstSkew = Math.max(worstSkew, above.start - span.start);
@@ -86,7 +93,7 @@ export function treeNotices({ spans, parent, cycleBreaks }: SpanTree): Notice[] 
     {
       type: 'missing-parent',
       spanIds: orphans,
-      message: `The parent of ${plural(orphans.length, 'span')} is not in the trace, so a placeholder stands in. The run may have crashed, still be running, or have been exported in part.`,
+      message: `The parent of ${plural(orphans.length, 'span')} is not in the trace, so a placeholder stands in. ${isCallerOnly ? 'The call came from another process, whose spans are not here.' : 'The run may have crashed, still be running, or have been exported in part.'}`,
     },
     {
       type: 'parent-cycle',

@@ -37,6 +37,8 @@ export interface Span extends SpanRef {
   parentId: string | undefined;
   name: string;
   otelKind: OtelKind | undefined;
+  /** Whether the parent is in another process, where the emitter says. */
+  isParentRemote: boolean | undefined;
   /** NaN when not recorded. */
   start: Micros;
   /** NaN when not recorded, or while the span is still running. */
@@ -72,6 +74,7 @@ export function createSpan(traceId: string, spanId: string, name: string, start?
     parentId: undefined,
     name,
     otelKind: undefined,
+    isParentRemote: undefined,
     start: start?.micros ?? NaN,
     end: end?.micros ?? NaN,
     startNanos: start?.nanos ?? 0,
@@ -98,3 +101,7 @@ export const createEvent = (name: string, time: Instant | undefined, attributes:
 });
 
 export const isPlaceholder = (span: Span): boolean => span.raw === undefined;
+
+/** Its parent is another process's span, so the trace can be whole without that. */
+export const isCalledRemotely = ({ isParentRemote, otelKind }: Span): boolean =>
+  isParentRemote === true || otelKind === 'server' || otelKind === 'consumer';

@@ -13,6 +13,14 @@ interface ListPrice {
 const HALF_HOUR: Micros = 1.8e9;
 const MAX_KEPT = 10_000;
 
+/** A framework may name itself as the provider, but only Bedrock writes a model's id like this. */
+export const BEDROCK_ID =
+  /^(?:bedrock\w*\/)?(?:converse\/|arn:aws.*\/)?((?:[a-z-]{2,6}\.)?(?:anthropic|amazon|meta|mistral|cohere|ai21|deepseek|openai|qwen|writer)\.[a-z].*)/;
+/** Servers that people run themselves, as a provider or as a gateway's route. */
+const OWN_SERVER = /^(?:chat)?(?:ollama|lm[_ -]?studio|llama[_.-]?cpp|llamafile|(?:hosted_)?vllm|local|gpt4all|mlx)/i;
+/** Ollama's tags, as in `deepseek-r1:8b`. */
+const OWN_MODEL = /:(?:latest|(?:\d+x|e)?[\d.]+[bm])(?:-|$)/i;
+
 let library: Promise<typeof import('@pydantic/genai-prices')> | undefined;
 /** The library takes longer over one call than the rest of a small run's analysis, and many runs share few models. */
 const kept = new Map<string, ListPrice | undefined>();
@@ -30,6 +38,9 @@ function fromTable(table: ModelPrice): ListPrice | undefined {
       output: rate('output_mtok', tokens) ?? 0,
       cacheRead: rate('cache_read_mtok', tokens),
       cacheWrite: rate('cache_write_mtok', tokens),
+      cacheWriteHour: rate('cache_write_1h_mtok', tokens),
+      inputAudio: rate('input_audio_mtok', tokens),
+      outputAudio: rate('output_audio_mtok', tokens),
     }),
     usdPerCall: (rate('requests_kcount', 0) ?? 0) / 1000,
   };
@@ -37,12 +48,14 @@ function fromTable(table: ModelPrice): ListPrice | undefined {
 
 /** Only the prices bundled with the library are used: it fetches newer ones only if `updatePrices` is called. */
 export async function listPrice(model: string, providerId: string | undefined, at: Micros): Promise<ListPrice | undefined> {
+  if (OWN_SERVER.test(providerId ?? '') || OWN_SERVER.test(model) || OWN_MODEL.test(model)) return undefined;
   const key = `${Math.floor(at / HALF_HOUR)} ${providerId} ${model}`;
   if (kept.has(key)) return kept.get(key);
   const { calcPrice } = await (library ??= import('@pydantic/genai-prices'));
   const timestamp = Number.isNaN(at) ? undefined : new Date(at / 1000);
+  const onBedrock = BEDROCK_ID.exec(model)?.[1];
   // Gateways put a route in front of the name, and many services call themselves by the API that they imitate.
-  const found = calcPrice({}, model, { providerId, timestamp }) ?? calcPrice({}, model.split('/').at(-1)!, { timestamp });
+  const found = (onBedrock ? calcPrice({}, onBedrock, { providerId: 'aws', timestamp }) : null) ?? calcPrice({}, model, { providerId, timestamp }) ?? calcPrice({}, model.split('/').at(-1)!, { timestamp });
   if (kept.size >= MAX_KEPT) kept.clear();
   return kept.set(key, found ? fromTable(found.model_price) : undefined).get(key);
 }

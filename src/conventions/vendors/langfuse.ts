@@ -50,7 +50,7 @@ export const langfuse: Convention = {
   describe({ attributes }, facts) {
     facts.kind ??= KINDS.get(attributes.text('langfuse.observation.type')?.toLowerCase());
     facts.model ??= attributes.text('langfuse.observation.model.name');
-    facts.tokens ??= readUsage(attributes.get('langfuse.observation.usage_details'), true);
+    facts.tokens ??= readUsage(attributes.get('langfuse.observation.usage_details'), facts.model, true);
     const cost = asObject(attributes.json('langfuse.observation.cost_details'));
     const buckets = Object.values(cost).map((amount) => asNumber(amount) ?? 0);
     if (buckets.length > 0) facts.costUsd ??= asNumber(cost.total) ?? buckets.reduce((sum, amount) => sum + amount);

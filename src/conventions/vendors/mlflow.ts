@@ -37,7 +37,7 @@ export const mlflow: Convention = {
     // Older releases name the model only among the call's parameters, or in its response.
     if (facts.kind === 'model')
       facts.model ??= word(attributes.get('model')) ?? asText(asObject(attributes.json('mlflow.spanOutputs')).model);
-    facts.tokens ??= readUsage(attributes.get('mlflow.chat.tokenUsage'));
+    facts.tokens ??= readUsage(attributes.get('mlflow.chat.tokenUsage'), facts.model);
     facts.costUsd ??= asNumber(asObject(attributes.json('mlflow.llm.cost')).total_cost);
     describeOutcome(facts, attributes.get('mlflow.spanOutputs'));
   },

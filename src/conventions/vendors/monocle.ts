@@ -77,7 +77,7 @@ export const monocle: Convention = {
     if (facts.kind === 'model') {
       const metadata = event(span, 'metadata');
       facts.model ??= entity(attributes, 2, 'name');
-      facts.tokens ??= readUsage(Object.fromEntries(metadata.entries()));
+      facts.tokens ??= readUsage(Object.fromEntries(metadata.entries()), facts.model);
       facts.stopReason ??= stopReason(metadata.get('finish_reason'));
     }
     // The status only says "Error occurred"; what was raised stands in for the output.

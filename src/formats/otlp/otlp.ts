@@ -5,7 +5,7 @@ import { fromNanos } from '../../trace/time';
 import { perHolder, type JsonFormat } from '../format';
 import { noteCarried, noteJaegerWarnings, notePartial } from '../notices';
 import { noteEnvelopeMisfits, withSpanMisfits } from './misfits';
-import { otelKind, otelStatus } from './span-fields';
+import { isRemoteIn, otelKind, otelStatus } from './span-fields';
 import { pairAttributes } from './values';
 
 const count = (value: Json | undefined) => asNumber(value) ?? 0;
@@ -43,6 +43,7 @@ export function otlpSpan(written: JsonObject, origin: Origin): Span {
   const status = asObject(record.status);
   span.parentId = normalId(record.parentSpanId ?? record.parent_span_id);
   span.otelKind = otelKind(record.kind);
+  span.isParentRemote = isRemoteIn(record.flags);
   span.status = otelStatus(status.code);
   span.statusMessage = asText(status.message);
   span.attributes = pairAttributes(record.attributes);

@@ -10,6 +10,7 @@ const WIRE_TYPES = new Map<Schema[number][1], WireType>([
   ['bool', WireType.Varint],
   ['uint32', WireType.Varint],
   ['int64', WireType.Varint],
+  ['fixed32', WireType.Bit32],
   ['fixed64', WireType.Bit64],
   ['double', WireType.Bit64],
 ]);

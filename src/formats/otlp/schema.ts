@@ -1,5 +1,5 @@
 /** A `range` is a message that is left undecoded: its first byte and its end. */
-type ScalarType = 'string' | 'id' | 'bytes' | 'bool' | 'uint32' | 'int64' | 'fixed64' | 'double' | 'range';
+type ScalarType = 'string' | 'id' | 'bytes' | 'bool' | 'uint32' | 'int64' | 'fixed32' | 'fixed64' | 'double' | 'range';
 
 /** Field number to its OTLP/JSON key, its type, and whether it repeats. Unlisted fields are skipped. */
 export type Schema = Record<number, [key: string, type: ScalarType | Schema, repeats?: true]>;
@@ -33,6 +33,7 @@ export const SPAN: Schema = {
   13: ['links', { 1: ['traceId', 'id'], 2: ['spanId', 'id'], 3: ['traceState', 'string'], 4: attributes }, true],
   14: ['droppedLinksCount', 'uint32'],
   15: ['status', { 2: ['message', 'string'], 3: ['code', 'uint32'] }],
+  16: ['flags', 'fixed32'],
 };
 
 export const LOG_RECORD: Schema = {

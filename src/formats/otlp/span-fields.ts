@@ -1,4 +1,4 @@
-import { asText, type Json } from '../../json/value';
+import { asNumber, asText, type Json } from '../../json/value';
 import type { Attributes } from '../../trace/attributes';
 import type { OtelKind, Span, Status } from '../../trace/span';
 
@@ -14,6 +14,16 @@ function enumValue<Name extends string | undefined>(names: readonly Name[], valu
 
 export const otelKind = (value: Json | undefined): OtelKind | undefined => enumValue(KINDS, value);
 export const otelStatus = (value: Json | undefined): Status => enumValue(STATUSES, value) ?? 'unset';
+
+/** The bits of a span's `flags` that say whether it is known where its parent is, and that it is in another process. */
+const [KNOWS_PARENT, REMOTE_PARENT] = [0x100, 0x200];
+
+export function isRemoteIn(flags: Json | undefined): boolean | undefined {
+  const bits = asNumber(flags) ?? 0;
+  return bits & (KNOWS_PARENT | REMOTE_PARENT) ? (bits & REMOTE_PARENT) !== 0 : undefined;
+}
+
+export const flagsOf = (isParentRemote: boolean): number => KNOWS_PARENT | (isParentRemote ? REMOTE_PARENT : 0);
 
 const isUnspecified = (value: Json) => /^0?$|unspecified$/i.test(asText(value) ?? (value === '' ? '' : '?'));
 export const isOtelKind = (value: Json): boolean => otelKind(value) !== undefined || isUnspecified(value);

@@ -8,7 +8,7 @@ import { isPlaceholder, type Origin, type Span, type SpanEvent, type SpanRef } f
 import type { Micros } from '../../trace/time';
 import { carriedTypes } from '../notices';
 import { EXTENSION_KEY } from './otlp';
-import { KINDS, STATUSES } from './span-fields';
+import { flagsOf, KINDS, STATUSES } from './span-fields';
 
 /** The byte pass lets these through. It also matches after an escaped backslash, which only costs time. */
 const BAD_ESCAPE = /\\(?:[^"\\/bfnrtu]|u(?![\da-fA-F]{4}))/;
@@ -76,6 +76,7 @@ const eventFields = (nameKey: string, { name, time, nanos, attributes }: SpanEve
 const spanRecord = (span: Span) =>
   `{${idFields(span, span.parentId, span.sequence)},"name":${quoted(span.name)},"kind":${KINDS.indexOf(span.otelKind)}` +
   textField('traceState', span.traceState) +
+  (span.isParentRemote === undefined ? '' : `,"flags":${flagsOf(span.isParentRemote)}`) +
   timeField('startTimeUnixNano', span.start, span.startNanos) +
   timeField('endTimeUnixNano', span.end, span.endNanos) +
   attributesField(span.attributes) +

@@ -40,7 +40,8 @@ const ALIASES = {
   droppedEvents: 'dropped_events_count dropped_events',
   droppedLinks: 'dropped_links_count dropped_links',
   severity: 'severity_text severity_number',
-  unused: 'links.trace_state link_trace_states scope_version trace_flags flags child_span_count children child_spans',
+  flags: 'flags trace_flags',
+  unused: 'links.trace_state link_trace_states scope_version child_span_count children child_spans',
 };
 
 export type FieldName = keyof typeof ALIASES;

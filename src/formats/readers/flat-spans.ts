@@ -9,7 +9,7 @@ import { fromAnyTime } from '../../trace/time';
 import { AttributeSet, filled } from '../attribute-set';
 import type { JsonFormat, RecordContext } from '../format';
 import { logEvent } from '../otlp/logs';
-import { otelKind, otelStatus } from '../otlp/span-fields';
+import { isRemoteIn, otelKind, otelStatus } from '../otlp/span-fields';
 import { anyValue } from '../otlp/values';
 import { FlatFields, type FieldName } from './flat-fields';
 import { endOf, timeOf } from './flat-times';
@@ -190,6 +190,8 @@ export function flatSpan(record: JsonObject, context: RecordContext): Span {
   const count = (field: FieldName) => asNumber(fields.get(field)) ?? 0;
   span.parentId = idOf(fields.get('parentId')) ?? (isObject(parent) ? contextId(fieldsOf(parent), 'spanId') : idOf(parent));
   span.otelKind = readKind(fields);
+  const isRemote = asObject(parent).isRemote ?? asObject(parent).is_remote;
+  span.isParentRemote = typeof isRemote === 'boolean' ? isRemote : isRemoteIn(fields.get('flags'));
   span.attributes = spanAttributes(record, fields);
   span.name ||= span.attributes.text(RECORD.agentId) ?? asText(fields.get('type')) ?? '';
   span.events = readEvents(fields, context);

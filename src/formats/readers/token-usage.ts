@@ -13,6 +13,7 @@ export function usageAttributes(recorded: Json | undefined): JsonObject | undefi
     return asObject(found.raw ?? found);
   };
   const [ofInput, ofOutput] = [details('input', 'prompt'), details('output', 'completion')];
+  const total = asNumber(usage.total_tokens ?? usage.totalTokens) ?? 0;
   return {
     'gen_ai.usage.input_tokens': input,
     'gen_ai.usage.output_tokens': output,
@@ -21,5 +22,9 @@ export function usageAttributes(recorded: Json | undefined): JsonObject | undefi
       usage.cache_write_input_tokens ?? ofInput.cache_write_tokens ?? ofInput.cache_creation,
     ),
     'gen_ai.usage.reasoning.output_tokens': asNumber(ofOutput.reasoning_tokens ?? ofOutput.reasoning),
+    'gen_ai.usage.audio.input_tokens': asNumber(ofInput.audio_tokens ?? ofInput.audio) || undefined,
+    'gen_ai.usage.audio.output_tokens': asNumber(ofOutput.audio_tokens ?? ofOutput.audio) || undefined,
+    'gen_ai.usage.cache_creation.ephemeral_1h_input_tokens': asNumber(ofInput.ephemeral_1h_input_tokens) || undefined,
+    'gen_ai.usage.total_tokens': total > (input ?? 0) + (output ?? 0) ? total : undefined,
   };
 }

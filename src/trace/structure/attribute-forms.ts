@@ -170,14 +170,15 @@ const RULES: readonly Rule[] = [
   // Models, tokens and cost.
   rule(
     modelName,
-    String.raw`gen_ai.(?:request|response).model ai.model.id ai.response.model (?:llm|llm.request|embedding).model_name
+    String.raw`gen_ai.(?:request|response).model ai.model.id ai.response.model (?:llm|llm.request|llm.response|embedding).model_name
     langfuse.observation.model.name mlflow.llm.model`,
   ),
   rule(modelName, 'model', new RegExp(`${CLAUDE.source}|^mlflow\\.span`)),
   rule(
     number,
-    String.raw`(?:gen_ai|ai|llm).usage.[a-zA-Z_.]*(?:[tT]okens|cost) llm.(?:token_count|cost).[a-z_.]+ operation.cost
-    (?:input|output|prompt|completion|total|reasoning|cached|cache_read|cache_creation)_tokens
+    String.raw`(?:gen_ai|ai|llm).usage.[a-zA-Z_.15]*(?:[tT]okens|cost) llm.(?:token_count|cost).[a-z_.]+ operation.cost
+    (?:(?:llm|usage|token_usage).)?(?:input|output|prompt|completion|total|reasoning|cached|cache_read|cache_creation)_tokens
+    (?:llm.)?tokens.(?:input|output|prompt|completion|total) server.port
     (?:gen_ai.request|ai.settings).(?:${SETTING_NUMBERS.replaceAll(' ', '|')}) logfire.level_num mastra.model_step.step_index`,
   ),
   rule(counts, 'langfuse.observation.(?:usage|cost)_details mlflow.(?:chat.tokenUsage|llm.cost)'),
