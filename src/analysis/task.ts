@@ -82,12 +82,19 @@ function errorOf(run: Run, { kinds }: Turns, index: IndexIntoSpans): Facts['erro
  * Whether a span is missing that others name as their parent. Spans are sent as they end, so that is how a crashed or
  * unfinished run looks. The caller of the run as a whole is no part of it: one in another process, or above a recorded task.
  */
-export function lacksParents(run: Run, task: IndexIntoSpans): boolean {
+function lacksParents(run: Run, task: IndexIntoSpans): boolean {
   const isCaller = (root: IndexIntoSpans) =>
     childrenOf(run, root).every((child) => isCalledRemotely(run.spans[child]!) || (child === task && run.facts[task]!.isTask)) ||
     (root !== task && isWithin(run, root, task) && run.parent[task] !== root && run.facts[task]!.isTask);
   return childrenOf(run, NO_SPAN).some((root) => isPlaceholder(run.spans[root]!) && (root === task || !isCaller(root)));
 }
+
+/** Whether the run's root has yet to arrive or to end. */
+export const isOpen = ({ run, task }: { run: Run; task: Task }): boolean =>
+  task.status === 'running' ||
+  (task.status === 'incomplete' &&
+    childrenOf(run, NO_SPAN).every((root) => isPlaceholder(run.spans[root]!)) &&
+    lacksParents(run, task.span));
 
 function statusOf(run: Run, index: IndexIntoSpans, error: Facts['error']): Task['status'] {
   const span = run.spans[index]!;
@@ -105,7 +112,8 @@ export function describeTask(run: Run, turns: Turns): Task {
   // A lone span under a missing parent stands for the run, unless that parent is known to be of the same process.
   const lone = roots.length === 1 && run.after[1] === run.spans.length ? run.spans[1] : undefined;
   const top =
-    roots.find((root) => !isPlaceholder(run.spans[root]!)) ?? (lone && (lone.isParentRemote !== false || isCalledRemotely(lone)) ? 1 : 0);
+    roots.find((root) => !isPlaceholder(run.spans[root]!)) ??
+    (lone && (lone.isParentRemote !== false || isCalledRemotely(lone)) ? 1 : 0);
   const index = marked === NO_SPAN ? top : marked;
   const span = run.spans[index]!;
   const { stopReason } = run.facts[index]!;

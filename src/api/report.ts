@@ -38,6 +38,8 @@ export interface RunReport extends Pick<
   usage: Usage;
   cost: Cost;
   agents: AgentReport[];
+  /** What belongs to no agent, if that is any token or cost. */
+  outsideAgents: AgentReport | null;
   handoffs: {
     from: string;
     to: string;
@@ -174,7 +176,7 @@ export async function runReport(
   const { run, turns } = analysis;
   const { names } = turns.agents;
   const { detections, divergences, inferredMerges, losses, unsourced } = await diagnose(analysis);
-  const { rows, total } = await agentRows(analysis, prices);
+  const { rows, outsideRow, total } = await agentRows(analysis, prices);
   const { traceIds, name, goal, status, stopReason, spanCount, durationMs } = summary(analysis);
   const answer = answerDetail(analysis);
   return {
@@ -196,6 +198,7 @@ export async function runReport(
     usage: priced(analysis.usage.total, total),
     cost: total,
     agents: rows.map(agentReport),
+    outsideAgents: outsideRow ? agentReport(outsideRow) : null,
     handoffs: analysis.handoffs.map((handoff) => {
       const payload = handoffPayload(run, turns, handoff);
       return {

@@ -39,7 +39,7 @@ function agentRow(agent: RunReport['agents'][number]): string[] {
   return [
     name(agent.name),
     plural(agent.spanCount, 'span'),
-    plural(agent.turns, 'turn'),
+    agent.turns > 0 || agent.spanCount === 0 ? plural(agent.turns, 'turn') : '',
     present([ownMs !== null && time(ownMs), waitingMs && `${time(waitingMs)} waiting`], ' + '),
     spending(agent),
     present(
@@ -156,7 +156,7 @@ function runLines(run: RunReport, options: SummaryOptions): string[] {
     ...section('Detections', [...detectionLines(run, options), ...blindSpotLines(run)]),
     ...section('Judged by a model', judgeLines(run)),
     ...section('Agents', [
-      ...table(run.agents.map(agentRow)),
+      ...table(run.agents.concat(run.agents.length > 0 ? (run.outsideAgents ?? []) : []).map(agentRow)),
       ...(run.cost.unpriced.length > 0 ? [`No price for ${excerpt(run.cost.unpriced.join(', '))}; give one with --prices.`] : []),
     ]),
     ...section(

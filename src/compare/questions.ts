@@ -1,5 +1,5 @@
 import type { Analysis } from '../analysis/analyse';
-import { parsePrices } from '../analysis/usage/price-overrides';
+import { pricesInAddress } from '../analysis/usage/price-overrides';
 import { layOut } from '../graph/layout';
 import { findByKey } from '../trace/run';
 import { NO_SPAN } from '../trace/tree';
@@ -75,7 +75,7 @@ function pairWith(comparison: Comparison, id: string | undefined): StepPair | un
 const QUESTIONS = {
   /** `prices` is the text of the reader's price table. */
   async overview(comparison: Comparison, prices?: string) {
-    const totals = await totalsOf(comparison, prices ? parsePrices(prices) : undefined);
+    const totals = await totalsOf(comparison, pricesInAddress(prices).prices);
     const layout = layOut(
       totals.agents.map(({ name, a, b }) => ({ name, weight: a || b ? 1 + Math.max(a?.tokens ?? 0, b?.tokens ?? 0) : 0 })),
       totals.edges.map(({ from, to, a, b, status }) => ({

@@ -11,7 +11,10 @@ const whole = (words: string) =>
 /** What a key counts, by its words. The first match stands, so the parts come before the wholes. */
 const MEANINGS: [RegExp, Count | undefined][] = [
   [/(?:^|_)1h(?:_|$)/, 'cacheWriteHour'],
-  [/(?:^|_)(?:5m|uncached|no_cache|non_cached|miss|text|image|video|tool|prediction)(?:_|$)|cache.*audio|audio.*cache/, undefined],
+  [
+    /(?:^|_)(?:5m|uncached|no_cache|non_cached|miss|text|image|video|tool|prediction)(?:_|$)|cache.*audio|audio.*cache/,
+    undefined,
+  ],
   [/(?:input|prompt).*audio|audio.*(?:input|prompt)/, 'inputAudio'],
   [/(?:output|completion).*audio|audio.*(?:output|completion)/, 'outputAudio'],
   [/cache_?(?:creation|write)/, 'cacheWrite'],
@@ -22,7 +25,8 @@ const MEANINGS: [RegExp, Count | undefined][] = [
   [whole('total'), 'total'],
 ];
 
-const wordsOf = (key: string) => key.replace(/\.|(?<=[a-z])(?=[A-Z])/g, '_').toLowerCase();
+/** A key in lower case, with an underscore between its words. */
+export const wordsOf = (key: string) => key.replace(/\.|(?<=[a-z])(?=[A-Z])/g, '_').toLowerCase();
 
 /** A run spells its counts in few ways, and a usage object is read for each of its calls. */
 const known = new Map<string, Count | undefined>();
@@ -63,7 +67,11 @@ export function reconciled(tokens: Tokens, total: number | undefined, model: str
   const gap = (total ?? 0) - input - output;
   if (gap <= 0) {
     if (cached <= input && reasoning <= output) return tokens;
-    return { ...tokens, input: cached > input ? input + cached : input, output: reasoning > output ? output + reasoning : output };
+    return {
+      ...tokens,
+      input: cached > input ? input + cached : input,
+      output: reasoning > output ? output + reasoning : output,
+    };
   }
   const ofCache = [0, cached, cacheRead, cacheWrite].find((part) => part === gap || part + reasoning === gap);
   const isInput = input + cached === 0 || (output > 0 && LEAVES_OUT_CACHE.test(model ?? ''));

@@ -1,7 +1,6 @@
 import type { Analysis } from '../analysis/analyse';
-import { agentRows, type AgentRow } from '../analysis/usage/agent-rows';
+import { agentTable, type AgentRow } from '../analysis/usage/agent-rows';
 import type { Cost } from '../analysis/usage/cost';
-import { parsePrices } from '../analysis/usage/price-overrides';
 
 export type Cell = string | number | null;
 
@@ -38,9 +37,10 @@ const COLUMNS: Record<string, (row: AgentRow) => Cell> = {
 /** Without this mark, Excel reads the file in the system's code page. */
 const UTF8_MARK = '\ufeff';
 
-/** One row per agent. `prices` is the text of a price table, which overrides the library's. A `note` gets a last column, where it disturbs no program. */
+/** One row per agent, and one for what was spent outside them. `prices` is the text of a price table, which overrides the library's. A `note` gets a last column, where it disturbs no program. */
 export async function agentTableCsv(analysis: Analysis, prices?: string, note?: string): Promise<string> {
-  const { rows } = await agentRows(analysis, parsePrices(prices || undefined));
+  const table = await agentTable(analysis, prices);
+  const rows = table.rows.concat(table.outsideRow ?? []);
   const columns = note ? { ...COLUMNS, note: () => note } : COLUMNS;
   return UTF8_MARK + csv([Object.keys(columns), ...rows.map((row) => Object.values(columns).map((cell) => cell(row)))]);
 }

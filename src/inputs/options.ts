@@ -1,3 +1,5 @@
+import type { Rates } from '../analysis/usage/price-overrides';
+
 // The published types lead here, so this file must not lead on to the types of a package that is only bundled.
 import type { Progress } from '../formats/read-spans';
 import type { Redactor } from '../redact/redactor';
@@ -30,7 +32,7 @@ export interface OpenOptions extends ReadingOptions {
   /** Joins the traces of this conversation into one run. */
   conversation?: string;
   /** A price table or its JSON text: US dollars per million tokens, by model. */
-  prices?: Record<string, { input: number; output: number; cacheRead?: number; cacheWrite?: number }> | string;
+  prices?: Record<string, Rates> | string;
 }
 
 export interface DiffOptions extends ReadingOptions {

@@ -3,9 +3,11 @@ import type { DetectionType, MastMode } from '../analysis/diagnosis/detection';
 import { diagnose } from '../analysis/diagnosis/diagnose';
 import { summaryOf, type RunSummary } from '../analysis/summary';
 import type { Task } from '../analysis/task';
-import { agentRows, ownTime, type AgentRow } from '../analysis/usage/agent-rows';
+import { agentRows, type AgentRow } from '../analysis/usage/agent-rows';
+import { timesOf } from '../analysis/usage/times';
 import type { Cost } from '../analysis/usage/cost';
 import type { PriceOverrides } from '../analysis/usage/price-overrides';
+import { memoized } from '../json/collections';
 import { spanKey } from '../trace/run';
 import type { Micros } from '../trace/time';
 import { excerpt } from '../trace/wording';
@@ -30,7 +32,7 @@ export async function digestOf(analysis: Analysis, id: string, prices?: PriceOve
   const { title, task, start, duration } = summaryOf(analysis);
   const [{ detections }, { rows, total }] = [await diagnose(analysis), await agentRows(analysis, prices)];
   const agents: Digest['agents'] = rows.map((row) => ({ ...row, turnTimes: [] }));
-  const timeOf = ownTime(analysis);
+  const timeOf = memoized(timesOf(analysis).ownTimeOf);
   const timed = turns.turns.filter(({ start, end }) => end >= start && run.end > run.start);
   for (const turn of timed.sort((a, b) => timeOf(b) - timeOf(a))) {
     agents[turn.agent]!.turnTimes.push(timeOf(turn));

@@ -1,5 +1,5 @@
 import type { Analysis } from '../analysis/analyse';
-import { parsePrices } from '../analysis/usage/price-overrides';
+import { pricesInAddress } from '../analysis/usage/price-overrides';
 import { nextTask } from '../analysis/work';
 import type { AnyConnection } from '../sources/connection';
 import type { RunQuery } from '../sources/source';
@@ -48,7 +48,7 @@ export async function survey(input: Analysis[] | SourceQuery, listener: SurveyLi
   const abort = new AbortController();
   const { signal } = abort;
   void listener.cancelled().then(() => abort.abort());
-  const overrides = prices ? parsePrices(prices) : undefined;
+  const overrides = pricesInAddress(prices).prices;
   const digests = new Map<string, Digest>();
   const result: Omit<Survey, 'insights' | 'wasCancelled'> = { total: 0, hasMore: false, unread: 0 };
   let pauseDue = 0;

@@ -1,14 +1,11 @@
 import type { Analysis } from '../analysis/analyse';
-import { lacksParents, type Task } from '../analysis/task';
+import { isOpen, type Task } from '../analysis/task';
 import type { OpenRun } from './run-builder';
 
 /** A run whose root has ended is complete after this much silence, */
 const QUIET_AFTER_END_MS = 2000;
 /** and one whose root has not is given up as crashed. A single model call can take minutes. */
 export const QUIET_WITHOUT_END_MS = 5 * 60_000;
-
-/** Whether the run's root has yet to end, or a span that others lie under has yet to arrive. */
-export const isOpen = ({ run, task }: Analysis): boolean => task.status === 'running' || (task.status === 'incomplete' && lacksParents(run, task.span));
 
 interface Watched {
   built: OpenRun;
@@ -18,7 +15,10 @@ interface Watched {
   changedAt: number;
 }
 
-export const withStatus = (analysis: Analysis, status: Task['status']): Analysis => ({ ...analysis, task: { ...analysis.task, status } });
+export const withStatus = (analysis: Analysis, status: Task['status']): Analysis => ({
+  ...analysis,
+  task: { ...analysis.task, status },
+});
 
 /** Children end, and so arrive, before their parents. While a run grows that is no fault of the data. */
 function growing(analysis: Analysis): Analysis {

@@ -16,9 +16,10 @@ const tooLarge = (name: string) =>
     'Export a single run or a shorter period, or split the file between runs.',
   );
 
-const damaged = memoized(
-  (run: OpenRun): OpenRun =>
-    run.analysis.task.status === 'completed' ? { ...run, analysis: withStatus(run.analysis, 'incomplete'), revision: run.revision + 1 } : run,
+const damaged = memoized((run: OpenRun): OpenRun =>
+  run.analysis.task.status === 'completed'
+    ? { ...run, analysis: withStatus(run.analysis, 'incomplete'), revision: run.revision + 1 }
+    : run,
 );
 
 export interface SessionListener {

@@ -1,5 +1,6 @@
+import { isOpen } from '../analysis/task';
 import { summary } from '../api/summary';
-import { isOpen, QUIET_WITHOUT_END_MS } from '../session/liveness';
+import { QUIET_WITHOUT_END_MS } from '../session/liveness';
 import type { OpenRun } from '../session/run-builder';
 import type { ListedRun, RunPage, RunQuery } from '../sources/source';
 import { isPlaceholder } from '../trace/span';
@@ -46,7 +47,7 @@ export function rowOf({ analysis }: OpenRun): RunRow {
       agents: agents.slice(0, MAX_AGENTS).map(short),
       errorCount,
       conversation: conversation?.slice(0, MAX_WORDS),
-      status: LISTED_STATUS[run.status],
+      status: isOpen(analysis) ? 'running' : LISTED_STATUS[run.status],
     },
     words: [name, service, run.tenant, run.workflow, conversation, ...traceIds, ...agents, run.name]
       .join('\n')
@@ -122,7 +123,7 @@ export class RunList {
       // A run that went silent without ending has crashed or was sent in part.
       const status = now - updatedAt < QUIET_WITHOUT_END_MS ? 'running' : 'incomplete';
       const run = JSON.parse(json) as ListedRun;
-      return awaitsEnd && /^(?:running|incomplete)$/.test(run.status ?? 'running') ? { ...run, status } : run;
+      return awaitsEnd && (run.status ?? 'running') === 'running' ? { ...run, status } : run;
     });
     const services = this.db.rows<[string]>('SELECT DISTINCT service FROM runs WHERE service IS NOT NULL LIMIT 500').flat();
     return { runs, services, cursor: rows.length > size ? `${rows[size - 1]![1]} ${rows[size - 1]![0]}` : undefined };

@@ -15,6 +15,7 @@ export interface Notice {
     | 'unreadable-line'
     | 'unreadable-file'
     | 'unreadable-field'
+    | 'unknown-field'
     | 'missing-id'
     | 'payloads-gone'
     | 'partial-trace'

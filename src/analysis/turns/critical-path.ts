@@ -1,7 +1,8 @@
 import { append } from '../../json/collections';
-import { ROUNDING_SLACK, type Micros } from '../../trace/time';
+import { ROUNDING_SLACK, SKEW_SLACK, type Micros } from '../../trace/time';
 import { isWithin, NO_SPAN, type IndexIntoSpans } from '../../trace/tree';
 import { perAnalysis, type Analysis } from '../analyse';
+import { timelineOf } from './timeline';
 
 /** A stretch of time for which the run's end was waiting on one span. */
 interface Stretch {
@@ -11,6 +12,9 @@ interface Stretch {
   /** The span had been asked for and had not started, as in a queue. */
   isWait: boolean;
 }
+
+/** A span may end this share of its length after its result was used, or after the work that it only listened to. */
+const TAIL = 0.05;
 
 /** What each span set going: its children, and the turns that it handed work to elsewhere in the run. */
 function effectsOf({ run, handoffs }: Analysis): Map<IndexIntoSpans, IndexIntoSpans[]> {
@@ -30,15 +34,22 @@ function effectsOf({ run, handoffs }: Analysis): Map<IndexIntoSpans, IndexIntoSp
 
 /** The chain of work that decided how long the run took, in order of time. */
 export const criticalPath = perAnalysis((analysis): Stretch[] => {
-  const { run } = analysis;
+  const { run, turns } = analysis;
   const effects = effectsOf(analysis);
   // A queued task outlives its sender, so a span counts until the last thing that it set going has ended.
   const lastEnd = Float64Array.from(run.spans, ({ end }) => end || run.end);
+  const leadsToCall = Uint8Array.from(turns.kinds, (kind) => Number(kind === 'model' || kind === 'tool' || kind === 'retrieval'));
   const causesFirst = [NO_SPAN];
   for (const span of causesFirst) for (const effect of effects.get(span) ?? []) causesFirst.push(effect);
-  for (const span of causesFirst.reverse())
-    for (const effect of effects.get(span) ?? [])
-      if (span !== NO_SPAN) lastEnd[span] = Math.max(lastEnd[span]!, lastEnd[effect]!);
+  for (const span of causesFirst.reverse()) {
+    for (const effect of span === NO_SPAN ? [] : (effects.get(span) ?? [])) {
+      lastEnd[span] = Math.max(lastEnd[span]!, lastEnd[effect]!);
+      leadsToCall[span]! |= leadsToCall[effect]!;
+    }
+  }
+  const lengthOf = (span: IndexIntoSpans) => lastEnd[span]! - run.spans[span]!.start;
+  // A server's open connection or a poll ends just after the work that it waits for, so in a near tie the work comes last.
+  const rank = (span: IndexIntoSpans) => lastEnd[span]! - (leadsToCall[span] ? 0 : TAIL * lengthOf(span));
 
   const path: Stretch[] = [];
   let now = run.end;
@@ -50,14 +61,27 @@ export const criticalPath = perAnalysis((analysis): Stretch[] => {
     if (until < end) path.push({ span, from: until, to: end, isWait: false });
     now = Math.min(now, until);
   }
-  const visit = (span: IndexIntoSpans) => ({ span, pending: effects.get(span)?.sort((a, b) => lastEnd[a]! - lastEnd[b]!) ?? [] });
+  /** Whether the span was over, or had given its result, by the moment that the walk has reached. */
+  function isAwaited(span: IndexIntoSpans): boolean {
+    const [overlap, length] = [lastEnd[span]! - now, lengthOf(span)];
+    if (overlap <= Math.max(ROUNDING_SLACK, Math.min(SKEW_SLACK, length / 2), TAIL * length)) return true;
+    const turn = turns.turnOf[awaited];
+    const handoffs = turn?.span === awaited ? timelineOf(analysis).handoffsTo(turn) : [];
+    return handoffs.some(({ sender }) => sender && isWithin(run, span, sender.span));
+  }
+  const visit = (span: IndexIntoSpans) => ({
+    span,
+    pending: effects.get(span)?.sort((a, b) => rank(a) - rank(b)) ?? [],
+    // The walk entered the span before its end, so whatever ran in it at that moment was awaited too.
+    enteredAt: lastEnd[span]! > now ? now : NaN,
+  });
   for (const stack = [visit(NO_SPAN)]; stack.length > 0;) {
-    const { span, pending } = stack.at(-1)!;
+    const { span, pending, enteredAt } = stack.at(-1)!;
     const effect = pending.pop();
     if (effect === undefined) {
       if (span !== NO_SPAN) walkBack(span, Math.min(now, run.spans[span]!.start));
       awaited = stack.pop()!.span;
-    } else if (lastEnd[effect]! <= now + ROUNDING_SLACK && run.spans[effect]!.start < now) {
+    } else if (run.spans[effect]!.start < now && (now === enteredAt || isAwaited(effect))) {
       walkBack(span, Math.min(now, lastEnd[effect]!));
       stack.push(visit(effect));
     }

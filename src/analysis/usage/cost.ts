@@ -86,14 +86,18 @@ function atRates(batch: Batch, rates: Rates): number {
 }
 
 /** A dated release that the library has yet to list costs what its model does. */
-const isReleaseOf = ({ model, requested }: Batch) => model.startsWith(requested) && /^[-@]\d{3}/.test(model.slice(requested.length));
+const isReleaseOf = ({ model, requested }: Batch) =>
+  model.startsWith(requested) && /^[-@]\d{3}/.test(model.slice(requested.length));
 
 async function fromLibrary({ run }: Analysis, batch: Batch): Promise<{ usd: number; rates: Rates } | undefined> {
   if (batch.model === UNNAMED_MODEL || batch.isSelfHosted) return undefined;
   const priceOf = (model: string) => listPrice(model, run.content(batch.first).provider, run.start);
   const price = (await priceOf(batch.model)) ?? (isReleaseOf(batch) ? await priceOf(batch.requested) : undefined);
   if (!price) return undefined;
-  return { usd: atRates(batch, price.ratesAt(batch.input / batch.calls)) + price.usdPerCall * batch.calls, rates: price.ratesAt(0) };
+  return {
+    usd: atRates(batch, price.ratesAt(batch.input / batch.calls)) + price.usdPerCall * batch.calls,
+    rates: price.ratesAt(0),
+  };
 }
 
 export const recordedCost = (usd: number | null): Cost => ({ knownUsd: usd || null, isEstimated: false, unpriced: [] });

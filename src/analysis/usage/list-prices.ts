@@ -55,7 +55,10 @@ export async function listPrice(model: string, providerId: string | undefined, a
   const timestamp = Number.isNaN(at) ? undefined : new Date(at / 1000);
   const onBedrock = BEDROCK_ID.exec(model)?.[1];
   // Gateways put a route in front of the name, and many services call themselves by the API that they imitate.
-  const found = (onBedrock ? calcPrice({}, onBedrock, { providerId: 'aws', timestamp }) : null) ?? calcPrice({}, model, { providerId, timestamp }) ?? calcPrice({}, model.split('/').at(-1)!, { timestamp });
+  const found =
+    (onBedrock ? calcPrice({}, onBedrock, { providerId: 'aws', timestamp }) : null) ??
+    calcPrice({}, model, { providerId, timestamp }) ??
+    calcPrice({}, model.split('/').at(-1)!, { timestamp });
   if (kept.size >= MAX_KEPT) kept.clear();
   return kept.set(key, found ? fromTable(found.model_price) : undefined).get(key);
 }

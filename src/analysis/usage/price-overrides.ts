@@ -30,7 +30,9 @@ export function parsePrices(text: string | undefined): PriceOverrides {
     Object.entries(table).map(([model, value]) => {
       const rates = asObject(value);
       const isPrice = (name: string) => typeof rates[name] === 'number' && rates[name] >= 0 && rates[name] < Infinity;
-      const wrong = ['input', 'output', ...Object.keys(rates)].find((name) => !RATE_NAMES.includes(name as RateName) || !isPrice(name));
+      const wrong = ['input', 'output', ...Object.keys(rates)].find(
+        (name) => !RATE_NAMES.includes(name as RateName) || !isPrice(name),
+      );
       if (wrong) throw new InputError(`“${excerpt(wrong, 40)}” of ${excerpt(model, 60)} is missing or is not a price.`, FORM);
       return [model.toLowerCase(), rates as unknown as Rates];
     }),

@@ -71,7 +71,11 @@ export function countUsage(run: Run, turns: Turns): UsageTable {
         usage.outputTokens += tokens!.output;
       }
     }
-    if (costUsd !== undefined && !repeats.has(index) && (!costBelow[index] || (turns.kinds[index] === 'model' && counts[index]))) {
+    if (
+      costUsd !== undefined &&
+      !repeats.has(index) &&
+      (!costBelow[index] || (turns.kinds[index] === 'model' && counts[index]))
+    ) {
       costBelow[index] = 1;
       for (const usage of [table.total, share]) usage.costUsd = (usage.costUsd ?? 0) + costUsd;
     }

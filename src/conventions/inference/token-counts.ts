@@ -5,13 +5,21 @@ import type { DescribedTree } from '../../trace/run';
 import { NO_SPAN, type IndexIntoSpans } from '../../trace/tree';
 import type { Convention } from '../convention';
 import { field } from '../fields';
-import { countKeys, reconciled, tokensFrom } from '../usage-object';
+import { countKeys, readUsage, reconciled, tokensFrom, wordsOf } from '../usage-object';
 
 /** A key about tokens that holds a limit, a running sum, a guess or a tool's data, and not what this span used. */
 const NOT_USAGE =
   /max|limit|budget|remaining|aggregat|cumulat|accumul|session|estimat|cost|price|(?:arg|param|result|metadata)\w*\./i;
 
-const keysIn = perLayout((keys) => countKeys(keys.filter((key) => /token|usage/i.test(key) && !NOT_USAGE.test(key))));
+const TOKENS = /(?:^|_)(?:tokens?|toks?|usage)(?:_|$)/;
+/** Speeds, credentials and other things that are used. */
+const NO_COUNT = /first_token|per_|time|latency|auth|access|_id$|cpu|mem|disk|gpu|(?:page|next|continuation)_token/;
+
+export const isAboutUsage = (key: string): boolean =>
+  /tok|usage/i.test(key) && TOKENS.test(wordsOf(key)) && !NOT_USAGE.test(key) && !NO_COUNT.test(wordsOf(key));
+
+const keysIn = perLayout((keys) => countKeys(keys.filter(isAboutUsage)));
+const usageObjectIn = perLayout((keys) => keys.find((key) => isAboutUsage(key) && /usage(?:_?metadata)?$/i.test(key)));
 
 const responseModel = field('gen_ai.response.model', 'ai.response.model', 'llm.response.model_name', 'llm.response.model');
 const server = field('server.port', 'gen_ai.openai.api_base', 'llm.openai.api_base', 'url.full');
@@ -22,7 +30,8 @@ function ownTokens(attributes: Attributes, known: Tokens | undefined, model: str
   const count = (key: string) => asNumber(attributes.get(key));
   const found = tokensFrom(keys, count);
   const tokens = known && found ? withPartsOf(found, known) : (known ?? found);
-  return tokens && reconciled(tokens, keys.total === undefined ? undefined : count(keys.total), model);
+  if (!tokens) return readUsage(attributes.get(usageObjectIn(attributes) ?? ''), model);
+  return reconciled(tokens, keys.total === undefined ? undefined : count(keys.total), model);
 }
 
 /** `tokens`, with the parts that only `other` breaks out. */

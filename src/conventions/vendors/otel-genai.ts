@@ -16,9 +16,9 @@ const KINDS = byWord<SpanKind>({
   agent: 'invoke_agent',
   model: 'chat generate_content text_completion embeddings call_llm inference',
   tool: 'execute_tool',
-  retrieval: 'retrieval rerank',
+  retrieval: 'retrieval rerank search_memory',
   workflow: 'invoke_workflow invoke_swarm invoke_graph',
-  step: 'plan agent_step create_agent',
+  step: 'plan agent_step create_agent create_memory update_memory upsert_memory delete_memory create_memory_store delete_memory_store',
   handoff: 'handoff agent_handoff',
   guardrail: 'guardrail_check',
 });
@@ -76,6 +76,7 @@ function describeAgent({ attributes, name }: Span, facts: Facts, operation: stri
 const onSpanOrEvent = (span: Span, key: string) =>
   span.attributes.get(key) ?? span.events.find((event) => event.attributes.has(key))?.attributes.get(key);
 
+const query = field('gen_ai.retrieval.query.text', 'gen_ai.memory.query.text');
 const toolsDefined = field('gen_ai.tool.definitions', 'gen_ai.tool.description');
 const toolArguments = field('gen_ai.tool.call.arguments', 'gen_ai.tool.args', 'tool_arguments');
 const toolResult = field('gen_ai.tool.call.result', 'gen_ai.output', 'tool_response');
@@ -134,7 +135,9 @@ export const otelGenAi: Convention = {
       const [description, parameters] = [attributes.text('gen_ai.tool.description'), attributes.text('gen_ai.tool.json_schema')];
       if (description && facts.tool) content.tools ??= [{ name: facts.tool, description, parameters }];
     } else {
-      content.input ??= textPayload(attributes.get('gen_ai.retrieval.query.text')) ?? readPayload(input);
+      // A memory's records are what a search found, and what any other operation was given to keep.
+      content[facts.kind === 'retrieval' ? 'output' : 'input'] ??= textPayload(attributes.get('gen_ai.memory.records'));
+      content.input ??= textPayload(query(attributes)) ?? readPayload(input);
       if (content.input) content.input = withInstructions(content.input, onSpanOrEvent(span, 'gen_ai.system_instructions'));
       const bare = attributes.get('gen_ai.output');
       content.output ??=

@@ -15,7 +15,12 @@ const MAX_EMPTY_PAGES = 4;
 
 function matches({ id, name, service, agents = [], status, errorCount }: ListedRun, query: RunQuery): boolean {
   const hasErrors = status === 'error' || Boolean(errorCount);
-  if (query.status === 'error' ? !hasErrors : query.status === 'ok' && (hasErrors || status === 'running')) return false;
+  if (
+    query.status === 'error'
+      ? !hasErrors
+      : query.status === 'ok' && (hasErrors || status === 'running' || status === 'incomplete')
+  )
+    return false;
   return [id, name, service, ...agents]
     .join('\n')
     .toLowerCase()

@@ -1,4 +1,5 @@
 import type { Json } from '../../json/value';
+import { isCalledRemotely } from '../../trace/span';
 import { SpanLog, type TraceLog } from '../../trace/span-log';
 import { fromAnyTime, type Micros } from '../../trace/time';
 import type { ListedRun } from '../source';
@@ -27,7 +28,11 @@ export async function tracesIn(client: Client, chunks: AsyncIterable<Uint8Array>
 
 function summary({ traceId: id, spans }: TraceLog): ListedRun {
   const timed = spans.toSorted((a, b) => (a.start || Infinity) - (b.start || Infinity));
-  const root = timed.find(({ parentId }) => parentId === undefined);
+  const ids = new Set(spans.map(({ spanId }) => spanId));
+  const tops = timed.filter(({ parentId }) => !ids.has(parentId!));
+  const root =
+    tops.find(({ parentId }) => parentId === undefined) ?? (tops.length === 1 ? tops.find(isCalledRemotely) : undefined);
+  const isWhole = root && tops.every((top) => top.parentId === undefined || isCalledRemotely(top));
   const { name, origin } = root ?? timed[0]!;
   const start = timed[0]!.start || undefined;
   const end = spans.reduce((latest, span) => Math.max(latest, span.end || 0), 0);
@@ -41,7 +46,7 @@ function summary({ traceId: id, spans }: TraceLog): ListedRun {
     spanCount: spans.length,
     agents: agents.size > 0 ? [...agents] : undefined,
     errorCount: spans.filter(({ status }) => status === 'error').length,
-    status: root && (root.status === 'error' ? 'error' : 'ok'),
+    status: root?.status === 'error' ? 'error' : isWhole ? 'ok' : 'incomplete',
   };
 }
 

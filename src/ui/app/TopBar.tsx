@@ -10,7 +10,7 @@ function InsightsLink() {
   const isOfFiles = sessionIdOf(view) && !view.has('id');
   const over = isOfFiles ? inputOf(view) : { source: view.get('source') ?? undefined, ...filtersIn(view) };
   return (
-    <ViewLink to={{ page: 'insights', ...over, prices: view.get('prices') ?? undefined }} className="control">
+    <ViewLink to={{ page: 'insights', ...over }} className="control">
       Insights
     </ViewLink>
   );

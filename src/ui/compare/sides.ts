@@ -13,7 +13,6 @@ export const withSide = (view: URLSearchParams, name: SideName, side: string): V
   page: 'compare',
   a: view.get('a') ?? undefined,
   b: view.get('b') ?? undefined,
-  prices: view.get('prices') ?? undefined,
   [name]: side,
 });
 

@@ -38,6 +38,9 @@ export function StatusBadge({ status }: { status: Task['status'] }) {
   );
 }
 
+/** Errors are red unless the run is known to have got past them. One that it should not have passed is a detection. */
+export const errorTone = (status: Task['status'] | undefined): Tone => (status === 'completed' ? 'neutral' : 'error');
+
 export const BadgeButton = ({ tone, children, ...button }: { tone: Tone } & ComponentProps<'button'>) => (
   <button className="flex" {...button}>
     <Badge tone={tone}>{children}</Badge>

@@ -2,7 +2,7 @@ import type { ReactNode } from 'react';
 import { keyAt } from '../../engine/columns';
 import { compact, dollars, duration, grouped, plural } from '../../trace/wording';
 import { useIsGraphDrawn } from '../graph/graph-drawn';
-import { Badge, BadgeButton, StatusBadge } from '../kit/Badge';
+import { Badge, BadgeButton, errorTone, StatusBadge } from '../kit/Badge';
 import { clock } from '../kit/clock';
 import { deferred } from '../kit/deferred';
 import { Highlight } from '../kit/Highlight';
@@ -99,7 +99,11 @@ export function RunHeader() {
           <DetectionCount />
           {isGraphDrawn && <ModelBadges fallback={<></>} />}
           {errorCount > 0 && (
-            <BadgeButton tone="error" title="Show only the spans with errors" onClick={() => view.set({ errors: '1' })}>
+            <BadgeButton
+              tone={errorTone(task.status)}
+              title="Show only the spans with errors"
+              onClick={() => view.set({ errors: '1' })}
+            >
               {plural(errorCount, 'error')}
             </BadgeButton>
           )}

@@ -32,10 +32,10 @@ const HandoffInspector = deferred(() => import('./handoff/HandoffInspector'));
 function CompareButton() {
   const { view } = useHost();
   const a = sideText({ ...inputOf(view.get()), run: useRun().summary.id });
-  const [span, prices] = [useView('span'), useView('prices')];
+  const span = useView('span');
   if (useHome() !== 'app') return null;
   return (
-    <ViewLink to={{ page: 'compare', a, span, prices }} className="control">
+    <ViewLink to={{ page: 'compare', a, span }} className="control">
       Compare
     </ViewLink>
   );

@@ -1,8 +1,8 @@
 import { Trash2 } from 'lucide-react';
-import { storedConversationPath } from '../../sources/connection';
+import { STORE_ID, storedConversationPath } from '../../sources/connection';
 import type { ListedRun } from '../../sources/source';
 import { duration, grouped, plural } from '../../trace/wording';
-import { Badge, StatusBadge } from '../kit/Badge';
+import { Badge, errorTone, StatusBadge } from '../kit/Badge';
 import { clock } from '../kit/clock';
 import { ViewLink } from '../kit/links';
 
@@ -80,8 +80,16 @@ export function ListedRuns({ source, runs, remove, isBrief }: Props) {
               </span>
             </td>
             <td className="space-x-1.5 px-3">
-              {run.status && <StatusBadge status={STATUSES[run.status]} />}
-              {run.errorCount ? <Badge tone="error">{plural(run.errorCount, 'error')}</Badge> : null}
+              {run.status === 'ok' && source !== STORE_ID ? (
+                <Badge title="The backend knows only that the root span ended without an error. Open the run to see whether it completed.">
+                  ended
+                </Badge>
+              ) : (
+                run.status && <StatusBadge status={STATUSES[run.status]} />
+              )}
+              {run.errorCount ? (
+                <Badge tone={errorTone(run.status && STATUSES[run.status])}>{plural(run.errorCount, 'error')}</Badge>
+              ) : null}
               {run.problem && (
                 <Badge tone="warning" title={run.problem}>
                   not summarised

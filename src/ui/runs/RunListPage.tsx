@@ -2,7 +2,7 @@ import { useEffect } from 'react';
 import type { OpenSummary, Overview } from '../../session/session';
 import { compact, duration, grouped, plural } from '../../trace/wording';
 import { TopBar } from '../app/TopBar';
-import { Badge, StatusBadge } from '../kit/Badge';
+import { Badge, errorTone, StatusBadge } from '../kit/Badge';
 import { clock } from '../kit/clock';
 import { Empty } from '../kit/Empty';
 import { Highlight } from '../kit/Highlight';
@@ -50,7 +50,7 @@ function RunRow({ run, showsFile, matches }: { run: OpenSummary; showsFile: bool
       </span>
       <span className="flex gap-1.5">
         <StatusBadge status={run.task.status} />
-        {run.errorCount > 0 && <Badge tone="error">{plural(run.errorCount, 'error')}</Badge>}
+        {run.errorCount > 0 && <Badge tone={errorTone(run.task.status)}>{plural(run.errorCount, 'error')}</Badge>}
       </span>
       <span className={`${FIGURE} whitespace-nowrap`}>{clock(run.start)}</span>
       {[duration(run.duration), grouped(run.spanCount), grouped(run.agents.length), tokens ? compact(tokens) : '–'].map(

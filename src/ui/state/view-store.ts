@@ -14,7 +14,7 @@ export interface ViewStore {
   spanChoices(): number;
   /** Names the entry in the history. It changes with each `visit` and `go`, and changes back with Back. */
   place(): number;
-  /** Goes to another page: all keys are replaced, and Back returns here. */
+  /** Goes to another page: all keys but the reader's prices are replaced, and Back returns here. */
   go(view: ViewPatch): void;
 }
 
@@ -65,7 +65,7 @@ export function memoryViewStore(
     set: (patch) => change(patch, false),
     visit: (patch) => change(patch, true),
     go(patch) {
-      restore(patched(new URLSearchParams(), patch), ++lastPlace);
+      restore(patched(new URLSearchParams(), { prices: view.get('prices') ?? undefined, ...patch }), ++lastPlace);
       changed?.(true);
     },
   };

@@ -17,7 +17,7 @@ const time = (value: number) => (value > 0 ? duration(value) : none);
 type Figure = Exclude<keyof AgentRow, 'agent' | 'name' | 'cost'>;
 const COLUMNS: { id: Figure; title: string; about?: string; show: (value: number) => ReactNode }[] = [
   { id: 'turns', title: 'Turns', show: count },
-  { id: 'ownTime', title: 'Own time', about: 'In its own model and tool calls', show: time },
+  { id: 'ownTime', title: 'Own time', about: 'Not waiting for another agent. Turns that overlap count once', show: time },
   { id: 'waitingTime', title: 'Waiting', about: 'For agents that it had set to work', show: time },
   { id: 'inputTokens', title: 'Tokens in', show: count },
   { id: 'cachedTokens', title: 'Cached', about: 'Of the tokens in', show: count },
@@ -77,10 +77,17 @@ export default function AgentsTab() {
             </tr>
           </thead>
           <tbody>
-            {rows.map((row) => (
-              <tr key={row.agent} className={`border-b ${row.agent === chosen ? 'bg-accent/10' : 'hover:bg-ink/4'}`}>
+            {rows.concat(table.outsideRow ?? []).map((row) => (
+              <tr
+                key={row.agent}
+                className={`border-b ${row !== table.outsideRow && row.agent === chosen ? 'bg-accent/10' : 'hover:bg-ink/4'}`}
+              >
                 <th scope="row" className={NAME_CELL}>
-                  <AgentButton agent={row.agent} />
+                  {row === table.outsideRow ? (
+                    <span className="font-normal text-muted">{row.name}</span>
+                  ) : (
+                    <AgentButton agent={row.agent} />
+                  )}
                 </th>
                 {COLUMNS.map(({ id, show }) => (
                   <td key={id} className={CELL}>

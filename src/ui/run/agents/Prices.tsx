@@ -1,18 +1,29 @@
 import type { FormEvent } from 'react';
 import type { ModelPrice } from '../../../analysis/usage/cost';
+import { pricesInAddress, RATE_NAMES, type RateName } from '../../../analysis/usage/price-overrides';
 import { Badge } from '../../kit/Badge';
 import { Section } from '../../kit/Fields';
 import { useHost } from '../../state/hooks';
 
-const RATES = { input: 'Input', cacheRead: 'Cached', output: 'Output' } as const;
+const LABELS: Record<RateName, string> = {
+  input: 'Input',
+  cacheRead: 'Cached',
+  cacheWrite: 'Cache write',
+  cacheWriteHour: '1-hour write',
+  inputAudio: 'Audio in',
+  output: 'Output',
+  outputAudio: 'Audio out',
+};
+const ALWAYS_SHOWN: RateName[] = ['input', 'cacheRead', 'output'];
 const SOURCES = { override: 'your price', library: 'list price', unknown: 'no price known' };
 
 /** The prices behind estimated costs, which the reader can change. They are kept in the address. */
 export function Prices({ models, fault }: { models: ModelPrice[]; fault: string | undefined }) {
   const { view } = useHost();
   function override(model: string, rates: object | undefined) {
-    const others = models.filter((other) => other.source === 'override' && other.model !== model);
-    const entries = [...others.map((other) => [other.model, other.rates]), ...(rates ? [[model, rates]] : [])];
+    // The address may hold prices of models that only other runs call.
+    const others = [...pricesInAddress(view.get().get('prices')).prices].filter(([other]) => other !== model.toLowerCase());
+    const entries = [...others, ...(rates ? [[model, rates]] : [])];
     view.set({ prices: entries.length > 0 ? JSON.stringify(Object.fromEntries(entries)) : undefined });
   }
   function submit(event: FormEvent<HTMLFormElement>, model: string) {
@@ -23,7 +34,7 @@ export function Prices({ models, fault }: { models: ModelPrice[]; fault: string 
   return (
     <Section title="Prices, in US dollars per million tokens">
       {fault && <p className="text-warning">The prices in the address are not used. {fault}</p>}
-      {models.map(({ model, source, rates }) => (
+      {models.map(({ model, source, rates, used }) => (
         <form
           key={`${model} ${JSON.stringify(rates)}`}
           aria-label={`Price of ${model}`}
@@ -40,16 +51,21 @@ export function Prices({ models, fault }: { models: ModelPrice[]; fault: string 
               </Badge>
             </span>
           </span>
-          {Object.entries(RATES).map(([name, label]) => (
-            <label key={name} className="flex items-center gap-1.5 text-xs text-muted">
-              {label}
+          {/* A rate that this run does not use is hidden, and still applied, since other runs may. */}
+          {RATE_NAMES.map((name) => (
+            <label
+              key={name}
+              hidden={!ALWAYS_SHOWN.includes(name) && !used.includes(name)}
+              className="flex items-center gap-1.5 text-xs text-muted"
+            >
+              {LABELS[name]}
               <input
                 name={name}
                 type="number"
                 min={0}
                 step="any"
-                required={name !== 'cacheRead'}
-                defaultValue={rates?.[name as keyof typeof RATES]}
+                required={name === 'input' || name === 'output'}
+                defaultValue={rates?.[name]}
                 className="control w-16 tabular-nums"
               />
             </label>

@@ -1,0 +1,88 @@
+import { asNumber, isText, type Json } from '../json/value';
+import { perLayout, type Layout } from '../trace/attributes';
+import type { Notice } from '../trace/notice';
+import type { DescribedTree } from '../trace/run';
+import { NO_SPAN, type IndexIntoSpans } from '../trace/tree';
+import { excerpt, listed, plural } from '../trace/wording';
+import { isAboutUsage } from './inference/token-counts';
+import { wordsOf } from './usage-object';
+
+const WHEN = '(?:_?(?:at|on|ts|time|date|timestamp|utc|epoch|unix|[mun]s))*';
+const START = new RegExp(`^(?:t_|time_)?(?:start(?:ed)?|beg[ia]n|created|opened|time|timestamp|date|when)${WHEN}$`);
+const END = new RegExp(
+  `^(?:t_|time_)?(?:end(?:ed)?|finish(?:ed)?|stop(?:ped)?|completed|closed|done)${WHEN}$|^(?:\\w+_)?(?:dur|duration|latency|elapsed|took|(?:run|wall|execution)_?time)(?:_\\w+)?$`,
+);
+const INPUT = /(?:^|_)(?:prompts?|inputs?|messages|question|request_(?:body|text))(?:_(?:text|content|json|data))?$/;
+const OUTPUT = /(?:^|_)(?:completions?|outputs?|responses?|answer|reply)(?:_(?:text|content|json|data|body|messages?))?$/;
+/** The conventions read these, so what they make nothing of holds no message. */
+const READ = /^(?:gen_ai|ai|langfuse|mlflow|traceloop|gcp)\.|^llm\.(?:in|out)put_messages\./;
+
+const suspectsIn = perLayout((keys) => {
+  const matching = (pattern: RegExp) => keys.filter((key) => !READ.test(key) && pattern.test(wordsOf(key)));
+  const output = matching(OUTPUT);
+  return {
+    start: matching(START),
+    end: matching(END),
+    tokens: keys.filter(isAboutUsage),
+    input: matching(INPUT).filter((key) => !output.includes(key)),
+    output,
+  };
+});
+
+const isCount = (value: Json | undefined) => (asNumber(value) ?? 0) > 0;
+const isSet = (value: Json | undefined) => isCount(value) || (typeof value === 'string' && /[1-9]/.test(value));
+/** A word or two is more likely a name or a placeholder. */
+const isSaid = (value: Json | undefined): boolean =>
+  Array.isArray(value) ? value.length > 0 : isText(value) && (typeof value !== 'string' || /\S \S+ \S/.test(value));
+
+/** Content is decoded for one span of each layout, and for no more layouts than this, since the first rows wait for it. */
+const MAX_LAYOUTS_TRIED = 16;
+
+const ADVICE = {
+  times: 'Record start_time and end_time.',
+  'token counts': 'Record gen_ai.usage.input_tokens and gen_ai.usage.output_tokens.',
+  messages: 'Record input.value and output.value, or gen_ai.input.messages and gen_ai.output.messages.',
+};
+type Lack = keyof typeof ADVICE;
+
+/** Says where a span has no time, tokens or messages, and yet has an attribute that looks like them. */
+export function unreadNotices({ spans, facts, parent, content }: DescribedTree): Notice[] {
+  const found = new Map<Lack, { spanIds: Set<string>; keys: Set<string> }>();
+  function note(lack: Lack, index: IndexIntoSpans, keys: string[], holdsOne: (value: Json | undefined) => boolean): void {
+    const { attributes, spanId } = spans[index]!;
+    for (const key of keys) {
+      if (!holdsOne(attributes.get(key))) continue;
+      if (!found.has(lack)) found.set(lack, { spanIds: new Set(), keys: new Set() });
+      found.get(lack)!.spanIds.add(spanId);
+      found.get(lack)!.keys.add(key);
+    }
+  }
+
+  const hasTokens = new Uint8Array(spans.length);
+  for (let index = spans.length - 1; index >= 0; index--) {
+    if (facts[index]!.tokens) hasTokens[index] = 1;
+    if (hasTokens[index] && parent[index] !== NO_SPAN) hasTokens[parent[index]!] = 1;
+  }
+  const unreadMessages = new Map<Layout, string[]>();
+  spans.forEach(({ attributes, start, end }, index) => {
+    const keys = suspectsIn(attributes);
+    const { kind, tokens } = facts[index]!;
+    if (Number.isNaN(start)) note('times', index, keys.start, isSet);
+    if (Number.isNaN(end)) note('times', index, keys.end, isSet);
+    // Counts beside a call, or inside it, are most likely that call's.
+    const isCounted = hasTokens[index] || (kind === 'model' ? facts[parent[index]!]?.tokens : hasTokens[parent[index]!]);
+    if (!isCounted && kind !== 'tool') note('token counts', index, keys.tokens, isCount);
+    if (keys.input.length + keys.output.length === 0 || !(kind === 'model' || tokens || kind === undefined)) return;
+    if (!unreadMessages.has(attributes.layout) && unreadMessages.size < MAX_LAYOUTS_TRIED) {
+      const { input, output, gone } = content(index);
+      unreadMessages.set(attributes.layout, gone ? [] : [...(input ? [] : keys.input), ...(output ? [] : keys.output)]);
+    }
+    note('messages', index, unreadMessages.get(attributes.layout) ?? [], isSaid);
+  });
+
+  return Array.from(found, ([lack, { spanIds, keys }]) => ({
+    type: 'unknown-field',
+    spanIds: [...spanIds],
+    message: `${plural(spanIds.size, 'span seems', 'spans seem')} to hold ${lack} that were not read, in ${listed([...keys].map((key) => `“${excerpt(key, 60)}”`))}. ${ADVICE[lack]}`,
+  }));
+}
