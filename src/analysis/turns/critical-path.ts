@@ -64,10 +64,15 @@ export const criticalPath = perAnalysis((analysis): Stretch[] => {
   /** Whether the span was over, or had given its result, by the moment that the walk has reached. */
   function isAwaited(span: IndexIntoSpans): boolean {
     const [overlap, length] = [lastEnd[span]! - now, lengthOf(span)];
-    if (overlap <= Math.max(ROUNDING_SLACK, Math.min(SKEW_SLACK, length / 2), TAIL * length)) return true;
+    if (overlap <= ROUNDING_SLACK) return true;
+    // Where the clock leaves it open, the hand-offs say whose result the next turn began with.
     const turn = turns.turnOf[awaited];
-    const handoffs = turn?.span === awaited ? timelineOf(analysis).handoffsTo(turn) : [];
-    return handoffs.some(({ sender }) => sender && isWithin(run, span, sender.span));
+    const senders = (turn?.span === awaited ? timelineOf(analysis).handoffsTo(turn) : []).flatMap(({ sender }) =>
+      sender && !isWithin(run, sender.span, awaited) ? [sender.span] : [],
+    );
+    return senders.length > 0
+      ? senders.some((sender) => isWithin(run, span, sender))
+      : overlap <= Math.max(Math.min(SKEW_SLACK, length / 2), TAIL * length);
   }
   const visit = (span: IndexIntoSpans) => ({
     span,

@@ -1,4 +1,5 @@
 import { expect, test } from 'vitest';
+import { describedSpan } from '../../testing/framework-spans';
 import { agentsOf, said } from '../../testing/framework-spans';
 import { analysisOf, runOf } from '../../testing/open-trace';
 import { agent, otlp, span } from '../../testing/otlp-builder.mjs';
@@ -32,4 +33,17 @@ test('messages that AWS’s distribution moved into one log record return to the
     input: { messages: [said('user', 'Hi')] },
     output: { messages: [said('assistant', 'Hello')] },
   });
+});
+
+test('a memory’s records are the output of a search, and the input of a write', async () => {
+  const records = { 'gen_ai.memory.records': [{ content: 'Prefers oak.' }] };
+  const kept = { text: expect.stringContaining('Prefers oak.') };
+  const search = { 'gen_ai.operation.name': 'search_memory', 'gen_ai.memory.query.text': 'wood', ...records };
+  expect(await describedSpan('search_memory', search)).toMatchObject({
+    kind: 'retrieval',
+    input: { text: 'wood' },
+    output: kept,
+  });
+  const write = { 'gen_ai.operation.name': 'upsert_memory', ...records };
+  expect(await describedSpan('upsert_memory', write)).toMatchObject({ kind: 'step', input: kept });
 });

@@ -64,7 +64,7 @@ test.each([
   ['x'.repeat(2047), false],
   ['x'.repeat(2049), false],
 ])('an attribute that ends where Tempo cuts is pointed out (%#)', async (prompt, isCut) => {
-  const spans = RUN.spans.with(1, { ...RUN.spans[1], attributes: { prompt } });
+  const spans = RUN.spans.with(1, { ...RUN.spans[1], attributes: { 'input.value': prompt } });
   answerAll(() => HttpResponse.json({ trace: { resourceSpans: resourceSpans([{ ...RUN, spans }]) } }));
   const notice = { spanIds: [spans[1].id], message: expect.stringContaining('max_attribute_bytes') };
   expect((await open('tempo')).notices).toMatchObject(isCut ? [notice] : []);

@@ -1,0 +1,58 @@
+import { expect, test } from 'vitest';
+import { describedSpan } from '../../testing/framework-spans';
+import { runOf } from '../../testing/open-trace';
+import { agent, chat, otlp, records, request, span } from '../../testing/otlp-builder.mjs';
+
+const usage = (counts) => Object.fromEntries(Object.entries(counts).map(([name, count]) => [`gen_ai.usage.${name}`, count]));
+const call = (model, counts) => ({
+  'gen_ai.request.model': model,
+  ...usage({ input_tokens: 100, output_tokens: 20, ...counts }),
+});
+
+test.each([
+  ['thinking that is only in the total', call('gemini-2.5-pro', { total_tokens: 500 }), [100, 400]],
+  ['thinking beside the output', call('gemini-2.5-pro', { reasoning_tokens: 10, total_tokens: 130 }), [100, 30]],
+  ['more thinking than output', call('gemini-2.5-pro', { reasoning_tokens: 50 }), [100, 70]],
+  ['a cache beside the input', call('m', { cache_read_input_tokens: 60, total_tokens: 180 }), [160, 20]],
+  ['a cache that is only in the total', call('us.anthropic.claude-sonnet-4', { total_tokens: 920 }), [900, 20]],
+  ['a cache greater than the input', call('m', { cache_read_input_tokens: 800 }), [900, 20]],
+  ['both', call('m', { cache_read_input_tokens: 60, reasoning_tokens: 10, total_tokens: 190 }), [160, 30]],
+  ['counts that add up', call('m', { cache_read_input_tokens: 60, reasoning_tokens: 10, total_tokens: 120 }), [100, 20]],
+  ['home-made keys', { 'llm.input_tokens': 7, 'llm.output_tokens': 3, 'llm.max_output_tokens': 99 }, [7, 3]],
+  ['keys in camel case', { 'app.promptTokenCount': 7, 'app.tokens.out': 3 }, [7, 3]],
+  ['a usage object', { 'llm.usage': { prompt_tokens: 7, completion_tokens: 3 } }, [7, 3]],
+])('%s', async (_, attributes, [input, output]) => {
+  expect((await describedSpan('call', attributes)).tokens).toMatchObject({ input, output });
+});
+
+test('a limit is no count', async () => {
+  expect((await describedSpan('call', { max_output_tokens: 99, 'budget.input_tokens': 5 })).tokens).toBeUndefined();
+});
+
+const totalOf = async (trace) => Object.values((await runOf(trace)).usage).slice(0, 2);
+
+test('of two spans around one call, the fuller counts stand', async () => {
+  const outer = span('outer', 'call', [0, 9], call('m', { output_tokens: 700 }), [chat('inner', [1, 8])]);
+  expect(await totalOf(otlp(outer))).toEqual([100, 700]);
+});
+
+test('an agent beside its calls repeats them, and one beside another agent does not', async () => {
+  const remote = (counts) => agent('a', 'streamer', [0, 9], [], usage(counts));
+  const beside = (...spans) => otlp(span('root', 'step', [0, 9], {}, spans));
+  const calls = [chat('b', [1, 2]), chat('c', [3, 4])];
+  expect(await totalOf(beside(remote({ input_tokens: 200, output_tokens: 40 }), ...calls))).toEqual([200, 40]);
+  expect(await totalOf(beside(remote({ input_tokens: 200, output_tokens: 40 }), agent('d', 'other', [0, 9], calls)))).toEqual([
+    400, 80,
+  ]);
+  expect(await totalOf(beside(...calls, span('e', 'result', [8, 9], usage({ input_tokens: 200, output_tokens: 40 }))))).toEqual([
+    200, 40,
+  ]);
+});
+
+test('a call that two instrumentations record side by side counts once, and two calls of one count twice', async () => {
+  const [root, first, second] = records(agent('a', 'lead', [0, 9], [chat('b', [1, 8]), chat('c', [2, 7])]));
+  const trace = request([root, first]);
+  trace.resourceSpans[0].scopeSpans.push({ scope: { name: 'another' }, spans: [second] });
+  expect(await totalOf(JSON.stringify(trace))).toEqual([100, 20]);
+  expect(await totalOf(JSON.stringify(request([root, first, second])))).toEqual([200, 40]);
+});

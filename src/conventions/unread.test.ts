@@ -1,0 +1,30 @@
+import { readFileSync } from 'node:fs';
+import { expect, test } from 'vitest';
+import { RECORDINGS } from '../testing/jitter';
+import { runOf, sessionOf } from '../testing/open-trace';
+
+const START = '2026-01-05T10:00:00Z';
+const flat = (fields) => runOf(JSON.stringify([{ trace_id: 't', span_id: 's', name: 'call', type: 'llm', ...fields }]));
+const TIMED = { start_time: START, duration_ms: 5 };
+
+test.each([
+  ['times', { beginAt: START }, 'beginAt'],
+  ['times', { start_time: START, stopped_at: START }, 'stopped_at'],
+  ['token counts', { ...TIMED, tokens_used: 420 }, 'tokens_used'],
+  ['messages', { ...TIMED, 'app.reply_text': 'There are 214 oak shelves.' }, 'app.reply_text'],
+])('%s under an unknown key get a notice that names it', async (what, fields, key) => {
+  const message = expect.stringContaining(`${what} that were not read, in “${key}”.`);
+  expect((await flat(fields)).notices).toEqual([{ type: 'unknown-field', spanIds: ['s'], message }]);
+});
+
+test.each([
+  { ...TIMED, stopped_at: START },
+  { ...TIMED, input_tokens: 400, tokens_used: 420 },
+  { ...TIMED, max_tokens: 400, time_to_first_token: 3, cpu_usage: 12 },
+  { ...TIMED, output: 'There are 214 oak shelves.', 'app.reply_text': 'There are 214 oak shelves.' },
+])('nothing is missing from %o', async (fields) => expect((await flat(fields)).notices).toEqual([]));
+
+test.each(RECORDINGS)('%s has nothing unread', async (path) => {
+  const notices = (await sessionOf(readFileSync(path))).runs().flatMap(({ analysis }) => analysis.run.notices);
+  expect(notices.filter(({ type }) => type === 'unknown-field')).toEqual([]);
+});
