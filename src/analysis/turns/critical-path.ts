@@ -3,6 +3,7 @@ import { ROUNDING_SLACK, SKEW_SLACK, type Micros } from '../../trace/time';
 import { isWithin, NO_SPAN, type IndexIntoSpans } from '../../trace/tree';
 import { perAnalysis, type Analysis } from '../analyse';
 import { timelineOf } from './timeline';
+import type { Turn } from './turns';
 
 /** A stretch of time for which the run's end was waiting on one span. */
 interface Stretch {
@@ -55,6 +56,8 @@ export const criticalPath = perAnalysis((analysis): Stretch[] => {
   let now = run.end;
   /** The span whose start the walk has just passed. */
   let awaited = NO_SPAN;
+  /** The turn whose start it passed last. */
+  let nextTurn: Turn | undefined;
   function walkBack(span: IndexIntoSpans, until: Micros): void {
     const end = span === NO_SPAN ? until : Math.max(until, Math.min(now, run.spans[span]!.end || now));
     if (end < now && awaited !== NO_SPAN) path.push({ span: awaited, from: end, to: now, isWait: true });
@@ -66,9 +69,8 @@ export const criticalPath = perAnalysis((analysis): Stretch[] => {
     const [overlap, length] = [lastEnd[span]! - now, lengthOf(span)];
     if (overlap <= ROUNDING_SLACK) return true;
     // Where the clock leaves it open, the hand-offs say whose result the next turn began with.
-    const turn = turns.turnOf[awaited];
-    const senders = (turn?.span === awaited ? timelineOf(analysis).handoffsTo(turn) : []).flatMap(({ sender }) =>
-      sender && !isWithin(run, sender.span, awaited) ? [sender.span] : [],
+    const senders = (nextTurn && isWithin(run, awaited, nextTurn.span) ? timelineOf(analysis).handoffsTo(nextTurn) : []).flatMap(
+      ({ sender }) => (sender && !isWithin(run, sender.span, awaited) ? [sender.span] : []),
     );
     return senders.length > 0
       ? senders.some((sender) => isWithin(run, span, sender))
@@ -86,6 +88,7 @@ export const criticalPath = perAnalysis((analysis): Stretch[] => {
     if (effect === undefined) {
       if (span !== NO_SPAN) walkBack(span, Math.min(now, run.spans[span]!.start));
       awaited = stack.pop()!.span;
+      if (turns.turnOf[span]?.span === span) nextTurn = turns.turnOf[span];
     } else if (run.spans[effect]!.start < now && (now === enteredAt || isAwaited(effect))) {
       walkBack(span, Math.min(now, lastEnd[effect]!));
       stack.push(visit(effect));
