@@ -65,7 +65,7 @@ test('a backend’s runs are listed, filtered and opened through the proxy, and 
 
   await page.goto(`${origin}/?source=prod&${WHOLE_DAY}`);
   await expect(rows).toHaveCount(6);
-  await expect(rows.first()).toContainText(/newest.*crew · lead, finder, writer.*completed.*900 ms/);
+  await expect(rows.first()).toContainText(/newest.*crew · lead, finder, writer.*ended.*900 ms/);
   await page.getByLabel('service').selectOption('crew');
   await page.getByLabel('Filter runs').fill('one');
   await expect(rows).toHaveText([/failed one.*1 error/]);
