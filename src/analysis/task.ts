@@ -55,12 +55,12 @@ function findGoal(run: Run, { turns, kinds }: Turns, task: IndexIntoSpans): Task
   if (isPlaceholder(run.spans[task]!) && childrenOf(run, task).length > 1) return undefined;
   const opening =
     task + 1 < run.after[task]! && kinds[task + 1] === 'step' && !run.facts[task + 1]!.plumbing ? task + 1 : NO_SPAN;
-  const [turn, call] = [turns[0]?.span ?? NO_SPAN, kinds.indexOf('model')];
-  // An agent or a call may be recorded twice, one span inside the other, and only the inner one has the input.
+  const [workflow, turn, call] = [kinds.indexOf('workflow'), turns[0]?.span ?? NO_SPAN, kinds.indexOf('model')];
+  // A workflow, an agent or a call may be recorded twice, one span inside the other, and only the inner one has the input.
   const inner = (span: IndexIntoSpans) =>
     span !== NO_SPAN && run.parent[span + 1] === span && kinds[span + 1] === kinds[span] ? span + 1 : NO_SPAN;
   const turnsCall = turns[0]?.spans.find((span) => kinds[span] === 'model') ?? NO_SPAN;
-  for (const span of [task, opening, kinds.indexOf('workflow'), turn, inner(turn), call, inner(call), turnsCall]) {
+  for (const span of [task, opening, workflow, inner(workflow), turn, inner(turn), call, inner(call), turnsCall]) {
     if (span === NO_SPAN) continue;
     const text = askedIn(run.content(span).input);
     // A placeholder for removed text is one word, and says nothing of the goal.

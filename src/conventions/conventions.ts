@@ -6,14 +6,17 @@ import { claude } from './vendors/claude';
 import type { Convention } from './convention';
 import { conversation } from './inference/conversation';
 import { crewAi } from './vendors/crewai';
+import { datadog } from './vendors/datadog';
 import { genAiEvents } from './vendors/genai-events';
 import { genAiPrompts } from './vendors/genai-prompts';
 import { googleAdk } from './vendors/google-adk';
 import { homeMade } from './inference/home-made';
+import { homeMadeContent } from './inference/home-made-content';
 import { langfuse } from './vendors/langfuse';
 import { langGraph } from './vendors/langgraph';
 import { flatLangGraph } from './vendors/langgraph-flat';
 import { langSmith } from './vendors/langsmith';
+import { llamaIndex } from './vendors/llamaindex';
 import { logfire } from './vendors/logfire';
 import { mastra } from './vendors/mastra';
 import { mcp } from './vendors/mcp';
@@ -26,6 +29,7 @@ import { otelCore } from './vendors/otel-core';
 import { otelGenAi } from './vendors/otel-genai';
 import { placeholders } from './inference/placeholders';
 import { runRecord } from './run-record';
+import { smolagents } from './vendors/smolagents';
 import { spanNames } from './inference/span-names';
 import { strands } from './vendors/strands';
 import { tokenCounts } from './inference/token-counts';
@@ -60,11 +64,15 @@ export const CONVENTIONS: readonly Convention[] = [
   genAiEvents,
   // A backend's types are its guesses about the original attributes.
   langfuse,
+  datadog,
   // Rules that build on all of the above.
   langGraph,
   flatLangGraph,
+  llamaIndex,
+  smolagents,
   homeMade,
   tokenCounts,
+  homeMadeContent,
   conversation,
   neighbours,
   transferTools,

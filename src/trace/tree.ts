@@ -90,6 +90,8 @@ function linkParents(traces: readonly TraceLog[]) {
     for (const span of recorded) spans.push(span);
     for (const { parentId, start, end } of recorded) {
       let position = parentId === undefined ? NO_SPAN : find(parentId);
+      // Datadog and many home-made logs write 0 for no parent. Others number their first span so.
+      if (parentId === '0') position ??= NO_SPAN;
       if (position === undefined) {
         position = spans.push(createSpan(trace.traceId, parentId!, 'Missing parent')) - 1;
         placeholders.set(parentId!, position);

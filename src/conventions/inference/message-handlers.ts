@@ -1,13 +1,26 @@
 // Runtimes that pass messages give each delivery a span, the handler, and tie it to its cause by links.
+import { firstPassing } from '../../json/collections';
 import type { DescribedTree } from '../../trace/run';
-import { isWithin, NO_SPAN, type IndexIntoSpans } from '../../trace/tree';
+import { isPlaceholder } from '../../trace/span';
+import { SKEW_SLACK } from '../../trace/time';
+import { byStart, childrenOf, isWithin, NO_SPAN, type IndexIntoSpans } from '../../trace/tree';
 
 /** Bounds the search from each turn, which keeps the work linear. */
 const MAX_CAUSES = 256;
 
+/** The handlers, and the missing parents that stand for handlers which were never exported: those with no handler below them. */
+function handlersIn(tree: DescribedTree, described: readonly IndexIntoSpans[], namePrefix: string): IndexIntoSpans[] {
+  const recorded = described.filter((index) => tree.spans[index]!.name.startsWith(namePrefix));
+  if (recorded.length === 0) return recorded;
+  const holdsOne = (root: IndexIntoSpans) =>
+    isWithin(tree, root, recorded[firstPassing(recorded, (index) => index >= root)] ?? NO_SPAN);
+  return [...recorded, ...childrenOf(tree, NO_SPAN).filter((root) => isPlaceholder(tree.spans[root]!) && !holdsOne(root))];
+}
+
 /** Each handler's first agent span and whether it calls a model, leaving out what handlers below it do. */
-export function handlerWork({ spans, facts, parent }: DescribedTree, described: readonly IndexIntoSpans[], namePrefix: string) {
-  const handlers = described.filter((index) => spans[index]!.name.startsWith(namePrefix));
+export function handlerWork(tree: DescribedTree, described: readonly IndexIntoSpans[], namePrefix: string) {
+  const { facts, parent } = tree;
+  const handlers = handlersIn(tree, described, namePrefix);
   const work = new Map(handlers.map((handler) => [handler, { turn: NO_SPAN, callsModel: false }]));
   if (work.size === 0) return work;
   const handlerOf = new Int32Array(facts.length);
@@ -20,9 +33,30 @@ export function handlerWork({ spans, facts, parent }: DescribedTree, described: 
   return work;
 }
 
+const linkedFrom = ({ spans, find }: DescribedTree, index: IndexIntoSpans) =>
+  spans[index]!.links.map(({ spanId, traceId }) => find(spanId, traceId));
+
+/** The messages that were routed and that no recorded handler took, in order of time. */
+function untakenMessages(tree: DescribedTree, described: readonly IndexIntoSpans[], handlers: Iterable<IndexIntoSpans>) {
+  const taken = new Set([...handlers].flatMap((handler) => linkedFrom(tree, handler)));
+  const routed = new Set(described.flatMap((index) => linkedFrom(tree, index)));
+  return [...routed]
+    .filter((sent) => sent !== NO_SPAN && !taken.has(sent))
+    .sort((a, b) => byStart(tree.spans[a]!, tree.spans[b]!));
+}
+
 /** Lets each handler's turn follow the turns of the nearest handlers that caused it. */
 export function followCauses(tree: DescribedTree, described: readonly IndexIntoSpans[], namePrefix: string): void {
   const work = handlerWork(tree, described, namePrefix);
+  let untaken: IndexIntoSpans[] | undefined;
+  /** A missing handler's links are lost with it. What it took is the last message before it that no other did. */
+  function causesOf(index: IndexIntoSpans, isOwn: boolean): IndexIntoSpans[] {
+    const { links, start } = tree.spans[index]!;
+    if (links.length > 0) return linkedFrom(tree, index);
+    if (!isOwn || !isPlaceholder(tree.spans[index]!)) return [tree.parent[index]!];
+    untaken ??= untakenMessages(tree, described, work.keys());
+    return [untaken[firstPassing(untaken, (sent) => tree.spans[sent]!.start > start + SKEW_SLACK) - 1] ?? NO_SPAN];
+  }
   for (const [handler, { turn }] of work) {
     if (turn === NO_SPAN) continue;
     const follows: IndexIntoSpans[] = [];
@@ -30,10 +64,8 @@ export function followCauses(tree: DescribedTree, described: readonly IndexIntoS
     for (const cause of causes) {
       const earlier = cause === handler ? NO_SPAN : (work.get(cause)?.turn ?? NO_SPAN);
       if (earlier !== NO_SPAN) follows.push(earlier);
-      else if (cause !== NO_SPAN && causes.size < MAX_CAUSES) {
-        const linked = tree.spans[cause]!.links.map(({ spanId, traceId }) => tree.find(spanId, traceId));
-        for (const next of linked.length > 0 ? linked : [tree.parent[cause]!]) causes.add(next);
-      }
+      else if (cause !== NO_SPAN && causes.size < MAX_CAUSES)
+        for (const next of causesOf(cause, cause === handler)) causes.add(next);
     }
     if (follows.length > 0 && !follows.some((earlier) => isWithin(tree, earlier, turn))) tree.facts[turn]!.follows ??= follows;
   }

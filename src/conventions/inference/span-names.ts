@@ -10,6 +10,8 @@ const RULES: [RegExp, (facts: Facts, named: string | undefined) => void][] = [
   [/execute_tool ./, (facts) => void (facts.kind ??= 'tool')],
   [/call_llm$/, (facts) => void (facts.kind ??= 'model')],
   [/agent_run \[(.+)\]$/, (facts, agent) => void Object.assign(facts, { kind: 'agent', agent })],
+  // A Bedrock supervisor's call of a collaborator.
+  [/agent_collaborator\[(.+)\]$/, (facts, agent) => void Object.assign(facts, { kind: 'agent', agent })],
   [/invocation(?: \[.+\])?$/, (facts) => void (facts.kind ??= 'workflow')],
   [/crewai\.workflow$/, (facts) => void (facts.kind = 'workflow')],
   // LangChain's wiring.
@@ -20,7 +22,7 @@ const RULES: [RegExp, (facts: Facts, named: string | undefined) => void][] = [
   // LangSmith's integration for the Claude Agent SDK.
   [/claude\.conversation$/, (facts) => void (facts.kind = 'agent')],
   // CrewAI's product analytics.
-  [/(?:Crew Created|Task Created|Task Execution|Tool (?:Repeated )?Usage|Flow (?:Creation|Execution)$)/, plumbing],
+  [/(?:Crew Created|Task Created|Task Execution|Tool (?:Repeated )?Usage(?: Error)?|Flow (?:Creation|Execution))$/, plumbing],
   // One span per chunk of an ASGI request or reply.
   [/[A-Z]+ \S+ http (?:send|receive)$/, plumbing],
   // The A2A Python SDK traces every method of its queues and handlers.

@@ -5,16 +5,16 @@ import { COWORKER_TOOL, isCoworkerFailure } from '../../trace/structure/payload-
 import { childrenOf, type IndexIntoSpans } from '../../trace/tree';
 import type { Convention } from '../convention';
 
-const TRANSFER_TOOL = /^(?:transfer|hand_?off)_to_(.+)/i;
-const TARGET_ARGUMENTS = ['agent_name', 'agentName', 'agent', 'agent_id', 'agentId', 'target', 'name'];
+const TRANSFER_TOOL = /^(?:(?:transfer|hand_?off)_to_(.+)|hand_?off$)/i;
+const TARGET_ARGUMENTS = ['to_agent', 'agent_name', 'agentName', 'agent', 'agent_id', 'agentId', 'target', 'name'];
 
 const COWORKER = /\bco_?worker\\?["']:\s*\\?["']([^"'\\]+)/;
 
-function relateTransfer({ facts, content }: DescribedTree, index: IndexIntoSpans, named: string): void {
-  const given = named === 'agent' ? asObject(parseLiteral(content(index).input?.text)) : undefined;
+function relateTransfer({ facts, content }: DescribedTree, index: IndexIntoSpans, named: string | undefined): void {
+  const given = named === undefined || named === 'agent' ? asObject(parseLiteral(content(index).input?.text)) : undefined;
   const to = given ? TARGET_ARGUMENTS.map((key) => asText(given[key])).find(Boolean) : named;
   // `transfer_to_savings` moves money: a tool's name alone is a hand-off only if such an agent shows up.
-  if (to) facts[index]!.handoffCall = { to, kind: 'transfer', byNameOnly: !given };
+  if (to) facts[index]!.handoffCall = { to, kind: 'transfer', byNameOnly: named !== 'agent' };
 }
 
 /** A CrewAI coworker works inside the tool call, often with no span of its own. */
@@ -38,8 +38,8 @@ export const transferTools: Convention = {
     for (const index of spans) {
       const { kind, tool = '', handoffCall, error } = tree.facts[index]!;
       if (kind !== 'tool' || handoffCall || error) continue;
-      const named = TRANSFER_TOOL.exec(tool)?.[1];
-      if (named) relateTransfer(tree, index, named);
+      const transfer = TRANSFER_TOOL.exec(tool);
+      if (transfer) relateTransfer(tree, index, transfer[1]);
       else if (COWORKER_TOOL.test(tool)) relateCoworker(tree, index);
     }
   },

@@ -1,6 +1,6 @@
 // What went into and came out of a span, where an emitter records the library's own values whole.
 import { structured, wasCut } from '../../json/embedded';
-import { asList, asObject, asText, isText, plainText, type Json, type JsonObject } from '../../json/value';
+import { asList, asObject, asText, isObject, isText, plainText, type Json, type JsonObject } from '../../json/value';
 import type { Content, Message, Payload } from '../../trace/content';
 import type { Facts } from '../../trace/facts';
 import { possibleFailure, reportsError } from '../../trace/structure/payload-facts';
@@ -84,8 +84,9 @@ export function resultPart(recorded: Json | undefined) {
 
 /** What a function was called with, out of a decorator's record of `args` and `kwargs`. */
 function unwrapCall(recorded: Json | undefined): Json | undefined {
-  const { args, kwargs } = asObject(structured(recorded));
-  if (!Array.isArray(args)) return recorded;
+  const call = asObject(structured(recorded));
+  const { args, kwargs } = call;
+  if (!Array.isArray(args)) return isObject(kwargs) && Object.keys(call).length === 1 ? kwargs : recorded;
   if (Object.keys(asObject(kwargs)).length > 0) return args.length === 0 ? kwargs : recorded;
   return args.length === 1 ? args[0] : recorded;
 }

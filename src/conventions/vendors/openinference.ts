@@ -56,6 +56,8 @@ export const openInference: Convention = {
     facts.agent ??= attributes.text('agent.name');
     if (kind === 'agent') {
       facts.agent ??= attributes.text('graph.node.name') ?? attributes.text('graph.node.id');
+      if (name.startsWith('agent_collaborator'))
+        facts.agent ??= asText(asObject(attributes.json('metadata')).agent_collaborator_name);
       facts.fallbackName ??= name.replace(AGENT_METHOD, '');
     }
     if (kind === 'tool') facts.tool ??= attributes.text('tool.name') ?? name;

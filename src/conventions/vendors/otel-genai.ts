@@ -4,7 +4,7 @@ import { perLayout, type Attributes } from '../../trace/attributes';
 import { partText, type Payload } from '../../trace/content';
 import { UNNAMED_AGENT, type Facts, type SpanKind } from '../../trace/facts';
 import type { Span } from '../../trace/span';
-import { childrenOf } from '../../trace/tree';
+import { childrenOf, NO_SPAN } from '../../trace/tree';
 import type { Convention } from '../convention';
 import { addTexts, field, tokenFields } from '../fields';
 import { describeOutcome, readResponse } from '../messages/exchange';
@@ -91,11 +91,15 @@ function toolMessage(recorded: Json | undefined): Payload | undefined {
 export const otelGenAi: Convention = {
   name: 'OpenTelemetry GenAI',
   keys: /^gen_ai\./,
+  // With no operation, a span's kind is a guess until its children are known.
+  overrides: ['kind'],
   describe(span, facts) {
     const { attributes } = span;
     const operation = attributes.text('gen_ai.operation.name');
     facts.model ??= attributes.text('gen_ai.request.model') ?? attributes.text('gen_ai.response.model');
     facts.tool ??= attributes.text('gen_ai.tool.name');
+    // OpenLLMetry calls the run of any graph an agent. Only the graph's nodes say who the agents are.
+    if (operation === 'invoke_agent' && attributes.text('gen_ai.provider.name') === 'langgraph') facts.kind ??= 'workflow';
     facts.kind ??= operation ? KINDS.get(operation) : facts.tool ? 'tool' : facts.model ? 'model' : undefined;
     describeAgent(span, facts, operation);
     if (facts.kind !== 'model' && toolsDefined(attributes) !== undefined) facts.definesTools ??= true;
@@ -113,6 +117,16 @@ export const otelGenAi: Convention = {
         to,
         kind: attributes.text('gen_ai.transfer.mode') === 'return_to_caller' ? 'delegate' : 'transfer',
       };
+  },
+  classify(tree, described) {
+    // A root that only names a model, and runs tools, is a session with that model and no call of it.
+    for (const index of described) {
+      const facts = tree.facts[index]!;
+      if (tree.parent[index] !== NO_SPAN || facts.kind !== 'model' || tree.spans[index]!.attributes.has('gen_ai.operation.name'))
+        continue;
+      const kinds = childrenOf(tree, index).map((child) => tree.facts[child]!.kind);
+      if (kinds.includes('tool') && kinds.includes('model')) facts.kind = facts.agent === undefined ? 'workflow' : 'agent';
+    }
   },
   complete(tree, described) {
     // The OpenAI Agents SDK may record a model call's usage only on the step around it.

@@ -7,8 +7,8 @@ import type { Convention } from '../convention';
 import { readPayload } from '../messages/messages';
 
 const STEPS = /^(?:execute_(?:event|agent)_loop_cycle|Cycle |node )/;
-/** How a graph introduces an upstream result: by node id in TypeScript, by the agent's name in Python. */
-const UPSTREAM = /^(?:\[node: (.+)\]$| {2}- ([^:\n]+): )/gm;
+/** How a graph introduces an upstream result: by node id in TypeScript; by node id, agent's name and the result's first line in Python. */
+const UPSTREAM = /^(?:\[node: (.+)\]$|From (.+):\s+?^ {2}- ([^:\n]+): (.*)| {2}- ([^:\n]+): )/gm;
 
 /** The agents that a swarm or graph ran, each with the node that wraps it, if any. */
 function membersOf(tree: DescribedTree, team: IndexIntoSpans) {
@@ -19,16 +19,26 @@ function membersOf(tree: DescribedTree, team: IndexIntoSpans) {
   );
 }
 
+/** The one turn whose result begins with this line. A node's id need not be its agent's name, and no span records it in Python. */
+function authorOf(tree: DescribedTree, turns: Iterable<IndexIntoSpans>, line: string | undefined): IndexIntoSpans | undefined {
+  const authors = line ? [...new Set(turns)].filter((turn) => payloadText(tree.content(turn).output).startsWith(line)) : [];
+  return authors.length === 1 ? authors[0] : undefined;
+}
+
 /** A graph's edges show only in what each node is given. */
 function relateGraph(tree: DescribedTree, graph: IndexIntoSpans): void {
   const latest = new Map<string | undefined, IndexIntoSpans>();
   for (const { turn, names } of membersOf(tree, graph)) {
-    const named = [...payloadText(tree.content(turn).input).matchAll(UPSTREAM)].map((match) => latest.get(match[1] ?? match[2]));
+    const named = Array.from(
+      payloadText(tree.content(turn).input).matchAll(UPSTREAM),
+      ([, id, node, agent, result, further]) =>
+        latest.get(id ?? node) ?? latest.get(agent ?? further) ?? authorOf(tree, latest.values(), result),
+    );
     // In a cycle, a node is given again the results that it had on its last visit.
     const lastVisit = latest.get(names[1]) ?? -1;
     const upstream = [...new Set(named)].filter((earlier): earlier is number => earlier !== undefined && earlier > lastVisit);
     if (upstream.length > 0) tree.facts[turn]!.follows ??= upstream;
-    for (const name of names) latest.set(name, turn);
+    for (const name of names) if (name !== undefined) latest.set(name, turn);
   }
 }
 

@@ -1,6 +1,17 @@
 import { byWord } from '../../json/collections';
 import { structured } from '../../json/embedded';
-import { asList, asNumber, asObject, asText, isObject, plainText, stringify, type Json, type JsonObject } from '../../json/value';
+import {
+  asList,
+  asNumber,
+  asObject,
+  asText,
+  isObject,
+  isText,
+  plainText,
+  stringify,
+  type Json,
+  type JsonObject,
+} from '../../json/value';
 import { RECORD } from '../../record/attributes';
 import type { Attributes } from '../../trace/attributes';
 import { normalId } from '../../trace/ids';
@@ -96,9 +107,20 @@ function addOperation(fields: FlatFields, attributes: AttributeSet): void {
     attributes.add('gen_ai.agent.name', fields.get('name'));
 }
 
+/** Datadog keeps a span's attributes in two maps, and its `resource` is a text that says what the span does. */
+const DATADOG_TAGS = ['meta', 'metrics'];
+const isDatadog = (record: JsonObject) => isText(record.resource) && DATADOG_TAGS.some((key) => isObject(record[key]));
+
 function spanAttributes(record: JsonObject, fields: FlatFields): Attributes {
   const attributes = addAttributes(new AttributeSet(), fields.get('attributes'));
-  readPlainFields(record, attributes, fields.rest);
+  const tags = isDatadog(record) ? DATADOG_TAGS : [];
+  for (const key of tags) attributes.addAll(asObject(record[key]));
+  if (tags.length > 0) attributes.add('resource.name', record.resource);
+  readPlainFields(
+    record,
+    attributes,
+    fields.rest.filter((key) => !tags.includes(key)),
+  );
   attributes.add(RECORD.errorCode, asObject(fields.get('error')).code);
   // A home-made record may use one of these keys for something of its own.
   for (const [field, isStandard] of STANDARD_VALUES) {

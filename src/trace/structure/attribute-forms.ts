@@ -59,7 +59,7 @@ const channels: Form = (value) => (triggerChannels(value).every(isChannel) ? val
 
 /** The entries of a run's metadata, which is either one object or one attribute for each entry. */
 const METADATA = [
-  rule(name, 'langgraph_node lc_agent_name'),
+  rule(name, 'langgraph_node lc_agent_name agent_collaborator_name'),
   rule(number, 'langgraph_step ls_temperature ls_max_tokens'),
   rule(orStandIn(id), '(?:langgraph_)?checkpoint_ns'),
   rule(channels, 'langgraph_triggers'),
@@ -117,7 +117,8 @@ const RULES: readonly Rule[] = [
     String.raw`gen_ai.(?:agent|tool|workflow|guardrail|transfer.target|agent.handoff.target).name gen_ai.agent.id
     gen_ai.handoff.(?:from|to)_agent agent[._](?:name|role|id) x-quanta-agent-name tool.name
     graph.node.(?:id|name|parent_id) ai.telemetry.functionId ai.toolCall.name (?:sender|recipient)_agent_type
-    entity.\d.(?:name|from_agent|to_agent) subagent_type koog.node.name service.(?:name|namespace) executor.id`,
+    entity.\d.(?:name|from_agent|to_agent) subagent_type koog.node.name service.(?:name|namespace) executor.id
+    smolagents.managed_agents.\d+.name`,
   ),
   rule(name, 'tool_name', CLAUDE),
   rule(name, 'role', /^mlflow\.span/),
@@ -141,6 +142,7 @@ const RULES: readonly Rule[] = [
     a2a[._]method[._]name http.(?:request.)?method db.system (?:in|out)put.mime_type
     telemetry.sdk.(?:name|language) deployment.environment(?:.name)? ${MESSAGE}.role`,
   ),
+  rule(matching(/^(?:CrewAI|Crew|Pydantic) (?:Agent|Tool|Task|Crew|Kickoff|Flow)$/), 'resource.name'),
   rule(matching(TEMPLATE), 'logfire.msg_template'),
   rule(matching(/^\/[\w/{}:<>*.-]{0,200}$/), 'http.route'),
   rule(hiddenTag, 'langsmith.span.tags'),
@@ -179,7 +181,8 @@ const RULES: readonly Rule[] = [
     String.raw`(?:gen_ai|ai|llm).usage.[a-zA-Z_.15]*(?:[tT]okens|cost) llm.(?:token_count|cost).[a-z_.]+ operation.cost
     (?:(?:llm|usage|token_usage).)?(?:input|output|prompt|completion|total|reasoning|cached|cache_read|cache_creation)_tokens
     (?:llm.)?tokens.(?:input|output|prompt|completion|total) server.port
-    (?:gen_ai.request|ai.settings).(?:${SETTING_NUMBERS.replaceAll(' ', '|')}) logfire.level_num mastra.model_step.step_index`,
+    (?:gen_ai.request|ai.settings).(?:${SETTING_NUMBERS.replaceAll(' ', '|')}) logfire.level_num mastra.model_step.step_index
+    smolagents.max_steps`,
   ),
   rule(counts, 'langfuse.observation.(?:usage|cost)_details mlflow.(?:chat.tokenUsage|llm.cost)'),
   rule(settings, 'llm.invocation_parameters langfuse.observation.model.parameters invocation_params'),

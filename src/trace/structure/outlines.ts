@@ -6,7 +6,16 @@ import { asList, asObject, asText, isObject, isText, plainText, stringify, type 
 import type { Attributes } from '../attributes';
 import { isOutline, OUTLINE_START } from '../payload-markers';
 import { fields, id, keptFields, modelName, name, number, reduced, term, type Form, type FormOfField } from './forms';
-import { COWORKER_TOOL, crewRoleIn, finishFieldIn, isCoworkerFailure, possibleFailure, reportsError } from './payload-facts';
+import {
+  COWORKER_TOOL,
+  crewRoleIn,
+  currentAgentIn,
+  finishFieldIn,
+  isCoworkerFailure,
+  managedAgentIn,
+  possibleFailure,
+  reportsError,
+} from './payload-facts';
 
 // The structure that some emitters record only inside a payload.
 
@@ -71,8 +80,8 @@ export const signedMessage: Form = (value, beside) => {
   return outline(value, { ...ending(value, beside), role, name: nameIn(signed, beside), content: '', tool_calls: calls });
 };
 
-const CALLS_AGENT = /^(?:Agent|Task|(?:transfer|hand_?off)_to_agent|strands_structured_output)$/;
-const TARGET = /\b(subagent_type|co_?worker|agent_name|agentName|agentId)\\*["']:\s*\\*["']([^"'\\]+)/;
+const CALLS_AGENT = /^(?:Agent|Task|(?:transfer|hand_?off)_to_agent|hand_?off|strands_structured_output)$/;
+const TARGET = /\b(subagent_type|co_?worker|agent_name|agentName|agentId|to_agent)\\*["']:\s*\\*["']([^"'\\]+)/;
 
 /** Of the input of a call that starts an agent: which agent. */
 export const calledAgent: Form = (value, beside) => {
@@ -80,6 +89,9 @@ export const calledAgent: Form = (value, beside) => {
     const role = beside.has('graph.node.id') ? undefined : crewRoleIn(asObject(structured(value)));
     return outline(value, { agent: role && { role: name(role, beside) } });
   }
+  if (beside.has('smolagents.max_steps')) return outline(value, { agent_name: nameIn(managedAgentIn(value), beside) });
+  if (beside.text('openinference.span.kind') === 'CHAIN')
+    return outline(value, { current_agent_name: nameIn(currentAgentIn(value), beside) });
   const tool = toolOf(beside);
   const [, field, target] = ((CALLS_AGENT.test(tool) || COWORKER_TOOL.test(tool)) && TARGET.exec(plainText(value) ?? '')) || [];
   return field && target ? outline(value, { [field]: name(target, beside) }) : undefined;

@@ -31,6 +31,17 @@ export const reportsError = (result: JsonObject): boolean =>
 export const crewRoleIn = ({ agent }: JsonObject): string | undefined =>
   asText(asObject(agent).role) ?? /\brole=(['"])(.+?)(?:\\n)*\1/.exec(asText(agent) ?? '')?.[2];
 
+const findCurrentAgent = searchAround('_name', /current_agent_name(?:=|":)\\?['"]([^'"\\]+)\\?['"]/);
+
+/** The agent that an event of a LlamaIndex workflow is for. Its name comes last, after the whole conversation. */
+export const currentAgentIn = (event: Json | undefined): string | undefined => findCurrentAgent(event)?.[1];
+
+/** smolagents tells a managed agent its name in the first line of its task. */
+export function managedAgentIn(input: Json | undefined): string | undefined {
+  const { task, agent_name } = asObject(structured(input));
+  return /^You're a helpful agent named '(.+?)'\./.exec(asText(task) ?? '')?.[1] ?? asText(agent_name);
+}
+
 export const COWORKER_TOOL = /^(?:delegate.work|ask.question).to.co-?worker$/i;
 
 /** CrewAI answers so when no coworker has the name that was asked for. */

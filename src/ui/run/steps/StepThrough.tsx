@@ -15,11 +15,14 @@ function turnsInTime({ flags, start }: Columns): number[] {
   return rows.sort((a, b) => start[a]! - start[b]! || a - b);
 }
 
-/** The turn that a row belongs to is the nearest one of its agent at or before it. */
-function turnOf({ flags, agent }: Columns, row: number): number {
-  let turn = row;
-  while (turn >= 0 && !(flags[turn]! & FLAG.turn && agent[turn] === agent[row])) turn--;
-  return turn;
+/** The turn that a row belongs to: the nearest one of its agent above it, or before it or an ancestor among their siblings. */
+function turnOf({ flags, agent, parent }: Columns, row: number): number {
+  let above = row;
+  for (let turn = row; turn >= 0; turn--) {
+    if (turn === parent[above]) above = turn;
+    if (parent[turn] === parent[above] && flags[turn]! & FLAG.turn && agent[turn] === agent[row]) return turn;
+  }
+  return -1;
 }
 
 /** Moves the selection turn by turn, which the graph, the waterfall and the panels all follow. */

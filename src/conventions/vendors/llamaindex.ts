@@ -1,0 +1,80 @@
+import { firstPassing, groupBy } from '../../json/collections';
+import { plainText } from '../../json/value';
+import type { DescribedTree } from '../../trace/run';
+import type { Span } from '../../trace/span';
+import { currentAgentIn } from '../../trace/structure/payload-facts';
+import type { IndexIntoSpans } from '../../trace/tree';
+import type { Convention } from '../convention';
+
+const STEP =
+  /(?:Agent|Workflow)\.(run_agent_step|take_step|_?call_tool|finalize|setup_agent|parse_agent_output|aggregate_tool_results)$/;
+
+/** The steps of one workflow that have these methods, in order. */
+type Steps = (...methods: string[]) => IndexIntoSpans[];
+
+function workflowsIn({ spans, parent }: DescribedTree, described: readonly IndexIntoSpans[]): Steps[] {
+  const methodOf = (index: IndexIntoSpans) => STEP.exec(spans[index]!.name)?.[1] ?? '';
+  return Array.from(
+    groupBy(described.filter(methodOf), (index) => parent[index]!).values(),
+    (steps) =>
+      (...methods) =>
+        steps.filter((index) => methods.includes(methodOf(index))),
+  );
+}
+
+/** Steps follow one another within a millisecond, which clocks cannot be trusted to tell. The middle of a model's call is far from both. */
+const middleOf = ({ start, end }: Span) => (start + (end || start)) / 2;
+
+/** How many of `steps` came before `index`. */
+const countBefore = ({ spans }: DescribedTree, steps: IndexIntoSpans[], index: IndexIntoSpans) =>
+  firstPassing(steps, (step) => middleOf(spans[step]!) > middleOf(spans[index]!));
+
+function agentOf(span: Span | undefined): string | undefined {
+  const events = [span?.attributes.get('input.value'), span?.attributes.get('output.value')];
+  return events.map(currentAgentIn).find(Boolean) ?? events.map((event) => currentAgentIn(plainText(event))).find(Boolean);
+}
+
+/** OpenInference records the event that starts each step, which names the agent. A tool works for the agent that ran before it. */
+function nameByEvents(tree: DescribedTree, steps: Steps): void {
+  const { spans, facts } = tree;
+  const [runs, setups] = [steps('run_agent_step'), steps('setup_agent')];
+  for (const run of runs)
+    facts[run]!.agent ??= agentOf(spans[run]) ?? agentOf(spans[setups[countBefore(tree, setups, run) - 1]!]);
+  for (const call of steps('call_tool')) facts[call]!.agent ??= facts[runs[countBefore(tree, runs, call) - 1]!]?.agent;
+}
+
+/** Monocle names an agent only once its turn is over, on the span that passes its result on. */
+function nameByEndings(tree: DescribedTree, steps: Steps): void {
+  const { facts } = tree;
+  const endings = steps('finalize').filter((index) => facts[index]!.kind === 'agent');
+  for (const step of steps('take_step', '_call_tool')) {
+    const ending = facts[endings[countBefore(tree, endings, step)]!];
+    if (!ending) continue;
+    facts[step]!.agent ??= ending.agent;
+    ending.kind = 'step';
+  }
+}
+
+/** LlamaIndex's agents have no span for a turn: their steps lie side by side under the workflow. */
+export const llamaIndex: Convention = {
+  name: 'LlamaIndex',
+  keys: /^(?:openinference\.span\.kind$|monocle_apptrace\.)/,
+  // The span that Monocle types as an agent is only the last step of a turn.
+  overrides: ['kind'],
+  classify(tree, described) {
+    for (const steps of workflowsIn(tree, described)) {
+      nameByEvents(tree, steps);
+      nameByEndings(tree, steps);
+      for (const index of steps('setup_agent', 'parse_agent_output', 'aggregate_tool_results'))
+        tree.facts[index]!.plumbing ??= true;
+    }
+  },
+  link(tree, described) {
+    // The sender is wanted where a turn begins, and Monocle records it where the turn ends.
+    for (const steps of workflowsIn(tree, described)) {
+      const endings = steps('finalize');
+      for (const step of steps('take_step'))
+        tree.facts[step]!.sender ??= tree.facts[endings[countBefore(tree, endings, step)]!]?.sender;
+    }
+  },
+};
