@@ -1,5 +1,6 @@
 import { agentFramework } from './vendors/agent-framework';
 import { agentOps } from './vendors/agentops';
+import { agntcy } from './vendors/agntcy';
 import { autoGen } from './vendors/autogen';
 import { beeAi } from './vendors/beeai';
 import { claude } from './vendors/claude';
@@ -54,6 +55,7 @@ export const CONVENTIONS: readonly Convention[] = [
   // Instrumentations.
   openInference,
   openLlmetry,
+  agntcy,
   langSmith,
   mlflow,
   monocle,

@@ -119,3 +119,9 @@ export function payloadText(payload: Payload | undefined): string {
 export const isDump = (payload: Payload | undefined): boolean =>
   payload?.text !== undefined &&
   /^\{"graph": ?null|^[A-Z]\w*\(\w+=[^]*\.\.\.$|"<[\w.]+(?: object at 0x|\(.*\) -> )/.test(payload.text.slice(0, 4000));
+
+const PLAIN_STRETCH = /[ !#-&(-[\]-~]{16,80}|[\u00a0-\uffff]{8,40}/g;
+const STRETCHES_TRIED = 8;
+
+/** The first stretches of a text that read the same whether it is pasted as it is or inside JSON. They show where it went. */
+export const plainStretches = (text: string): string[] => (text.match(PLAIN_STRETCH) ?? []).slice(0, STRETCHES_TRIED);

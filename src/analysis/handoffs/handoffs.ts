@@ -1,7 +1,7 @@
 import type { Evidence, HandoffKind } from '../../trace/facts';
 import { nameKey } from '../../trace/ids';
 import type { Run } from '../../trace/run';
-import type { Micros } from '../../trace/time';
+import { SKEW_SLACK, type Micros } from '../../trace/time';
 import { byStart, NO_SPAN, type IndexIntoSpans } from '../../trace/tree';
 import { NO_AGENT, type IndexIntoAgents } from '../turns/agents';
 import { HandoffCalls, type Request } from './calls';
@@ -53,10 +53,10 @@ const fromRequest = ({ sender, kind, calls }: Request) => fromTurn(sender, kind,
 
 /** The hand-offs of a run, in order of time. */
 export function findHandoffs(run: Run, turns: Turns): Handoff[] {
-  const finder = new OriginFinder(run, turns);
   // Rounded clocks can start a span before its parent, which must still come first.
   const starts = new Float64Array(run.spans.length);
   run.spans.forEach(({ start }, index) => (starts[index] = Math.max(start || 0, starts[run.parent[index]!] ?? 0)));
+  const finder = new OriginFinder(run, turns, starts);
   const inTime = (a: { span: IndexIntoSpans }, b: { span: IndexIntoSpans }) =>
     starts[a.span]! - starts[b.span]! || a.span - b.span;
   const handoffs: Handoff[] = [];
@@ -92,9 +92,10 @@ class OriginFinder {
   constructor(
     private readonly run: Run,
     private readonly turns: Turns,
+    starts: Float64Array,
   ) {
-    this.calls = new HandoffCalls(run, turns);
-    this.follows = predecessors(run, turns.turns);
+    this.calls = new HandoffCalls(run, turns, starts);
+    this.follows = predecessors(run, turns);
   }
 
   originsOf(turn: Turn): Origin[] {
@@ -183,20 +184,24 @@ class OriginFinder {
     return [fromTurn(turn.above, crosses ? 'message' : 'delegate', 'nested', this.toolAbove(turn))];
   }
 
+  /** The calls that are running at a time, or that start so soon after it that the clocks may be at fault. */
   private callsOpenAt(time: Micros): IndexIntoSpans[] {
     const { spans } = this.run;
     const coming = (this.comingCalls ??= this.turns.turns
       .flatMap((turn) => (turn.above ? [] : turn.spans.filter((index) => this.turns.kinds[index] === 'tool')))
       .sort((a, b) => byStart(spans[b]!, spans[a]!)));
-    while (coming.length > 0 && !(spans[coming.at(-1)!]!.start > time)) this.openCalls.push(coming.pop()!);
+    while (coming.length > 0 && !(spans[coming.at(-1)!]!.start > time + SKEW_SLACK)) this.openCalls.push(coming.pop()!);
     return (this.openCalls = this.openCalls.filter((call) => spans[call]!.end > time).slice(-MAX_CALLERS));
   }
 
   /** Some instrumentations put an agent that is used as a tool beside its caller, not under the call. */
   private calledAsTool(turn: Turn): Origin[] | undefined {
     const { run, turns } = this;
-
-    const open = this.callsOpenAt(turn.start).filter((call) => turns.turnOf[call]!.agent !== turn.agent);
+    const slack = Math.min(SKEW_SLACK, (turn.end - turn.start) / 4) || 0;
+    const open = this.callsOpenAt(turn.start).filter((call) => {
+      const caller = turns.turnOf[call]!;
+      return caller.agent !== turn.agent && caller.start <= turn.start && run.spans[call]!.start <= turn.start + slack;
+    });
     if (open.length === 0) return undefined;
     const name = nameKey(turns.agents.names[turn.agent]!);
     const named = open.find((call) => nameKey(run.facts[call]!.tool ?? '').includes(name));
@@ -204,7 +209,7 @@ class OriginFinder {
     const hasOtherCause = this.follows
       .get(turn)
       ?.some((earlier) => !this.origins.get(earlier)?.some(({ kind }) => kind === 'delegate'));
-    const call = named ?? (hasOtherCause ? undefined : open.findLast((index) => turn.end <= run.spans[index]!.end));
+    const call = named ?? (hasOtherCause ? undefined : open.findLast((index) => turn.end <= run.spans[index]!.end + slack));
     if (call === undefined) return undefined;
 
     return [fromTurn(turns.turnOf[call]!, 'delegate', call === named ? 'duringNamedTool' : 'duringTool', [call])];

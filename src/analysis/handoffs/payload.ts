@@ -52,6 +52,9 @@ export function handoffPayload(run: Run, turns: Turns, handoff: Handoff): Handof
 /** The call's arguments and what the sender said with it. A bare transfer span has neither: they are in the model's output before it. */
 function sentPieces(run: Run, turns: Turns, { calls, sender, to, kind }: Handoff): PayloadPiece[] {
   const pieces: PayloadPiece[] = [];
+  // A turn that is its own call addresses its result to the receiver.
+  const result = kind === 'message' && sender && calls[0] === sender.span ? run.content(sender.span).output : undefined;
+  if (result) return [{ source: 'arguments', span: calls[0]!, payload: result }];
   const tool = calls.find((index) => turns.kinds[index] === 'tool' && hasContent(run.content(index).input?.text));
   if (tool !== undefined) pieces.push({ source: 'arguments', span: tool, payload: run.content(tool).input! });
   if (!sender || calls.length === 0 || (tool !== undefined && kind !== 'transfer')) return pieces;

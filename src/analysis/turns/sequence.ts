@@ -1,28 +1,19 @@
 import type { Run } from '../../trace/run';
 import { isPlaceholder } from '../../trace/span';
-import { MATCHING_SLACK } from '../../trace/time';
 import { childrenOf, NO_SPAN, type IndexIntoSpans } from '../../trace/tree';
-import type { Turn } from './turns';
-
-/** A turn, or a wrapper with turns somewhere below it. */
-interface Branch {
-  start: number;
-  end: number;
-  /** The turns that finish it. */
-  last: Turn[];
-  /** The turns that begin it. */
-  first: Turn[];
-}
+import { Succession, type Branch } from './succession';
+import type { Turn, Turns } from './turns';
 
 /**
  * For each turn with no agent above it, the turns that it follows under their workflow. Siblings that
  * overlap are parallel: they share their predecessors and never follow one another.
  */
-export function predecessors(run: Run, turns: readonly Turn[]): Map<Turn, Turn[]> {
+export function predecessors(run: Run, turns: Turns): Map<Turn, Turn[]> {
   const follows = new Map<Turn, Turn[]>();
-  const topTurns = turns.filter((turn) => !turn.above);
+  const topTurns = turns.turns.filter((turn) => !turn.above);
   if (topTurns.length < 2) return follows;
 
+  const succession = new Succession(run, turns);
   const branches = new Map<IndexIntoSpans, Branch>();
   const wrappers = new Set<IndexIntoSpans>();
   for (const turn of topTurns) {
@@ -36,21 +27,16 @@ export function predecessors(run: Run, turns: readonly Turn[]): Map<Turn, Turn[]
   for (const wrapper of [...wrappers].sort((a, b) => b - a)) {
     // A missing parent may have been an agent, whose workers hand nothing to each other.
     const siblings = branchesUnder(wrapper).map((child) => branches.get(child)!);
-    branches.set(wrapper, chain(siblings, isPlaceholder(run.spans[wrapper]!) ? undefined : follows));
+    branches.set(wrapper, chain(siblings, succession, isPlaceholder(run.spans[wrapper]!) ? undefined : follows));
   }
   const rootsByTrace = new Map<string, Branch[]>(run.traceIds.map((traceId) => [traceId, []]));
   for (const root of branchesUnder(NO_SPAN)) rootsByTrace.get(run.spans[root]!.traceId)!.push(branches.get(root)!);
-  for (const roots of rootsByTrace.values()) chain(roots, follows);
+  for (const roots of rootsByTrace.values()) chain(roots, succession, follows);
   return follows;
 }
 
-function hasEnded(earlier: Branch, later: Branch): boolean {
-  const overlap = earlier.end - later.start;
-  return overlap <= 0 || overlap < Math.min(MATCHING_SLACK, (earlier.end - earlier.start) / 10);
-}
-
 /** Links siblings that follow one another, and gives the branch that they make together. */
-function chain(siblings: Branch[], follows: Map<Turn, Turn[]> | undefined): Branch {
+function chain(siblings: Branch[], succession: Succession, follows: Map<Turn, Turn[]> | undefined): Branch {
   const byEnd = siblings.toSorted((a, b) => a.end - b.end);
   const whole: Branch = { start: siblings[0]?.start ?? 0, end: byEnd.at(-1)?.end ?? 0, first: [], last: [] };
   const started = new Set<Branch>();
@@ -58,7 +44,7 @@ function chain(siblings: Branch[], follows: Map<Turn, Turn[]> | undefined): Bran
   let frontier: Turn[] = [];
   for (const branch of siblings) {
     const from = ended;
-    while (started.has(byEnd[ended]!) && hasEnded(byEnd[ended]!, branch)) ended++;
+    while (started.has(byEnd[ended]!) && succession.hasEnded(byEnd[ended]!, branch)) ended++;
     if (ended > from) frontier = byEnd.slice(from, ended).flatMap(({ last }) => last);
     started.add(branch);
     for (const turn of branch.first) {

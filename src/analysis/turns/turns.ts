@@ -1,6 +1,7 @@
 import { UNNAMED_AGENT, type SpanKind } from '../../trace/facts';
 import type { Run } from '../../trace/run';
-import type { Micros } from '../../trace/time';
+import type { Span } from '../../trace/span';
+import { SKEW_SLACK, type Micros } from '../../trace/time';
 import { NO_SPAN, type IndexIntoSpans } from '../../trace/tree';
 import { NO_AGENT, type Agents, type IndexIntoAgents } from './agents';
 
@@ -78,52 +79,68 @@ export function findTurns(run: Run, known: Agents): Turns {
       // The two ends of a remote call both say "invoke this agent"; an agent that calls itself does so through a tool.
       const startsTurn = isOther || (kind === 'agent' && tool !== NO_SPAN);
       const continued =
-        startsTurn && kind !== 'agent' && !fact.recordsHandoff ? implicit.continued(up, agent, fact.parentAgent) : undefined;
+        startsTurn && kind !== 'agent' && !fact.recordsHandoff
+          ? implicit.continued(up, agent, spans[index]!, fact.parentAgent)
+          : undefined;
       if (continued) turn = continued;
       else if (startsTurn)
         result.turns.push((turn = { agent, span: index, isImplicit: kind !== 'agent', above, start, end, spans: [] }));
       if (turn!.isImplicit && startsTurn) {
         if (end > turn!.end) turn!.end = end;
-        implicit.note(up, turn!, start);
+        implicit.note(up, turn!, spans[index]!);
       }
     }
     turn?.spans.push(index);
     turnOf.push(turn);
     kinds.push(kind);
     toolAbove[index] = tool;
-    if (turn && turn === above) implicit.note(up, turn, start, true);
+    if (turn && turn === above) implicit.note(up, turn, spans[index]!, true);
   }
   return result;
 }
 
+interface Siblings {
+  open: Map<IndexIntoAgents, Turn>;
+  lastStart: Map<IndexIntoAgents, Micros>;
+  last: Turn;
+  beforeLast?: Turn;
+}
+
+/** By how much clocks may have started a turn too early, before the end of the one that it follows. */
+const leewayOf = ({ isImplicit, start, end }: Turn): Micros => (isImplicit && Math.min(SKEW_SLACK, (end - start) / 3)) || 0;
+
+/** Whether a span is a turn's last brief step, which clocks have put just inside the next turn. */
+const isStraggler = ({ last, beforeLast }: Siblings, turn: Turn, { end }: Span): boolean =>
+  beforeLast === turn && end < last.start + leewayOf(last);
+
 /** Groups siblings that each name their agent, for emitters that write no span per turn. */
 class ImplicitTurns {
-  private readonly byParent = new Map<
-    IndexIntoSpans,
-    { open: Map<IndexIntoAgents, Turn>; lastStart: Map<IndexIntoAgents, Micros>; last: Turn }
-  >();
+  private readonly byParent = new Map<IndexIntoSpans, Siblings>();
 
   constructor(private readonly agents: Agents) {}
 
-  note(parent: IndexIntoSpans, turn: Turn, start: Micros, onlyIfKnown = false): void {
+  note(parent: IndexIntoSpans, turn: Turn, span: Span, onlyIfKnown = false): void {
     let siblings = this.byParent.get(parent);
     if (!siblings) {
       if (onlyIfKnown) return;
       this.byParent.set(parent, (siblings = { open: new Map(), lastStart: new Map(), last: turn }));
     }
+    if (isStraggler(siblings, turn, span)) return;
     if (turn.isImplicit) siblings.open.set(turn.agent, turn);
-    siblings.lastStart.set(turn.agent, start);
-    siblings.last = turn;
+    siblings.lastStart.set(turn.agent, span.start);
+    if (siblings.last !== turn) [siblings.beforeLast, siblings.last] = [siblings.last, turn];
   }
 
   /** A turn lasts until its delegator acts again or, with no delegator, until another agent acts after it. */
-  continued(parent: IndexIntoSpans, agent: IndexIntoAgents, delegatorName: string | undefined): Turn | undefined {
+  continued(parent: IndexIntoSpans, agent: IndexIntoAgents, span: Span, delegatorName: string | undefined): Turn | undefined {
     const siblings = this.byParent.get(parent);
     const turn = siblings?.open.get(agent);
-    if (!siblings || !turn || siblings.last === turn) return turn;
-    const delegator = delegatorName === undefined ? (turn.above ?? siblings.last).agent : this.agents.find(delegatorName);
-    const actedAt = siblings.lastStart.get(delegator);
-    return actedAt === undefined || actedAt < turn.end ? turn : undefined;
+    if (!siblings || !turn || siblings.last === turn || isStraggler(siblings, turn, span)) return turn;
+    const { last, lastStart } = siblings;
+    const delegator = delegatorName === undefined ? (turn.above ?? last).agent : this.agents.find(delegatorName);
+    const actedAt = lastStart.get(delegator);
+    const leeway = last.agent === delegator && span.start > last.end - leewayOf(last) ? leewayOf(last) : 0;
+    return actedAt === undefined || actedAt < turn.end - leeway ? turn : undefined;
   }
 }
 

@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest';
 import { edgesOf, runOf } from '../../testing/open-trace';
-import { agent, idOf, otlp, span, traceIdOf } from '../../testing/otlp-builder.mjs';
+import { agent, idOf, otlp, records, request, span, traceIdOf } from '../../testing/otlp-builder.mjs';
 
 const linksTo = (...ids) => ({ links: ids.map((id) => ({ traceId: traceIdOf('trace'), spanId: idOf(id) })) });
 
@@ -26,4 +26,19 @@ test('links give a workflow’s edges, through executors that are no agents', as
   ];
   const run = await runOf(otlp(span('w', 'workflow.run', [0, 50], { 'workflow.id': 'w' }, executors)));
   expect(edgesOf(run).toSorted()).toEqual(['a1>a2', 'a2>join', 'b1>join']);
+});
+
+test.each(['first', 'second'])('an edge stands although the span of the %s executor was never exported', async (lost) => {
+  const executor = (id, [start, end], from) => {
+    const work = [
+      agent(id, id, [start, end - 1]),
+      span(`sent-${id}`, 'message.send', [end - 1, end], { 'message.type': 'Reply' }),
+    ];
+    return span(`run-${id}`, 'executor.process', [start, end], { 'executor.id': id }, work, linksTo(...from));
+  };
+  const routed = span('edge', 'edge_group.process', [110, 111], { 'edge_group.type': 'Single' }, [], linksTo('sent-first'));
+  const steps = [executor('first', [0, 100], []), routed, executor('second', [120, 200], ['sent-first'])];
+  const spans = records(span('w', 'workflow.run', [0, 200], { 'workflow.id': 'w' }, steps));
+  const run = await runOf(JSON.stringify(request(spans.filter(({ spanId }) => spanId !== idOf(`run-${lost}`)))));
+  expect(edgesOf(run)).toEqual(['first>second']);
 });

@@ -1,5 +1,5 @@
 import { memoized } from '../../json/collections';
-import { payloadText } from '../../trace/content';
+import { payloadText, plainStretches } from '../../trace/content';
 import type { DescribedTree } from '../../trace/run';
 import type { IndexIntoSpans } from '../../trace/tree';
 
@@ -8,10 +8,6 @@ export interface Visit {
   span: IndexIntoSpans;
   name: string;
 }
-
-/** Text that reads the same whether it is pasted as it is or inside JSON. */
-const PLAIN_STRETCH = /[ !#-&(-[\]-~]{16,80}/g;
-const STRETCHES_TRIED = 8;
 
 function textOfCall({ facts, after, content }: DescribedTree, { span }: Visit, side: 'input' | 'output'): string {
   const kinds = facts.slice(span, after[span]).map(({ kind }) => kind);
@@ -23,9 +19,7 @@ function textOfCall({ facts, after, content }: DescribedTree, { span }: Visit, s
 function readPairs(tree: DescribedTree, earlier: readonly Visit[], later: readonly Visit[]): Map<string, string[]> {
   const results = earlier.map((visit) => textOfCall(tree, visit, 'output'));
   const signs = results.map((result, at) =>
-    (result.match(PLAIN_STRETCH) ?? [])
-      .slice(0, STRETCHES_TRIED)
-      .filter((stretch) => results.every((other, of) => of === at || !other.includes(stretch))),
+    plainStretches(result).filter((stretch) => results.every((other, of) => of === at || !other.includes(stretch))),
   );
   const pairs = later.map((visit): [string, string[]] => {
     const prompt = textOfCall(tree, visit, 'input');

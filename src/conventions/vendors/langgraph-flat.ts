@@ -2,7 +2,7 @@ import { isLongerThan } from '../../json/undecoded';
 import type { Message } from '../../trace/content';
 import type { DescribedTree } from '../../trace/run';
 import type { Span } from '../../trace/span';
-import { MATCHING_SLACK } from '../../trace/time';
+import { MATCHING_SLACK, SKEW_SLACK } from '../../trace/time';
 import { childrenOf, type IndexIntoSpans } from '../../trace/tree';
 import type { Convention } from '../convention';
 import { readPayload } from '../messages/messages';
@@ -10,7 +10,7 @@ import { TOOL_CLASS } from './openllmetry';
 
 /** A model node returns one message. A longer output is a whole state, and is not decoded before the first paint. */
 const MAX_REPLY_BYTES = 32_768;
-/** A node's span starts a few siblings before its model call, more when branches run side by side. */
+/** A node's span starts within a few siblings of its model call, more when branches run side by side. */
 const MAX_DISTANCE = 24;
 
 function replyIn({ attributes }: Span): Message | undefined {
@@ -19,10 +19,14 @@ function replyIn({ attributes }: Span): Message | undefined {
   return messages?.length === 1 && messages[0]!.role === 'assistant' && messages[0]!.name ? messages[0] : undefined;
 }
 
-/** The reply of a model call, as the node that ended soonest after it returned it. */
-function namedReply({ spans }: DescribedTree, earlier: IndexIntoSpans[], call: IndexIntoSpans, taken: Set<IndexIntoSpans>) {
-  const around = earlier.filter((index) => !taken.has(index) && spans[index]!.end + MATCHING_SLACK >= spans[call]!.end);
-  for (const node of around.sort((a, b) => spans[a]!.end - spans[b]!.end)) {
+/** The reply of a model call, as the node that ended nearest to it returned it. */
+function namedReply({ spans }: DescribedTree, nearby: IndexIntoSpans[], call: IndexIntoSpans, taken: Set<IndexIntoSpans>) {
+  const { start, end } = spans[call]!;
+  const slack = Math.max(MATCHING_SLACK, Math.min(SKEW_SLACK, (end - start) / 3));
+  const around = nearby.filter(
+    (index) => !taken.has(index) && spans[index]!.start - slack <= start && spans[index]!.end + slack >= end,
+  );
+  for (const node of around.sort((a, b) => Math.abs(spans[a]!.end - end) - Math.abs(spans[b]!.end - end))) {
     const reply = replyIn(spans[node]!);
     if (!reply) continue;
     taken.add(node);
@@ -37,7 +41,7 @@ function relateSiblings(tree: DescribedTree, siblings: IndexIntoSpans[]): void {
   siblings.forEach((index, at) => {
     const facts = tree.facts[index]!;
     if (facts.kind === 'model') {
-      const reply = namedReply(tree, siblings.slice(Math.max(0, at - MAX_DISTANCE), at), index, taken);
+      const reply = namedReply(tree, siblings.slice(Math.max(0, at - MAX_DISTANCE), at + MAX_DISTANCE), index, taken);
       if (!reply) return;
       const agent = (facts.agent ??= reply.name!);
       const calls = reply.parts.flatMap((part) => (part.type === 'tool-call' ? [{ agent, tool: part.name }] : []));

@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { describedSpan, said } from '../../testing/framework-spans';
+import { agentsOf, describedSpan, recording, said } from '../../testing/framework-spans';
 import { edgesOf, runOf } from '../../testing/open-trace';
 import { otlp, span, tool } from '../../testing/otlp-builder.mjs';
 
@@ -24,4 +24,9 @@ test('agents that run beside their caller, during its tool calls, were delegated
     turn('tax', [41, 59]),
   ]);
   expect(edgesOf(await runOf(otlp(root)))).toEqual(['lead>law', 'lead>tax']);
+});
+
+test('the span that Python puts around a graph is no agent', async () => {
+  const run = await runOf(recording('langgraph-openllmetry-python-steps'));
+  expect([agentsOf(run), edgesOf(run)]).toEqual([['scout', 'write'], ['scout>write']]);
 });

@@ -1,3 +1,4 @@
+import { gunzipSync } from 'node:zlib';
 import { expect, test } from 'vitest';
 import { agentsOf, recording, troubleIn } from '../../testing/framework-spans';
 import { analysisOf, edgesOf, runOf } from '../../testing/open-trace';
@@ -23,4 +24,11 @@ test('a swarm is no agent, and its members name each other by id', async () => {
   const run = await runOf(recording('strands-swarm'));
   expect(agentsOf(run)).toEqual(['x', 'y']);
   expect(edgesOf(run)).toEqual(['x>y', 'y>x', 'x>y', 'y>x']);
+});
+
+test.each([
+  ['its node’s id', (text) => text],
+  ['its result, where the id is not the agent’s name', (text) => text.replaceAll('From eu:', 'From node_1:')],
+])('in a Python graph, a node follows only the one that its input gives by %s', async (_, change) => {
+  expect(edgesOf(await runOf(change(gunzipSync(recording('strands-python-graph')).toString())))).toEqual(['eu>writer']);
 });

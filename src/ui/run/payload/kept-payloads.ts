@@ -8,7 +8,11 @@ export interface NamedPayload extends KeptPayload {
 /** The texts that a span's references say are kept elsewhere. */
 export const keptPayloads = (references: References): NamedPayload[] =>
   [
-    { name: 'Task description', hash: references.taskDescriptionHash },
+    // A description with the input's hash is the input, and only the input says where that is kept.
+    {
+      name: 'Task description',
+      hash: references.taskDescriptionHash === references.inputHash ? undefined : references.taskDescriptionHash,
+    },
     { name: 'Input', reference: references.inputRef, hash: references.inputHash },
     { name: 'Output', reference: references.outputRef, hash: references.outputHash },
   ].filter(({ reference, hash }) => reference ?? hash);

@@ -6,6 +6,7 @@ import { IconButton } from '../../kit/controls';
 import { useShortcuts } from '../../kit/use-shortcuts';
 import { useRun } from '../../state/hooks';
 import { useSelect, useSelectedRow } from '../../state/selection';
+import { turnOf } from './turn-of';
 
 const PLAY_MS = 1400;
 
@@ -13,16 +14,6 @@ function turnsInTime({ flags, start }: Columns): number[] {
   const rows = [];
   for (let row = 0; row < flags.length; row++) if (flags[row]! & FLAG.turn) rows.push(row);
   return rows.sort((a, b) => start[a]! - start[b]! || a - b);
-}
-
-/** The turn that a row belongs to: the nearest one of its agent above it, or before it or an ancestor among their siblings. */
-function turnOf({ flags, agent, parent }: Columns, row: number): number {
-  let above = row;
-  for (let turn = row; turn >= 0; turn--) {
-    if (turn === parent[above]) above = turn;
-    if (parent[turn] === parent[above] && flags[turn]! & FLAG.turn && agent[turn] === agent[row]) return turn;
-  }
-  return -1;
 }
 
 /** Moves the selection turn by turn, which the graph, the waterfall and the panels all follow. */

@@ -1,0 +1,19 @@
+import { expect, test } from 'vitest';
+import { describedSpan } from '../../testing/framework-spans';
+import { runOf } from '../../testing/open-trace';
+import { chat, otlp, span, tool } from '../../testing/otlp-builder.mjs';
+
+test.each([
+  [{ inputs: '{"question": "Is it open?"}' }, 'Is it open?'],
+  [{ 'chain.inputs': '{"input": "Is it open?"}' }, 'Is it open?'],
+  [{ 'app.session.task': 'Is it open?', 'gen_ai.request.model': 'gpt-4o' }, 'Is it open?'],
+  [{ 'app.task': 'summarise', 'app.tokens.input': '120' }, null],
+])('the goal of a root with %j', async (attributes, goal) => {
+  const run = await runOf(otlp(span('root', 'main', [0, 9], attributes, [tool('t', 'look', [1, 2]), chat('m', [3, 8])])));
+  expect(run.goal ?? null).toBe(goal);
+});
+
+test('an output is read, unless it only says that it could not be written', async () => {
+  expect((await describedSpan('step', { output: 'Until six' })).output).toMatchObject({ text: 'Until six' });
+  expect((await describedSpan('step', { output: '<generator object run at 0x13802bc60>' })).output).toBeUndefined();
+});

@@ -1,0 +1,44 @@
+import { expect, test } from 'vitest';
+import { recording } from '../../testing/framework-spans';
+import { analysisOf, runOf } from '../../testing/open-trace';
+import { idOf, otlp, pairs, span } from '../../testing/otlp-builder.mjs';
+
+test('through OpenInference, each step works for the agent that its event names', async () => {
+  const trace = recording('llamaindex-openinference-handoff');
+  expect((await runOf(trace)).handoffs).toMatchObject([
+    { from: 'supervisor', to: 'billing', kind: 'transfer', reason: 'Refund ORD-58213' },
+  ]);
+  const { run, turns } = await analysisOf(trace);
+  const callers = run.facts.flatMap(({ tool }, index) =>
+    tool ? `${turns.agents.names[turns.turnOf[index].agent]} ${tool}` : [],
+  );
+  expect(callers).toEqual(['supervisor handoff', 'billing lookup_order']);
+});
+
+test('through Monocle, a turn is the steps before the span that names its agent', async () => {
+  const step = (id, name, times, type, { input, ...attributes } = {}, children = []) =>
+    span(id, name, times, { 'monocle_apptrace.version': '0.7', 'span.type': type, ...attributes }, children, {
+      events: input && [{ name: 'data.input', attributes: pairs({ input }) }],
+    });
+  const turn = (name, at, prompt, ending) => [
+    step(`${name} step`, 'FunctionAgent.take_step', [at, at + 90], 'generic', {}, [
+      step(`${name} call`, 'create', [at, at + 90], 'inference', { input: [JSON.stringify({ user: prompt })] }),
+    ]),
+    step(name, 'FunctionAgent.finalize', [at + 91, at + 92], 'agentic.invocation', {
+      'entity.1.name': name,
+      input: 'Passed on',
+      ...ending,
+    }),
+  ];
+  const steps = [
+    ...turn('desk', 0, 'Hello'),
+    ...turn('rail', 100, 'One ticket', { 'entity.1.from_agent_span_id': idOf('desk') }),
+  ];
+  const request = step('run', 'AgentWorkflow.run', [0, 200], 'agentic.turn', { input: 'Get me to Leeds' }, steps);
+  const trace = otlp(step('root', 'workflow', [0, 200], 'workflow', {}, [request]));
+  expect(await runOf(trace)).toMatchObject({
+    goal: 'Get me to Leeds',
+    handoffs: [{ from: 'desk', to: 'rail', payload: 'One ticket' }],
+  });
+  expect((await analysisOf(trace)).handoffs[0].rule).toBe('namedSender');
+});
