@@ -18,7 +18,7 @@ const CALLS_MODEL = /^(?:chat|generate_content|text_completion|embeddings|retrie
 const REQUEST = /^((?:HTTP )?(?:GET|HEAD|POST|PUT|PATCH|DELETE|OPTIONS))(?: (\S+)( http (?:send|receive))?)?$/i;
 
 const KIND_KEY =
-  /^(?:gen_ai\.operation\.name|\w+\.span\.kind|(?:mastra\.)?span\.type|langfuse\.observation\.type|mlflow\.spanType)$/;
+  /^(?:gen_ai\.operation\.name|\w+\.span\.kind|(?:mastra\.)?span\.type|langfuse\.observation\.type|mlflow\.spanType|resource\.name)$/;
 
 const placesIn = perLayout((keys) => {
   const forms = keys.map((key) => [key, formOf(key, keys)] as const);
@@ -80,7 +80,7 @@ export function structuralName(spanName: string, attributes: Attributes): string
 
   const kind = read(attributes, places.kinds)[0]?.toLowerCase();
   const [, before = '', actor = '', after = ''] = AROUND_ACTOR.exec(spanName) ?? [];
-  if (before || after || /^(?:(?:invoke_)?agent|(?:execute_)?tool)$/.test(kind ?? '')) {
+  if (before || after || /^(?:invoke_|execute_|\w+ )?(?:agent|tool)$/.test(kind ?? '')) {
     const named = read(
       attributes,
       places.naming.filter(([key]) => !/model|route/.test(key)),
