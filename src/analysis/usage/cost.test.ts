@@ -1,7 +1,9 @@
 import { expect, test, vi } from 'vitest';
+import { survey } from '../../insights/survey';
 import { lead, worker } from '../../testing/faults';
 import { buildReport, sessionOf } from '../../testing/open-trace';
 import { agent, chat, otlp, span } from '../../testing/otlp-builder.mjs';
+import { agentTable } from './agent-rows';
 
 const priced = async (children, prices) => (await buildReport(await sessionOf(otlp(lead(children))), prices)).runs[0];
 const call = (model, details, id = model) => chat(id, [1, 2], { model, tokens: [100_000, 10_000], ...details });
@@ -73,4 +75,11 @@ test('what was spent outside any agent has a row', async () => {
   const trace = otlp(span('root', 'pipeline', [0, 9], {}, [call('gpt-4.1'), agent('a', 'writer', [3, 9], [chat('c', [3, 9])])]));
   const [run] = (await buildReport(await sessionOf(trace))).runs;
   expect(run.outsideAgents).toMatchObject({ ownMs: 3, usage: { inputTokens: 100_000, costUsd: 0.28 } });
+});
+
+test('prices in an address that cannot be read give way to list prices, in Insights too', async () => {
+  const [{ analysis }] = (await sessionOf(otlp(lead([call('gpt-4.1')])))).runs();
+  expect(await agentTable(analysis, '{"gpt')).toMatchObject({ total: { knownUsd: 0.28 }, pricesFault: expect.any(String) });
+  const listener = { progress() {}, cancelled: () => new Promise(() => {}) };
+  expect(await survey([analysis], listener, '{"gpt')).toEqual(await survey([analysis], listener));
 });

@@ -14,7 +14,7 @@ export interface Rates {
   outputAudio?: number;
 }
 
-export const RATE_NAMES = ['input', 'cacheRead', 'cacheWrite', 'cacheWriteHour', 'inputAudio', 'output', 'outputAudio'] as const;
+export const RATE_NAMES = ['input', 'cacheRead', 'output', 'cacheWrite', 'cacheWriteHour', 'inputAudio', 'outputAudio'] as const;
 export type RateName = (typeof RATE_NAMES)[number];
 
 /** By model name, in lower case. */

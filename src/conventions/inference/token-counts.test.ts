@@ -18,6 +18,7 @@ test.each([
   ['a cache greater than the input', call('m', { cache_read_input_tokens: 800 }), [900, 20]],
   ['both', call('m', { cache_read_input_tokens: 60, reasoning_tokens: 10, total_tokens: 190 }), [160, 30]],
   ['counts that add up', call('m', { cache_read_input_tokens: 60, reasoning_tokens: 10, total_tokens: 120 }), [100, 20]],
+  ['the total of something else', { ...call('m'), 'crew.total_tokens': 9000 }, [100, 20]],
   ['home-made keys', { 'llm.input_tokens': 7, 'llm.output_tokens': 3, 'llm.max_output_tokens': 99 }, [7, 3]],
   ['keys in camel case', { 'app.promptTokenCount': 7, 'app.tokens.out': 3 }, [7, 3]],
   ['a usage object', { 'llm.usage': { prompt_tokens: 7, completion_tokens: 3 } }, [7, 3]],

@@ -18,7 +18,13 @@ const NO_COUNT = /first_token|per_|time|latency|auth|access|_id$|cpu|mem|disk|gp
 export const isAboutUsage = (key: string): boolean =>
   /tok|usage/i.test(key) && TOKENS.test(wordsOf(key)) && !NOT_USAGE.test(key) && !NO_COUNT.test(wordsOf(key));
 
-const keysIn = perLayout((keys) => countKeys(keys.filter(isAboutUsage)));
+const ownerOf = (key = '') => (/^(?:gen_ai|llm|ai)\./.test(key) ? 'the call' : key.slice(0, key.indexOf('.') + 1));
+
+const keysIn = perLayout((keys) => {
+  const found = countKeys(keys.filter(isAboutUsage));
+  // A total under another prefix, such as `crew.total_tokens`, is the total of something else.
+  return ownerOf(found.total) === ownerOf(found.input ?? found.output) ? found : { ...found, total: undefined };
+});
 const usageObjectIn = perLayout((keys) => keys.find((key) => isAboutUsage(key) && /usage(?:_?metadata)?$/i.test(key)));
 
 const responseModel = field('gen_ai.response.model', 'ai.response.model', 'llm.response.model_name', 'llm.response.model');

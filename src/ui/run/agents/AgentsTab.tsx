@@ -3,9 +3,10 @@ import type { ReactNode } from 'react';
 import type { AgentRow } from '../../../analysis/usage/agent-rows';
 import { duration, grouped } from '../../../trace/wording';
 import { AgentButton } from '../../kit/Agent';
+import { errorTone } from '../../kit/Badge';
 import { HowToRecord } from '../../kit/Disclosure';
 import { Code, Empty } from '../../kit/Empty';
-import { useAnswer, useHost, useView } from '../../state/hooks';
+import { useAnswer, useHost, useRun, useView } from '../../state/hooks';
 import { useAgentIn } from '../../state/selection';
 import { CostFigure } from './costs';
 import { Prices } from './Prices';
@@ -13,6 +14,11 @@ import { Prices } from './Prices';
 const none = <span className="text-muted">–</span>;
 const count = (value: number) => (value > 0 ? grouped(value) : none);
 const time = (value: number) => (value > 0 ? duration(value) : none);
+
+function ErrorCount({ errors }: { errors: number }) {
+  const tone = errorTone(useRun().summary.task.status);
+  return <span className={tone === 'error' ? 'text-error' : ''}>{grouped(errors)}</span>;
+}
 
 type Figure = Exclude<keyof AgentRow, 'agent' | 'name' | 'cost'>;
 const COLUMNS: { id: Figure; title: string; about?: string; show: (value: number) => ReactNode }[] = [
@@ -23,11 +29,7 @@ const COLUMNS: { id: Figure; title: string; about?: string; show: (value: number
   { id: 'cachedTokens', title: 'Cached', about: 'Of the tokens in', show: count },
   { id: 'outputTokens', title: 'Tokens out', show: count },
   { id: 'reasoningTokens', title: 'Reasoning', about: 'Of the tokens out', show: count },
-  {
-    id: 'errors',
-    title: 'Errors',
-    show: (errors) => (errors > 0 ? <span className="text-error">{grouped(errors)}</span> : none),
-  },
+  { id: 'errors', title: 'Errors', show: (errors) => (errors > 0 ? <ErrorCount errors={errors} /> : none) },
 ];
 const MAX_ROWS = 500;
 const CELL = 'py-1.5 pl-2.5 text-right whitespace-nowrap tabular-nums last:pr-4';
@@ -102,11 +104,11 @@ export default function AgentsTab() {
           </tbody>
           <tfoot className="border-b bg-sunken">
             <tr>
-              <th scope="row" colSpan={COLUMNS.length + 1} className={`${NAME_CELL} font-normal text-muted`}>
+              <th scope="row" colSpan={COLUMNS.length - 1} className={`${NAME_CELL} font-normal text-muted`}>
                 The whole run
                 {rows.length < table.rows.length && `, of whose ${grouped(table.rows.length)} agents ${MAX_ROWS} are listed`}
               </th>
-              <td className={`${CELL} font-semibold`}>
+              <td colSpan={3} className={`${CELL} font-semibold`}>
                 <CostFigure cost={table.total} />
               </td>
             </tr>

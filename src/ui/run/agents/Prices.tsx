@@ -26,10 +26,12 @@ export function Prices({ models, fault }: { models: ModelPrice[]; fault: string 
     const entries = [...others, ...(rates ? [[model, rates]] : [])];
     view.set({ prices: entries.length > 0 ? JSON.stringify(Object.fromEntries(entries)) : undefined });
   }
-  function submit(event: FormEvent<HTMLFormElement>, model: string) {
+  function submit(event: FormEvent<HTMLFormElement>, { model, rates }: ModelPrice) {
     event.preventDefault();
     const given = [...new FormData(event.currentTarget)].filter(([, value]) => value !== '');
-    override(model, Object.fromEntries(given.map(([name, value]) => [name, Number(value)])));
+    const typed = Object.fromEntries(given.map(([name, value]) => [name, Number(value)]));
+    // A list price may have tiers and a charge per call, which these fields would lose.
+    if (RATE_NAMES.some((name) => typed[name] !== rates?.[name])) override(model, typed);
   }
   return (
     <Section title="Prices, in US dollars per million tokens">
@@ -38,10 +40,10 @@ export function Prices({ models, fault }: { models: ModelPrice[]; fault: string 
         <form
           key={`${model} ${JSON.stringify(rates)}`}
           aria-label={`Price of ${model}`}
-          className="flex flex-wrap items-center gap-x-3 gap-y-1"
-          onSubmit={(event) => submit(event, model)}
+          className="flex items-start gap-x-3 gap-y-1 max-sm:flex-col"
+          onSubmit={(event) => submit(event, { model, source, rates, used })}
         >
-          <span className="flex max-w-72 flex-1 basis-40 items-center gap-2 overflow-hidden">
+          <span className="flex h-7 w-1/3 max-w-72 shrink-0 items-center gap-2 overflow-hidden max-sm:w-full">
             <span className="truncate font-medium" title={model}>
               {model}
             </span>
@@ -51,31 +53,33 @@ export function Prices({ models, fault }: { models: ModelPrice[]; fault: string 
               </Badge>
             </span>
           </span>
-          {/* A rate that this run does not use is hidden, and still applied, since other runs may. */}
-          {RATE_NAMES.map((name) => (
-            <label
-              key={name}
-              hidden={!ALWAYS_SHOWN.includes(name) && !used.includes(name)}
-              className="flex items-center gap-1.5 text-xs text-muted"
-            >
-              {LABELS[name]}
-              <input
-                name={name}
-                type="number"
-                min={0}
-                step="any"
-                required={name === 'input' || name === 'output'}
-                defaultValue={rates?.[name]}
-                className="control w-16 tabular-nums"
-              />
-            </label>
-          ))}
-          <button className="control">Apply</button>
-          {source === 'override' && (
-            <button type="button" className="link" onClick={() => override(model, undefined)}>
-              Reset
-            </button>
-          )}
+          <span className="flex flex-wrap items-center gap-x-3 gap-y-1">
+            {/* A rate that this run does not use is hidden, and still applied, since other runs may. */}
+            {RATE_NAMES.map((name) => (
+              <label
+                key={name}
+                hidden={!ALWAYS_SHOWN.includes(name) && !used.includes(name)}
+                className="flex items-center gap-1.5 text-xs text-muted"
+              >
+                {LABELS[name]}
+                <input
+                  name={name}
+                  type="number"
+                  min={0}
+                  step="any"
+                  required={name === 'input' || name === 'output'}
+                  defaultValue={rates?.[name]}
+                  className="control w-16 tabular-nums"
+                />
+              </label>
+            ))}
+            <button className="control">Apply</button>
+            {source === 'override' && (
+              <button type="button" className="link" onClick={() => override(model, undefined)}>
+                Reset
+              </button>
+            )}
+          </span>
         </form>
       ))}
     </Section>

@@ -2,7 +2,7 @@ import { X } from 'lucide-react';
 import { costText } from '../../../analysis/usage/cost-text';
 import { compact, duration, grouped, plural } from '../../../trace/wording';
 import { AgentName } from '../../kit/Agent';
-import { Badge } from '../../kit/Badge';
+import { Badge, errorTone } from '../../kit/Badge';
 import { Fields, NotRecorded, Section } from '../../kit/Fields';
 import { IconButton } from '../../kit/controls';
 import { Paged } from '../../kit/Paged';
@@ -11,7 +11,7 @@ import { useSelect } from '../../state/selection';
 import { CostFigure, useCosts } from '../agents/costs';
 
 export function AgentPanel({ agent }: { agent: number }) {
-  const { agents } = useRun().summary;
+  const { agents, task } = useRun().summary;
   const select = useSelect();
   const { data: detail } = useAnswer('agentDetail', agent);
   const cost = useCosts()?.byAgent[agent];
@@ -54,7 +54,7 @@ export function AgentPanel({ agent }: { agent: number }) {
                 <button key={turn.key} className="side-row" onClick={() => select.span(turn.key)}>
                   <span className="font-medium whitespace-nowrap">Turn {index + 1}</span>
                   {turn.from.length > 0 && <Badge>← {turn.from.map((from) => agents[from]).join(', ')}</Badge>}
-                  {turn.errors > 0 && <Badge tone="error">{plural(turn.errors, 'error')}</Badge>}
+                  {turn.errors > 0 && <Badge tone={errorTone(task.status)}>{plural(turn.errors, 'error')}</Badge>}
                   <span className="ml-auto text-xs whitespace-nowrap text-muted tabular-nums">
                     {turn.tokens > 0 && `${compact(turn.tokens)} tokens · `}
                     {duration(turn.duration)}
