@@ -26,6 +26,10 @@ test.each([
   expect((await describedSpan('call', attributes)).tokens).toMatchObject({ input, output });
 });
 
+test('home-made counts are of the model that is named beside them', async () => {
+  expect((await describedSpan('call', { 'llm.model': 'gpt-4.1', 'llm.input_tokens': 7 })).model).toBe('gpt-4.1');
+});
+
 test('a limit is no count', async () => {
   expect((await describedSpan('call', { max_output_tokens: 99, 'budget.input_tokens': 5 })).tokens).toBeUndefined();
 });

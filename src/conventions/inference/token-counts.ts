@@ -27,6 +27,7 @@ const keysIn = perLayout((keys) => {
 });
 const usageObjectIn = perLayout((keys) => keys.find((key) => isAboutUsage(key) && /usage(?:_?metadata)?$/i.test(key)));
 
+const homeMadeModel = field('llm.model', 'llm_model', 'model_name', 'model');
 const responseModel = field('gen_ai.response.model', 'ai.response.model', 'llm.response.model_name', 'llm.response.model');
 const server = field('server.port', 'gen_ai.openai.api_base', 'llm.openai.api_base', 'url.full');
 const OLLAMA_PORT = /(?:^|:)11434\b/;
@@ -71,6 +72,7 @@ export const tokenCounts: Convention = {
   overrides: ['tokens'],
   describe({ attributes }, facts) {
     if (facts.tokens || facts.kind !== 'tool') facts.tokens = ownTokens(attributes, facts.tokens, facts.model);
+    if (facts.tokens) facts.model ??= asText(homeMadeModel(attributes));
     facts.responseModel ??= asText(responseModel(attributes));
     if (OLLAMA_PORT.test(asText(server(attributes)) ?? '')) facts.isSelfHosted ??= true;
   },

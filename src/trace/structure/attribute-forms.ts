@@ -173,7 +173,7 @@ const RULES: readonly Rule[] = [
   rule(
     modelName,
     String.raw`gen_ai.(?:request|response).model ai.model.id ai.response.model (?:llm|llm.request|llm.response|embedding).model_name
-    langfuse.observation.model.name mlflow.llm.model`,
+    langfuse.observation.model.name mlflow.llm.model llm[._]model`,
   ),
   rule(modelName, 'model', new RegExp(`${CLAUDE.source}|^mlflow\\.span`)),
   rule(
