@@ -3,11 +3,11 @@ import { isObject, isText, plainText, type JsonObject } from '../json/value';
 import { isDump, payloadText, type Part, type Payload } from '../trace/content';
 import type { Evidence } from '../trace/facts';
 import { isPlaceholder } from '../trace/span';
+import { spaced } from '../trace/lexicon';
 import { childrenOf, NO_SPAN, type IndexIntoSpans } from '../trace/tree';
 import { perAnalysis, type Analysis } from './analyse';
 import { isSamePart } from './messages/identity';
 import { leavesOf } from './text/fields';
-import { spaced } from './text/vocabulary';
 import { timelineOf } from './turns/timeline';
 import { partsOf, spokenText, type Quote } from './turns/turn-text';
 

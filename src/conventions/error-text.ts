@@ -1,5 +1,6 @@
 import { objectIn } from '../json/embedded';
 import { asList, asNumber, asText, isObject, plainText, type Json, type JsonObject } from '../json/value';
+import { ERROR_LABELS } from '../trace/lexicon';
 import type { ErrorTexts } from '../trace/run';
 
 /** Only how a result begins counts, so that a text which merely discusses errors is none. */
@@ -22,11 +23,26 @@ const ERROR_LINE = new RegExp(
   ].join('|')}).*\\s*$`,
   'i',
 );
+const LABELLED_ERROR = new RegExp(
+  `^\\[?(?:${ERROR_LABELS})\\]?(?: \\d{3})?\\s*[:：](?!\\s*(?:0|kein|aucun|nessun|nenhum|geen)[a-z]*\\b)`,
+  'iu',
+);
+/** In any language: a server's error code that is set apart from the sentence, as the cause of what that says. */
+const SERVER_CODE =
+  /(?:^|[(（[]|[:：,–—-] ?)(?:HTTP(?:[ -]?\p{L}+)?|status(?: ?code)?):? ?(5\d\d|429)(?: [a-z ]{0,25}(?=[)\]]))?\s*(?:[)）\]:：–—-]|[.。]?$)/iu;
+/** A line with a time of day, or with a request that worked, is from a log. */
+const LOG_LINE = /\d:\d\d|\b(?:HTTP|status) ?2\d\d\b|^[[{]\s*["'{]|\n./i;
+
+function citesServerError(line: string, asked: string): boolean {
+  const code = LOG_LINE.test(line) ? undefined : SERVER_CODE.exec(line.replace(/["'\s]+$/, ''))?.[1];
+  return code !== undefined && !new RegExp(`\\b(?:${code}|5xx)\\b`).test(asked);
+}
+
 /** An object with no other keys than these holds no data: it is a report on the call itself. */
 const ENVELOPE_KEY =
   /^(?:status(?:_?code)?|ok|code|message|reason|details?|data|errors|error_?(?:message|type|code)|stack_?trace)$/i;
 const FAILED_STATUS = /^(?:error|failure)$/i;
-/** Spares parsing the many results that have no such key, and wrap no text that begins so. */
+/** Spares parsing the long results that have no such key, and wrap no text that begins so. */
 const MAY_HOLD_ERROR =
   /"(?:(?:is_?)?error|exception|fatal|mcp error|exit|return_?code|status|success|ok|traceback|an error|\w+(?:Error|Exception):)/i;
 const NOTHING = /^(?:false|null|none|nil|0|\[\]|\{\}|no|ok|n\/a)?$/i;
@@ -68,14 +84,15 @@ const isFailedExecution = (text: string): boolean => EXECUTION_FAILED.test(text.
 const soleItem = (value: Json | undefined) =>
   Array.isArray(value) && value.length === 1 && isObject(value[0]) && value[0].type === 'text' ? value[0] : value;
 
-function isErrorResult(text: string, depth = 0): boolean {
+function isErrorResult(text: string, asked = '', depth = 0): boolean {
   const head = text.slice(0, HEAD_LENGTH).replace(/^[\s"']+/, '');
   if (isFailedExecution(head) || LEADING_ERROR.test(head) || (text.length <= HEAD_LENGTH && ERROR_LINE.test(head))) return true;
-  const fields = MAY_HOLD_ERROR.test(text) ? objectIn(text) : undefined;
+  if (LABELLED_ERROR.test(head) || (text.length <= HEAD_LENGTH && citesServerError(head, asked))) return true;
+  const fields = text.length <= HEAD_LENGTH || MAY_HOLD_ERROR.test(text) ? objectIn(text) : undefined;
   if (!fields) return false;
   if (isErrorObject(fields)) return true;
   const wrapped = WRAPPERS.map((key) => soleItem(fields[key])).find((value) => isObject(value) || asText(value));
-  return depth < MAX_WRAPPERS && Object.keys(fields).length <= 2 && isErrorResult(plainText(wrapped) ?? '', depth + 1);
+  return depth < MAX_WRAPPERS && Object.keys(fields).length <= 2 && isErrorResult(plainText(wrapped) ?? '', asked, depth + 1);
 }
 
 const UNITS = '(?:turn|iteration|step|round|recursion|request|(?:llm|model|tool)[ _]?call|handoff|auto[ _]repl(?:y|ie))s?';

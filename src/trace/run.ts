@@ -7,8 +7,8 @@ import { NO_SPAN, type IndexIntoSpans, type SpanTree } from './tree';
 
 /** What a text says of a failure. Each framework has its own wording, which the conventions know. */
 export interface ErrorTexts {
-  /** A tool's result is itself an error, whatever its span's status says. */
-  isErrorResult(result: string): boolean;
+  /** A tool's result is itself an error, whatever its span's status says. A code that the call asked about is none. */
+  isErrorResult(result: string, toolArguments?: string): boolean;
   /** It is the report of a program that crashed or exited with a failure. */
   isFailedExecution(result: string): boolean;
   /** It names a limit that the run set itself, as opposed to a provider's rate limit or the interpreter's stack. */

@@ -1,5 +1,6 @@
 import { payloadText } from '../../trace/content';
 import type { SpanKind } from '../../trace/facts';
+import { CANCELLED, spaced, speaksOfFailure } from '../../trace/lexicon';
 import { NO_SPAN, type IndexIntoSpans } from '../../trace/tree';
 import type { Analysis } from '../analyse';
 import { Recovery } from './recovery';
@@ -19,8 +20,9 @@ export interface FailedStep {
 }
 
 const CALLS = new Set<SpanKind>(['tool', 'model', 'retrieval']);
-const CANCELLED = /\b(?:Cancell?ed(?:Error|Exception)?|AbortError|GeneratorExit|KeyboardInterrupt)\b|operation was aborted/i;
 const isCancellation = (error: string) => CANCELLED.test(error.slice(0, 300));
+/** An exception's class and nothing else, as in `flow.errors.Halt: Halt:`. */
+const BARE_CLASS = /^(?:(?:\w+\.)*[A-Z][a-z]+(?:[A-Z][a-z]+)+(?:: ?|$))+$/;
 const MAX_CLIMB = 32;
 /** What a span's subtree already accounts for. */
 const [ERROR, LIMIT] = [1, 2];
@@ -57,6 +59,14 @@ export function* findFailures(analysis: Analysis, toolCalls: readonly ToolCall[]
     return hasSpread ? deepest : undefined;
   }
 
+  /** A step's exception that names no trouble, has no message and went no further may be how the program steers itself. */
+  const maySteer = (span: IndexIntoSpans, text: string) =>
+    turns.kinds[span] === 'other' &&
+    failed[run.parent[span]!] === 0 &&
+    text.length < 200 &&
+    BARE_CLASS.test(text) &&
+    !speaksOfFailure(spaced(text.replace(/\w+\./g, '')).replace('exception', 'error'));
+
   const failures = new Map<IndexIntoSpans, FailedStep>();
   const hasCauseBelow = new Uint8Array(failed.length);
   /** By span: its last child to start failed, so an error of its own is that one again. */
@@ -73,7 +83,13 @@ export function* findFailures(analysis: Analysis, toolCalls: readonly ToolCall[]
       const isLimit = !isUnderOk && turns.kinds[index] !== 'tool' && run.errorTexts.isLimitReached(text);
       const isOwn = isLimit ? hasCauseBelow[index] !== LIMIT : !hasCauseBelow[index] && !endsInFailure.get(index);
       const span = isLimit ? index : isOwn ? failingCall(index) : undefined;
-      if (isOwn && span !== undefined && !isCancellation(text) && run.facts[index]!.stopReason !== 'cancelled') {
+      if (
+        isOwn &&
+        span !== undefined &&
+        !isCancellation(text) &&
+        !maySteer(span, text) &&
+        run.facts[index]!.stopReason !== 'cancelled'
+      ) {
         const isSpent = isLimit || run.facts[index]!.stopReason === 'budget_exhausted';
         const outcome = isSpent ? 'limit' : recovery.isRecovered(span, text) ? 'recovered' : 'unrecovered';
         failures.set(span, { span, text, isUnderOk, outcome });

@@ -1,26 +1,23 @@
 import { payloadText } from '../../trace/content';
 import { append } from '../../json/collections';
+import { isOutage, NOT_FOUND, subjectOf } from '../../trace/lexicon';
 import type { IndexIntoSpans } from '../../trace/tree';
 import type { Analysis } from '../analyse';
 import { statementsIn } from '../text/fields';
 import { isSameText } from '../text/ngram-index';
-import { keywords, sharedPart, spaced } from '../text/vocabulary';
+import { keywords, sharedPart } from '../text/vocabulary';
 import { NO_AGENT } from '../turns/agents';
 import { timelineOf, type Timeline } from '../turns/timeline';
-import { briefOf } from '../turns/turn-text';
+import { briefOf, resultOf } from '../turns/turn-text';
 import type { Turn } from '../turns/turns';
 import type { Work } from '../work';
-import { writes, type ToolCall } from './tool-calls';
+import type { ToolCall } from './tool-calls';
 
 /** How many of the calls that follow a failure are read in search of its retry. This keeps the work linear. */
 const CALLS_TRIED = 6;
 const SIMILAR = 0.5;
 const MAX_NESTING = 8;
-
-/** The fault lay with the service, so the same call might have worked a moment later. */
-const TRANSIENT =
-  /time[d ]*out|unavailable|overloaded|rate.?limit|too many requests|\b(?:429|5\d\d)\b|connection|ECONN|network|temporar|try again/i;
-const NOT_FOUND = /not found|no such|does(?: not|n't) exist|\b404\b|NotFound|ENOENT|no (?:results?|match)/i;
+const RECEIPT_WORDS = 2;
 
 /** Tells whether the run got over a failure. */
 export class Recovery {
@@ -80,27 +77,49 @@ export class Recovery {
     return false;
   }
 
-  private isCallRecovered({ span, tool, key }: ToolCall, error: string): boolean {
+  private isCallRecovered({ span, tool, effect, key }: ToolCall, error: string): boolean {
     if (key && this.after(`call ${key}`, span).length > 0) return true;
     const agent = this.agentOf(span);
     const asked = this.argumentWords(span);
     const asksTheSame = (other: IndexIntoSpans) => sharedPart(asked, this.argumentWords(other)) > SIMILAR;
     // A refused call is put right by changing its arguments. After an outage, other arguments are another errand.
-    const isOutage = TRANSIENT.test(error) && asked.size > 0;
-    if (this.after(`tool ${agent} ${tool}`, span).some((other) => !isOutage || asksTheSame(other))) return true;
+    const wasDown = isOutage(error) && asked.size > 0;
+    if (this.after(`tool ${agent} ${tool}`, span).some((other) => !wasDown || asksTheSame(other))) return true;
 
     const later = this.after(`tools ${agent}`, span);
-    if (NOT_FOUND.test(error) && !isOutage && later.length > 0) return true;
-    const subject = keywords(spaced(tool));
-    const nameOf = (other: IndexIntoSpans) => this.calls.get(other)!.tool;
-    const couldStandIn = (other: IndexIntoSpans) => nameOf(other) !== tool && writes(nameOf(other)) === writes(tool);
-    const isNamedAlike = (other: IndexIntoSpans) => sharedPart(subject, keywords(spaced(nameOf(other)))) > SIMILAR;
+    if (
+      NOT_FOUND.test(error) &&
+      !wasDown &&
+      later.some((other) => effect !== 'writes' || this.calls.get(other)!.effect !== 'reads')
+    )
+      return true;
+    const subject = keywords(subjectOf(tool));
+    const isNamedAlike = (other: IndexIntoSpans) =>
+      sharedPart(subject, keywords(subjectOf(this.calls.get(other)!.tool))) > SIMILAR;
+    const couldStandIn = (other: IndexIntoSpans) => {
+      const call = this.calls.get(other)!;
+      if (call.tool === tool) return false;
+      if (effect && call.effect) return effect === call.effect;
+      return effect === 'writes' || call.effect === 'writes' ? isNamedAlike(other) : !this.wentUnused(call, asked);
+    };
     return (
-      later.some((other) => couldStandIn(other) && (asksTheSame(other) || isNamedAlike(other))) ||
+      later.some((other) => (asksTheSame(other) || isNamedAlike(other)) && couldStandIn(other)) ||
       // Another agent has errands of its own, so its call is a fallback only with both signs.
-      this.after('tools', span).some((other) => couldStandIn(other) && asksTheSame(other) && isNamedAlike(other)) ||
-      (!isOutage && this.isTakenUpByUser(span))
+      this.after('tools', span).some((other) => asksTheSame(other) && isNamedAlike(other) && couldStandIn(other)) ||
+      (!wasDown && this.isTakenUpByUser(span))
     );
+  }
+
+  /** A fallback supplies what the failed call would have. This one brought data, of which its turn's result shows nothing. */
+  private wentUnused({ span, effect }: ToolCall, asked: ReadonlySet<string>): boolean {
+    const { run, turns } = this.analysis;
+    const turn = turns.turnOf[span];
+    const result = turn && resultOf(this.analysis, turn);
+    if (!result || this.timeline.end(result.span) < this.timeline.end(span)) return false;
+    const returned = keywords(statementsIn(payloadText(run.content(span).output)).join(' '));
+    const brought = new Set([...returned].filter((word) => !asked.has(word)));
+    // A word or two may be the receipt for an action, which nobody repeats.
+    return (effect === 'reads' || returned.size > RECEIPT_WORDS) && sharedPart(brought, keywords(result.text)) === 0;
   }
 
   /** A tool said no, and the person went on with the conversation: the refusal was an answer. */

@@ -2,19 +2,22 @@ import { parseEmbedded } from '../../json/embedded';
 import { isObject, plainText, type Json } from '../../json/value';
 import { payloadText } from '../../trace/content';
 import { digest } from '../../trace/ids';
+import { effectOf, type Effect } from '../../trace/lexicon';
 import type { IndexIntoSpans } from '../../trace/tree';
 import type { Analysis } from '../analyse';
 import { isVolatileField } from '../text/fields';
-import { spaced } from '../text/vocabulary';
 import { tableOf } from '../messages/table';
 import { timelineOf } from '../turns/timeline';
 import { agentAt } from '../turns/turns';
 import type { Work } from '../work';
+import { hidesArguments, isMasked } from './tool-arguments';
 
 /** One use of a tool. Texts are kept as fingerprints, since a run may hold gigabytes of them. */
 export interface ToolCall {
   span: IndexIntoSpans;
   tool: string;
+  /** What its name says that it does, if that is known. */
+  effect: Effect | undefined;
   /** The tool with its arguments. `undefined` when they are not recorded. */
   key: string | undefined;
   /** Its result is an error, whatever its status. */
@@ -39,23 +42,16 @@ const fingerprint = (text: string): string => String(digest(canonical(parseEmbed
 /** Equal for calls with the same result. `undefined` when it is not recorded in full. */
 export function resultKey({ run }: Analysis, { span }: ToolCall): string | undefined {
   const { output, redacted } = run.content(span);
-  return output && !output.cut && !redacted?.length ? fingerprint(payloadText(output)) : undefined;
+  const text = payloadText(output);
+  return output && !output.cut && !redacted?.length && !isMasked(text) ? fingerprint(text) : undefined;
 }
-
-const READS =
-  /\b(?:get|read|list|search|find|fetch|look ?up|query|retrieve|check|view|show|describe|inspect|grep|glob|think|calculate)\b/;
-const WRITES =
-  /\b(?:write|save|store|put|post|set|update|edit|patch|create|insert|add|append|delete|remove|send|upload|commit|submit|publish|book|cancel|modify)\b/;
-
-/** No convention says what a tool does, so its name is the only sign. */
-export const onlyReads = (tool: string): boolean => READS.test(spaced(tool)) && !writes(tool);
-export const writes = (tool: string): boolean => WRITES.test(spaced(tool));
 
 /** The run's tool calls, in order of start. A group chat's participant that runs code counts as a tool. */
 export function* readToolCalls(analysis: Analysis): Work<ToolCall[]> {
   const { run, turns, handoffs } = analysis;
   const transfers = new Set(handoffs.flatMap(({ kind, calls }) => (kind === 'transfer' ? calls : [])));
   const nameOf = (span: IndexIntoSpans) => run.facts[span]!.tool ?? run.spans[span]!.name;
+  const effects = new Map<string, Effect | undefined>();
   const calls: ToolCall[] = [];
   for (const { span, given, wrote, isPartial } of tableOf(analysis).exchanges) {
     const isTool = turns.kinds[span] === 'tool';
@@ -65,12 +61,16 @@ export function* readToolCalls(analysis: Analysis): Work<ToolCall[]> {
     const { error } = run.facts[span]!;
     const result = error && wrote[0]?.text === error.message && !run.content(span).output ? undefined : wrote[0]?.text;
     const tool = isTool ? nameOf(span) : (agentAt(turns, span) ?? nameOf(span));
+    if (!effects.has(tool)) effects.set(tool, effectOf(tool));
     calls.push({
       span,
       tool,
-      key: isTool && given[0] && !isPartial ? `${tool} ${fingerprint(given[0].text)}` : undefined,
+      effect: effects.get(tool),
+      key:
+        isTool && given[0] && !isPartial && !hidesArguments(analysis, span) ? `${tool} ${fingerprint(given[0].text)}` : undefined,
       returnsError:
-        result !== undefined && (isTool ? run.errorTexts.isErrorResult(result) : run.errorTexts.isFailedExecution(result)),
+        result !== undefined &&
+        (isTool ? run.errorTexts.isErrorResult(result, given[0]?.text) : run.errorTexts.isFailedExecution(result)),
       isTransfer: transfers.has(span) || run.facts[span]!.handoffCall?.kind === 'transfer',
     });
   }

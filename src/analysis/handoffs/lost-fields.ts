@@ -1,11 +1,12 @@
 import { objectIn } from '../../json/embedded';
 import { payloadText } from '../../trace/content';
 import { firstPassing } from '../../json/collections';
+import { ABOUT_BRIEF, ADDRESS, PERSON, SETTING, spaced, STEERING_FLAG } from '../../trace/lexicon';
 import type { IndexIntoSpans } from '../../trace/tree';
 import type { Analysis } from '../analyse';
 import { fieldsOf, leavesOf, type Field } from '../text/fields';
-import { NgramIndex, PART, WHOLE } from '../text/ngram-index';
-import { keywords, sharedPart, spaced } from '../text/vocabulary';
+import { NgramIndex, PART, unescaped, WHOLE, wordCount } from '../text/ngram-index';
+import { keywords, sharedPart } from '../text/vocabulary';
 import { NO_AGENT } from '../turns/agents';
 import { timelineOf } from '../turns/timeline';
 import type { Work } from '../work';
@@ -18,16 +19,49 @@ export interface LostFields {
   fields: Field[];
 }
 
-/** Fields that say where a brief goes, why, or what to call it. They are not part of it. */
-const ROUTING =
-  /\b(?:agent|subagent|worker|coworker|assignee|recipient|target|to|from|next|goto|route|destination|handoff|speaker|role|reason|reasoning|rationale|thoughts?|thinking|analysis|explanation|justification|confidence|description|title|summary|label|type|kind|action|tool|status|done|final)$|^(?:name|agent name|plan)$/;
-/** Arguments that a delegating tool may use itself, without telling the worker. */
-const SETTING =
-  /^(?:max|min|num|top)\b|\b(?:id|ids|model|mode|limit|timeout|depth|temperature|priority|effort|isolation|background|session|thread|state|config|runtime)$/;
 /** How many other hand-offs, and how many of the receiver's own spans, are searched for a field. */
 const SEARCHED = 8;
+/** A value of up to this many words means little without its key. */
+const SHORT_WORDS = 3;
+/** A larger brief is data, in which equal values are the rule. */
+const MAX_TWIN_FIELDS = 100;
 
 const isIn = (index: NgramIndex, { value }: Field, share: number) => index.share(leavesOf(value)) >= share;
+
+/** Whether a field is about the hand-off, or is meant for another agent. A `destination` is so only if its value names an agent. */
+function isRouting({ turns: { agents } }: Analysis, { to }: Handoff, { key, path, value, text }: Field): boolean {
+  const words = spaced(key);
+  if (ABOUT_BRIEF.test(words) || ![NO_AGENT, to].includes(agents.find(path.split('.')[0]!))) return true;
+  if (typeof value === 'boolean') return STEERING_FLAG.test(words);
+  if (leavesOf(value).every((leaf) => agents.find(leaf) !== NO_AGENT)) return true;
+  if (!ADDRESS.test(words) || wordCount(text) > SHORT_WORDS) return false;
+  return sharedPart(keywords(spaced(text)), keywords(spaced(agents.names[to]!))) > 0 || spaced(text).replace(PERSON, '') === '';
+}
+
+const keyWords = ({ path }: Field) => keywords(spaced(path));
+
+/**
+ * Whether a text lacks a field whose value cannot show that: a flag, or a short value that another field has too.
+ * It does if it lacks the key, and holds the value no more often than the fields whose keys it has account for.
+ */
+function lacksKeyOf(field: Field, fields: readonly Field[], text: string): boolean {
+  const isFlag = typeof field.value === 'boolean';
+  if (!isFlag && (wordCount(field.text) > SHORT_WORDS || fields.length > MAX_TWIN_FIELDS)) return false;
+  const twins = isFlag ? [] : fields.filter((other) => other !== field && other.text === field.text);
+  if (!isFlag && twins.length === 0) return false;
+  const words = spaced(unescaped(text));
+  const held = keywords(words);
+  const isNamed = (one: Field, others: Field[]) => {
+    const own = [...keyWords(one)].filter((word) => !others.some((other) => keyWords(other).has(word)));
+    return own.length === 0 || own.some((word) => held.has(word));
+  };
+  if (isNamed(field, twins)) return false;
+  const named = twins.filter((twin) => isNamed(twin, [field])).length;
+  return (
+    isFlag ||
+    (named > 0 && ` ${words} `.replaceAll(' ', '  ').split(` ${spaced(field.text).replaceAll(' ', '  ')} `).length - 1 <= named)
+  );
+}
 
 /** Everywhere else that a field may rightly have gone: to the sender's other workers, or to the receiver's tools and later prompts. */
 function elsewhere(analysis: Analysis, handoff: Handoff, written: IndexIntoSpans): string[] {
@@ -62,24 +96,29 @@ export function lostFields(analysis: Analysis, handoff: Handoff): LostFields | u
   )
     return undefined;
   const span = brief ? produced!.span : forwarded.span;
-  const fields = fieldsOf(brief ?? passed!).filter(
-    ({ key, path }) =>
-      !ROUTING.test(spaced(key)) && [NO_AGENT, handoff.to].includes(analysis.turns.agents.find(path.split('.')[0]!)),
-  );
+  const fields = fieldsOf(brief ?? passed!).filter((field) => !isRouting(analysis, handoff, field));
   const prompt = fields.length > 1 ? receivedBy(analysis, handoff) : undefined;
   if (!prompt || prompt.isPartial) return undefined;
 
   const [sent, received] = [new NgramIndex(forwarded.text), new NgramIndex(prompt.text)];
   if (!fields.some((field) => isIn(sent, field, WHOLE) && isIn(received, field, WHOLE))) return undefined;
-  const missing = fields.filter((field) => {
-    if (typeof field.value === 'boolean' || !(received.share(leavesOf(field.value)) < PART)) return false;
-    // A payload or an input may carry more than the prompt needs; the arguments of a call were written to be read.
-    return !isIn(sent, field, PART) || (forwarded.isArguments && handoff.kind !== 'transfer' && !SETTING.test(spaced(field.key)));
-  });
+  const lacks = (index: NgramIndex, text: string, field: Field) =>
+    lacksKeyOf(field, fields, text) || (typeof field.value !== 'boolean' && index.share(leavesOf(field.value)) < PART);
+  // A payload or an input may carry more than the prompt needs; the arguments of a call were written to be read.
+  const isToBeRead = ({ key, value }: Field) =>
+    forwarded.isArguments && handoff.kind !== 'transfer' && typeof value !== 'boolean' && !SETTING.test(spaced(key));
+  const missing = fields.filter(
+    (field) => lacks(received, prompt.text, field) && (lacks(sent, forwarded.text, field) || isToBeRead(field)),
+  );
   if (missing.length === 0) return undefined;
-  const [seen, promptWords] = [new NgramIndex(...elsewhere(analysis, handoff, span)), keywords(prompt.text)];
+  const others = elsewhere(analysis, handoff, span);
+  const [seen, promptWords] = [new NgramIndex(...others), keywords(prompt.text)];
   const isReworded = ({ value }: Field) => sharedPart(keywords(leavesOf(value).join(' ')), promptWords) > 0.7;
-  const lost = missing.filter((field) => !isIn(seen, field, PART) && !isReworded(field));
+  const lost = missing.filter((field) =>
+    lacksKeyOf(field, fields, prompt.text)
+      ? others.every((text) => lacks(new NgramIndex(text), text, field))
+      : !isIn(seen, field, PART) && !isReworded(field),
+  );
   return lost.length > 0 ? { span, fields: lost } : undefined;
 }
 

@@ -126,15 +126,23 @@ function* weigh(analysis: Analysis, fanIn: FanIn): Work<MergedResult[]> {
   if (!results.every(({ result }) => isHeld(result))) yield* merged.read(prompt.text);
   // Words that a result shares with the task, or with a result that did arrive, do not show that it arrived itself.
   const common = new NgramIndex(analysis.task.goal?.text ?? '');
+  const found: { entry: MergedResult; statements: string[]; share: number }[] = [];
   for (const entry of results) {
     yield;
     if (!timeline.follows(fanIn.call, entry.turn) && !entry.result) entry.reach = 'late';
     if (!entry.result) continue;
     const isWhole = (statements: string[]) => merged.share(statements) >= WHOLE;
-    if (!isHeld(entry.result) && !isWhole(statementsIn(entry.result.text)) && !finder.returnedBy(entry.turn).some(isWhole))
-      continue;
+    const own = isHeld(entry.result) ? [] : statementsIn(entry.result.text);
+    const statements = isHeld(entry.result) || isWhole(own) ? own : finder.returnedBy(entry.turn).find(isWhole);
+    if (statements) found.push({ entry, statements, share: merged.share(statements) || 1 });
+  }
+  // Results written to one template are nearly all in the prompt if one is, so what sets each apart must be there too.
+  for (const { entry, statements } of found.sort((a, b) => b.share - a.share)) {
+    yield;
+    const isLookalike = merged.share(statements, common) < 0.5 && common.share(statements) >= 0.5;
+    if (isLookalike) continue;
     entry.reach = 'whole';
-    common.add(entry.result.text);
+    common.add(entry.result!.text);
   }
   const rest = results.filter(({ reach, result }) => reach === 'unknown' && result);
   for (const entry of rest) {

@@ -1,10 +1,10 @@
 import { objectIn } from '../../json/embedded';
 import type { RecordedConflict } from '../../trace/content';
 import { excerpt } from '../../trace/wording';
+import { spaced } from '../../trace/lexicon';
 import type { Analysis } from '../analyse';
 import { fieldsOf, type Field } from '../text/fields';
 import { isSameText, wordCount } from '../text/ngram-index';
-import { spaced } from '../text/vocabulary';
 import { timelineOf } from '../turns/timeline';
 import { agentName, briefOf, type Quote } from '../turns/turn-text';
 import type { Turn } from '../turns/turns';

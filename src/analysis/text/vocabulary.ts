@@ -1,9 +1,5 @@
-const FILLERS = new Set(
-  `a about actually after again all already also am an and any are as at back be because been before but by can cannot could did do does
-  first for from get had has have he her here his how i if in into is it its just let me must my need needs no not now of on once
-  only or our over please really shall she should so still than thank thanks that the their them then there these they this to until up
-  us was we were what when which while who will with without would yet you your d ll m re s t ve don won`.split(/\s+/),
-);
+import { FILLERS } from '../../trace/lexicon';
+
 /** Enough of a word to tell it from others, and too little to tell `confirms` from `confirmed`. */
 const STEM_LENGTH = 5;
 // The command follows the mark of a redacted value with a tag in private-use characters. Together they are one word, like an id.
@@ -25,11 +21,3 @@ export function keywords(text: string): Set<string> {
 /** The share of `words` that `known` holds. NaN when there are none. */
 export const sharedPart = (words: ReadonlySet<string>, known: ReadonlySet<string>): number =>
   [...words].filter((word) => known.has(word)).length / words.size;
-
-/** `getOrderDetails` and `get_order_details` as `get order details`. */
-export const spaced = (name: string): string =>
-  name
-    .replace(/(?<=[a-z\d])(?=[A-Z])/g, ' ')
-    .replace(/[^\p{L}\p{N}]+/gu, ' ')
-    .trim()
-    .toLowerCase();

@@ -1,10 +1,11 @@
+import { FINISHING_CLASSES } from '../../trace/lexicon';
 import type { Span } from '../../trace/span';
 
 import type { Convention } from '../convention';
 
 /** Exceptions that frameworks raise to steer a run. Nothing has failed. */
 const PAUSE = /^ *(?:[\w.]+\.)?(?:GraphInterrupt|NodeInterrupt|CallDeferred|ApprovalRequired)\b/m;
-const JUMP = /^\s*(?:[\w.]+\.)?(?:ParentCommand|GeneratorExit)\b/;
+const JUMP = new RegExp(String.raw`^\s*(?:[\w.]+\.)?(?:ParentCommand|GeneratorExit|${FINISHING_CLASSES})\b`);
 /** Some libraries raise when a reply is cut off, and then record no finish reason. */
 const CUT_OFF = /MaxTokens(?:Error|Reached)|LengthFinishReason/;
 

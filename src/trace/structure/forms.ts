@@ -3,6 +3,7 @@ import { textOf } from '../../json/text';
 import { isObject, isText, stringify, type Json, type JsonObject } from '../../json/value';
 import type { Attributes } from '../attributes';
 import { derivedId } from '../ids';
+import { FINISHING_CLASSES } from '../lexicon';
 
 /**
  * Gives the part of a value that is structure: the very same value when all of it is, a stand-in when
@@ -104,7 +105,7 @@ export const fields =
     return Object.keys(kept).length > 0 ? reduced(value, parsed, kept) : undefined;
   };
 
-const STEERS = '(?:Graph|Node)Interrupt|ParentCommand|GeneratorExit|CallDeferred|ApprovalRequired|MaxTokensReached';
+const STEERS = `(?:Graph|Node)Interrupt|ParentCommand|GeneratorExit|CallDeferred|ApprovalRequired|MaxTokensReached|${FINISHING_CLASSES}`;
 const startingWith = (classes: string) => new RegExp(String.raw`^ *(?:[\w.]{1,100}\.)?(${classes})\b`, 'm');
 const [STARTS_WITH_CLASS, STARTS_WITH_STEERING] = [
   startingWith(`[A-Z][A-Za-z]{0,60}(?:Error|Exception)|${STEERS}`),

@@ -1,18 +1,17 @@
 import { partText, payloadText } from '../../../trace/content';
 import { append } from '../../../json/collections';
+import { PERSON, spaced } from '../../../trace/lexicon';
 import { isPlaceholder } from '../../../trace/span';
 import type { IndexIntoSpans } from '../../../trace/tree';
 import type { Analysis } from '../../analyse';
 import type { Handoff } from '../../handoffs/handoffs';
-import { spaced } from '../../text/vocabulary';
 import { timelineOf } from '../../turns/timeline';
 import { replyOf, type Quote } from '../../turns/turn-text';
 import type { Work } from '../../work';
+import { isEmpty } from '../tool-arguments';
 import type { Detector, DraftDetection, Observations } from './detector';
 
-const PERSON = /\b(?:human|user|person|operator|customer|live agent|end)s?\b/;
 const STOPS = new Set<string | undefined>(['budget_exhausted', 'paused', 'cancelled']);
-const EMPTY = /^\s*(?:\{\s*\}|\[\s*\]|null|None|"")?\s*$/;
 
 /** Whether the trace has another account of a call that no turn answers. */
 function isExplained(analysis: Analysis, { kind, sender, span, to }: Handoff, lastActive: number[]): boolean {
@@ -27,7 +26,7 @@ function isExplained(analysis: Analysis, { kind, sender, span, to }: Handoff, la
     return [sender, undefined].some((turn) => timeline.next(timeline.modelCalls(turn), span, 1).length > 0);
   // A worker that answered was reached, though it is not traced.
   const { output } = run.content(span);
-  return !output || !EMPTY.test(payloadText(output));
+  return !output || !isEmpty(payloadText(output));
 }
 
 interface Lost {

@@ -1,16 +1,19 @@
 import { append } from '../../../json/collections';
+import { payloadText } from '../../../trace/content';
 import { listed } from '../../../trace/wording';
 import type { Analysis } from '../../analyse';
 import type { InferredMerge, MergedResult } from '../../merges/inferred-merges';
-import { isSameText } from '../../text/ngram-index';
+import { isSameText, wordCount } from '../../text/ngram-index';
 import { timelineOf } from '../../turns/timeline';
 import { agentName, briefOf } from '../../turns/turn-text';
 import type { Turn } from '../../turns/turns';
 import type { Work } from '../../work';
-import { writes } from '../tool-calls';
+import type { ToolCall } from '../tool-calls';
 import type { Detector, DraftDetection, Observations } from './detector';
 
 const MAX_QUOTES = 3;
+/** Arguments of up to this many words ask for something, and carry no result. */
+const QUERY_WORDS = 8;
 
 /** Whether a result gave way to another that was used: a later attempt by its agent, or a rival answer to the same brief. */
 function isSuperseded(analysis: Analysis, { turn }: MergedResult, rival: Turn | undefined): boolean {
@@ -18,6 +21,13 @@ function isSuperseded(analysis: Analysis, { turn }: MergedResult, rival: Turn | 
   return (
     timelineOf(analysis).follows(rival.span, turn) || isSameText(briefOf(analysis, turn) ?? 'a', briefOf(analysis, rival) ?? 'b')
   );
+}
+
+/** Whether a call may have put a worker's result somewhere. Where its name does not tell, it did if it gave more than it got. */
+function mayDeliver({ run }: Analysis, { span, effect }: ToolCall): boolean {
+  if (effect) return effect === 'writes';
+  const { input, output } = run.content(span);
+  return wordCount(payloadText(input)) > Math.max(QUERY_WORDS, wordCount(payloadText(output)));
 }
 
 function describe(analysis: Analysis, faults: { merge: InferredMerge; result: MergedResult }[]): DraftDetection {
@@ -43,9 +53,10 @@ function describe(analysis: Analysis, faults: { merge: InferredMerge; result: Me
 
 function* find({ analysis, merges, toolCalls, failures }: Observations): Work<DraftDetection[]> {
   const { run, turns } = analysis;
+  if (!merges.some(({ excluded }) => excluded.length > 0)) return [];
   // A worker that wrote somewhere may have delivered its result that way, and one that failed has none to deliver.
   const excused = new Set([
-    ...toolCalls.filter(({ tool }) => writes(tool)).map(({ span }) => turns.turnOf[span]),
+    ...toolCalls.filter((call) => mayDeliver(analysis, call)).map(({ span }) => turns.turnOf[span]),
     ...failures.filter(({ outcome }) => outcome !== 'recovered').map(({ span }) => turns.turnOf[span]),
   ]);
   const faults = new Map<string, { merge: InferredMerge; result: MergedResult }[]>();

@@ -1,4 +1,5 @@
 import { append, firstPassing, memoized } from '../../../json/collections';
+import { isEnglish } from '../../../trace/lexicon';
 import { listed, plural } from '../../../trace/wording';
 import type { Analysis } from '../../analyse';
 import type { Handoff } from '../../handoffs/handoffs';
@@ -11,6 +12,7 @@ import { turnOutput } from '../../turns/turn-content';
 import { agentName, briefOf, partsOf, replyOf } from '../../turns/turn-text';
 import type { Turn } from '../../turns/turns';
 import type { Work } from '../../work';
+import { isResent, longWords, namesAndNumbers } from '../news';
 import { resultKey, type ToolCall } from '../tool-calls';
 import type { Detector, DraftDetection, Observations } from './detector';
 
@@ -20,7 +22,9 @@ const FRUITLESS_ROUNDS = 2;
 /** A longer message is a piece of work, and a rewrite of it in the same words is still progress. */
 const SHORT_WORDS = 60;
 /** The share of a short message's keywords that must be old. An agent that gives the task away has said much already. */
-const [REUSED_WITH_TRANSFER, REUSED] = [0.5, 0.75];
+const [REUSED_WITH_TRANSFER, REUSED_LONG, REUSED] = [0.5, 0.5, 0.75];
+/** A verdict on a piece of work is no longer than this. */
+const VERDICT_WORDS = 30;
 const CALLS_READ = 3;
 /** A number that only counts the rounds is no news. */
 const ROUND_COUNTER = /\b(?:attempt|retry|round) #?\d+/gi;
@@ -55,12 +59,16 @@ const isRecordedTransfer = ({ kind, evidence }: Handoff) => kind === 'transfer' 
 
 class Progress {
   private readonly calls = new Map<Turn | undefined, ToolCall[]>();
+  private readonly firstTurns = new Map<number, Turn>();
   private readonly goalWords: Set<string>;
+  private readonly agentWords: Set<string>;
 
   constructor(
     private readonly analysis: Analysis,
     toolCalls: readonly ToolCall[],
   ) {
+    for (const turn of timelineOf(analysis).turns.toReversed()) this.firstTurns.set(turn.agent, turn);
+    this.agentWords = keywords(analysis.turns.agents.names.join(' '));
     this.goalWords = keywords(analysis.task.goal?.text ?? '');
     const delegations = new Set(analysis.handoffs.flatMap(({ calls }) => calls));
     for (const call of toolCalls)
@@ -102,6 +110,23 @@ class Progress {
     return !work || timeline.byStart(work.span, turn.span) > 0;
   }
 
+  private resends(turn: Turn, earlier: Turn[]): boolean {
+    const last = earlier.findLast(({ agent }) => agent === turn.agent);
+    return last !== undefined && isResent(this.words(turn) ?? '', this.words(last) ?? '');
+  }
+
+  /** Whether `turn` makes its old point about work that came back unchanged. Of two agents, the one that began is the author. */
+  private repeatsVerdict(turn: Turn, earlier: Turn[]): boolean {
+    const author = earlier.at(-1)!;
+    const [began, joined] = [this.firstTurns.get(author.agent)!, this.firstTurns.get(turn.agent)!];
+    return (
+      timelineOf(this.analysis).byStart(began.span, joined.span) < 0 &&
+      wordCount(this.words(turn)!) <= VERDICT_WORDS &&
+      earlier.some((other) => other.agent === turn.agent && sharedPart(this.saidWords(turn), this.saidWords(other)) > 0) &&
+      this.resends(author, earlier.slice(0, -1))
+    );
+  }
+
   /** Whether `turn` is known to have added nothing to the turns before it. */
   isFruitless(turn: Turn, earlier: Turn[]): boolean {
     const handoffs = timelineOf(this.analysis).handoffsFrom(turn);
@@ -119,10 +144,19 @@ class Progress {
       [...used].filter((word) => this.goalWords.has(word) || earlier.some((other) => this.saidWords(other).has(word))),
     );
     if ([...used].some((word) => hasDigit(word) && !known.has(word))) return false;
-    const saysNothingNew =
+    const reusesWords =
       wordCount(text) > SHORT_WORDS
         ? sharedPart(used, known) === 1 && new NgramIndex(...before).share([text]) >= WHOLE
         : !(sharedPart(used, known) < (handoffs.some(isRecordedTransfer) ? REUSED_WITH_TRANSFER : REUSED));
+    // The lexicon knows the small words of English only. In another language they would all count as news.
+    const reusesLongWords = () =>
+      wordCount(text) <= SHORT_WORDS &&
+      !isEnglish([...before, text].join(' ')) &&
+      sharedPart(longWords(text), known) >= REUSED_LONG;
+    const saysNothingNew =
+      reusesWords ||
+      (namesAndNumbers(text).every((word) => known.has(word) || this.agentWords.has(word)) &&
+        (this.resends(turn, earlier) || this.repeatsVerdict(turn, earlier) || reusesLongWords()));
     return saysNothingNew && !this.hasNewTask(turn, earlier);
   }
 }
@@ -156,6 +190,7 @@ function describe(analysis: Analysis, progress: Progress, { period, turns: inLoo
 function* find({ analysis, toolCalls }: Observations): Work<DraftDetection[]> {
   const timeline = timelineOf(analysis);
   const progress = new Progress(analysis, toolCalls);
+  /** By a loop's agents and each of its turns. Rounds that share no turn have real work between them, and are two loops. */
   const loops = new Map<string, Loop>();
   const lastTurns = new Map(timeline.turns.map((turn) => [turn.agent, turn]));
   for (const previous of successions(analysis)) {
@@ -168,14 +203,16 @@ function* find({ analysis, toolCalls }: Observations): Work<DraftDetection[]> {
         if (period === 1 && !chain.slice(1).every((turn, at) => progress.isSentBack(turn, chain[at]!))) continue;
         if (!chain.every((turn, at) => at < period || progress.isFruitless(turn, chain.slice(0, at)))) continue;
         const agents = String([...new Set(chain.map(({ agent }) => agent))].sort());
-        if (!loops.has(agents)) loops.set(agents, { period, turns: new Set() });
-        for (const turn of chain) loops.get(agents)!.turns.add(turn);
+        const keys = chain.map(({ span }) => `${agents} ${span}`);
+        const loop = keys.map((key) => loops.get(key)).find(Boolean) ?? { period, turns: new Set() };
+        for (const key of keys) loops.set(key, loop);
+        for (const turn of chain) loop.turns.add(turn);
       }
     }
   }
   // A worker that is asked again until it has news was being polled.
   const isStuck = ({ period, turns }: Loop) => period > 1 || [...turns].some((turn) => turn === lastTurns.get(turn.agent));
-  return [...loops.values()].filter(isStuck).map((loop) => describe(analysis, progress, loop));
+  return [...new Set(loops.values())].filter(isStuck).map((loop) => describe(analysis, progress, loop));
 }
 
 /** Two to four agents, or a caller and its worker, go round three times, and the second and third rounds bring no new tool work and no new words. */

@@ -2,15 +2,15 @@ import { payloadText } from '../../../trace/content';
 import { append } from '../../../json/collections';
 import type { IndexIntoSpans } from '../../../trace/tree';
 import type { Analysis } from '../../analyse';
-import { hasDigit, spaced } from '../../text/vocabulary';
+import { hasDigit } from '../../text/vocabulary';
 import { timelineOf } from '../../turns/timeline';
 import { agentName } from '../../turns/turn-text';
 import type { Work } from '../../work';
-import { onlyReads, resultKey, type ToolCall } from '../tool-calls';
+import { errandsOf } from '../errands';
+import { resultKey, type ToolCall } from '../tool-calls';
 import type { Detector, DraftDetection, Observations } from './detector';
 
 const TIMES = 3;
-const WAITS = /\b(?:wait|sleep|pause|delay)\b/;
 const WAITING_COMMAND = /\bsleep[ (]\d/;
 
 /** A call, with its error if it failed. */
@@ -49,21 +49,27 @@ function* idleRepeats({ analysis, toolCalls }: Observations): Work<ToolCall[][]>
   const counts = new Map<string | undefined, number>();
   for (const { key } of toolCalls) counts.set(key, (counts.get(key) ?? 0) + 1);
   if (![...counts].some(([key, count]) => key && count >= TIMES)) return [];
+  const isFrequent = (key: string | undefined) => key !== undefined && counts.get(key)! >= TIMES;
+  const withCalls = new Set(toolCalls.map(({ span }) => analysis.turns.turnOf[span]));
+  // Calling a traced worker changes nothing by itself: the worker's own calls show what was done.
+  const delegations = new Set(
+    analysis.handoffs.flatMap(({ receiver, calls }) => (receiver && withCalls.has(receiver) ? calls : [])),
+  );
+  const errandOf = yield* errandsOf(analysis, toolCalls);
   let changes = 0;
   for (const call of toolCalls) {
-    const { span, tool, key } = call;
-    if (call.isTransfer || call.returnsError || analysis.run.facts[span]!.error) continue;
+    const { span, effect, key } = call;
+    if (call.isTransfer || (delegations.has(span) && !isFrequent(key)) || call.returnsError || analysis.run.facts[span]!.error)
+      continue;
     yield;
-    const isFrequent = key !== undefined && counts.get(key)! >= TIMES;
-    const isWait =
-      WAITS.test(spaced(tool)) || (isFrequent && WAITING_COMMAND.test(payloadText(analysis.run.content(span).input)));
-    if (isWait || (!onlyReads(tool) && (!key || !made.has(key)))) changes++;
+    const isWait = effect === 'waits' || (isFrequent(key) && WAITING_COMMAND.test(payloadText(analysis.run.content(span).input)));
+    if (isWait || (effect !== 'reads' && (!key || !made.has(key)))) changes++;
     made.add(key);
-    const result = isFrequent && !isWait ? resultKey(analysis, call) : undefined;
+    const result = isFrequent(key) && !isWait ? resultKey(analysis, call) : undefined;
     if (result === undefined) continue;
     // A worker that is sent a new task starts afresh, and may well look the same thing up again.
     const turn = analysis.turns.turnOf[span];
-    const scope = `${turn && timeline.handoffsTo(turn).length > 0 ? `turn ${turn.span}` : turn?.agent} ${key}`;
+    const scope = `${turn && timeline.handoffsTo(turn).length > 0 ? `errand ${errandOf(turn).span}` : turn?.agent} ${key}`;
     const current = series.get(scope) ?? { calls: [], result, changes, longest: [] };
     const last = current.calls.at(-1);
     if (current.result !== result) {

@@ -1,29 +1,13 @@
 import { append } from '../../../json/collections';
 import { plural } from '../../../trace/wording';
 import type { Analysis } from '../../analyse';
-import { NgramIndex } from '../../text/ngram-index';
 import { timelineOf } from '../../turns/timeline';
-import { agentName, resultOf, type Quote } from '../../turns/turn-text';
+import { agentName } from '../../turns/turn-text';
 import type { Work } from '../../work';
+import { silentResult } from '../admission';
 import { authorOfFailure, errorLine } from '../failed-code';
 import type { FailedStep } from '../failures';
 import type { Detector, DraftDetection, Observations } from './detector';
-
-const ADMITS_FAILURE =
-  /error|fail|unable|unavailable|could(?: not|n.t)|can(?:not|.t| not)|(?:was|were|did|is|does)(?: not|n.t)|not (?:able|available|found|possible)|sorry|apolog|unfortunately|time[d ]*out|problem|issue|trouble|denied|\bdown\b|try again|no (?:data|result|access|response)/i;
-/** The words above are English, so they can only be missed in an English text. */
-const ENGLISH = /\b(?:the|is|are|and|was|has|have|your?|with)\b/i;
-
-/** The result of the turn in which the failure lay, if that ended well and says nothing of it. */
-function silentResult(analysis: Analysis, { span, text }: FailedStep): Quote | undefined {
-  const turn = analysis.turns.turnOf[span];
-  if (!turn || analysis.run.facts[turn.span]!.error) return undefined;
-  const result = resultOf(analysis, turn);
-  if (!result || result.span === span || timelineOf(analysis).end(result.span) < timelineOf(analysis).end(span)) return undefined;
-  const isSilent =
-    ENGLISH.test(result.text) && !ADMITS_FAILURE.test(result.text) && !(new NgramIndex(result.text).share([text]) > 0.3);
-  return isSilent ? result : undefined;
-}
 
 function describe(analysis: Analysis, failures: FailedStep[], tool: string | undefined): DraftDetection {
   const { run, turns } = analysis;
