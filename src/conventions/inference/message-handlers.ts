@@ -50,10 +50,10 @@ export function followCauses(tree: DescribedTree, described: readonly IndexIntoS
   const work = handlerWork(tree, described, namePrefix);
   let untaken: IndexIntoSpans[] | undefined;
   /** A missing handler's links are lost with it. What it took is the last message before it that no other did. */
-  function causesOf(index: IndexIntoSpans, isOwn: boolean): IndexIntoSpans[] {
+  function causesOf(index: IndexIntoSpans): IndexIntoSpans[] {
     const { links, start } = tree.spans[index]!;
     if (links.length > 0) return linkedFrom(tree, index);
-    if (!isOwn || !isPlaceholder(tree.spans[index]!)) return [tree.parent[index]!];
+    if (!work.has(index) || !isPlaceholder(tree.spans[index]!)) return [tree.parent[index]!];
     untaken ??= untakenMessages(tree, described, work.keys());
     return [untaken[firstPassing(untaken, (sent) => tree.spans[sent]!.start > start + SKEW_SLACK) - 1] ?? NO_SPAN];
   }
@@ -64,8 +64,7 @@ export function followCauses(tree: DescribedTree, described: readonly IndexIntoS
     for (const cause of causes) {
       const earlier = cause === handler ? NO_SPAN : (work.get(cause)?.turn ?? NO_SPAN);
       if (earlier !== NO_SPAN) follows.push(earlier);
-      else if (cause !== NO_SPAN && causes.size < MAX_CAUSES)
-        for (const next of causesOf(cause, cause === handler)) causes.add(next);
+      else if (cause !== NO_SPAN && causes.size < MAX_CAUSES) for (const next of causesOf(cause)) causes.add(next);
     }
     if (follows.length > 0 && !follows.some((earlier) => isWithin(tree, earlier, turn))) tree.facts[turn]!.follows ??= follows;
   }

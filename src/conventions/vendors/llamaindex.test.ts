@@ -13,6 +13,8 @@ test('through OpenInference, each step works for the agent that its event names'
     tool ? `${turns.agents.names[turns.turnOf[index].agent]} ${tool}` : [],
   );
   expect(callers).toEqual(['supervisor handoff', 'billing lookup_order']);
+  const lookup = run.facts.findIndex(({ tool }) => tool === 'lookup_order');
+  expect(JSON.parse(run.content(lookup).output.text)).toMatchObject({ txn: 'TX-99017A' });
 });
 
 test('through Monocle, a turn is the steps before the span that names its agent', async () => {

@@ -1,13 +1,16 @@
 import { firstPassing, groupBy } from '../../json/collections';
-import { plainText } from '../../json/value';
+import { asObject, plainText } from '../../json/value';
 import type { DescribedTree } from '../../trace/run';
 import type { Span } from '../../trace/span';
 import { currentAgentIn } from '../../trace/structure/payload-facts';
 import type { IndexIntoSpans } from '../../trace/tree';
 import type { Convention } from '../convention';
+import { resultPayload } from '../messages/messages';
 
 const STEP =
   /(?:Agent|Workflow)\.(run_agent_step|take_step|_?call_tool|finalize|setup_agent|parse_agent_output|aggregate_tool_results)$/;
+
+const CALL = /Tool\.(?:a?call|__call__)$/;
 
 /** The steps of one workflow that have these methods, in order. */
 type Steps = (...methods: string[]) => IndexIntoSpans[];
@@ -76,5 +79,14 @@ export const llamaIndex: Convention = {
       for (const step of steps('take_step'))
         tree.facts[step]!.sender ??= tree.facts[endings[countBefore(tree, endings, step)]!]?.sender;
     }
+  },
+  content({ attributes, name }, content, facts) {
+    // A tool's record repeats its arguments, which the tool did not say.
+    const {
+      raw_input: given,
+      blocks,
+      content: said,
+    } = asObject(facts.kind === 'tool' && CALL.test(name) ? attributes.json('output.value') : undefined);
+    if (given !== undefined) content.output = resultPayload(blocks ?? said) ?? content.output;
   },
 };

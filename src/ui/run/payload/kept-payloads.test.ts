@@ -1,5 +1,8 @@
 import { expect, test } from 'vitest';
-import { keptPayloads } from './kept-payloads';
+import { spanDetail } from '../../../api/span';
+import { analysisOf } from '../../../testing/open-trace';
+import { agent, idOf, otlp } from '../../../testing/otlp-builder.mjs';
+import { keptPayloads, loadablePayloads } from './kept-payloads';
 
 test('a task description is offered apart only where it is not the input', () => {
   const input = { name: 'Input', reference: 'sha256-aa', hash: 'sha256:aa' };
@@ -9,4 +12,11 @@ test('a task description is offered apart only where it is not the input', () =>
     { name: 'Task description', hash: 'sha256:bb' },
     input,
   ]);
+});
+
+test('a hash beside its text is nothing to load, but a hash alone is', async () => {
+  const hashes = { task_description_hash: 'sha256:aa', 'input.hash': 'sha256:aa', 'output.hash': 'sha256:bb' };
+  const worker = agent('w', 'worker', [1, 9], [], { ...hashes, 'handoff.payload': 'Find it' });
+  const detail = spanDetail(await analysisOf(otlp(agent('l', 'lead', [0, 10], [worker]))), idOf('w'));
+  expect(loadablePayloads(detail).map(({ name }) => name)).toEqual(['Output']);
 });

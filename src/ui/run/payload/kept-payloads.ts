@@ -1,3 +1,4 @@
+import type { ShownPayload, SpanDetail } from '../../../api/span';
 import type { KeptPayload } from '../../../sources/payloads';
 import type { References } from '../../../trace/content';
 
@@ -16,3 +17,10 @@ export const keptPayloads = (references: References): NamedPayload[] =>
     { name: 'Input', reference: references.inputRef, hash: references.inputHash },
     { name: 'Output', reference: references.outputRef, hash: references.outputHash },
   ].filter(({ reference, hash }) => reference ?? hash);
+
+/** Those worth loading. A hash that stands beside its whole text only checks it, and no store was given that text. */
+export function loadablePayloads({ references, input, output, handoff }: SpanDetail): NamedPayload[] {
+  const isWhole = (shown: ShownPayload | undefined) => shown !== undefined && !shown.from && !shown.payload.cut;
+  const isHeld: Record<string, boolean> = { Input: isWhole(input) || handoff?.evidence === 'recorded', Output: isWhole(output) };
+  return keptPayloads(references).filter(({ name, reference }) => reference ?? !isHeld[name]);
+}

@@ -7,7 +7,7 @@ import { Fields, Section, type Field } from '../../kit/Fields';
 import { Highlight } from '../../kit/Highlight';
 import { LongText } from '../../kit/LongText';
 import { CopyButton } from '../../kit/text-buttons';
-import { keptPayloads } from '../payload/kept-payloads';
+import { loadablePayloads } from '../payload/kept-payloads';
 
 const KeptPayloads = deferred(() => import('../payload/KeptPayloads'));
 
@@ -70,7 +70,7 @@ export function SpanFacts({ detail }: { detail: SpanDetail }) {
     'Tool call id': detail.toolCallId,
     ...Object.fromEntries(Object.entries(detail.references).map(([name, value]) => [LABELS[name as keyof References], value])),
   };
-  const kept = keptPayloads(detail.references);
+  const kept = loadablePayloads(detail);
   return (
     <>
       {kept.length > 0 && <KeptPayloads key={detail.spanId} payloads={kept} fallback={<></>} />}
