@@ -1,4 +1,5 @@
 import { perAnalysis, type Analysis } from '../analysis/analyse';
+import { hidesArguments, takesNoArguments } from '../analysis/diagnosis/tool-arguments';
 import { handoffPayload } from '../analysis/handoffs/payload';
 import { fanInsAt } from '../analysis/merges/fan-ins';
 import { inSlices, type Work } from '../analysis/work';
@@ -43,12 +44,22 @@ const calls = ({ run, turns: { kinds } }: Analysis, kind: SpanKind) =>
 const hasContent = (run: Run, span: number) =>
   payloadsGone(run.spans[span]!) ?? (run.content(span).input && run.content(span).output);
 
+/** A tool that takes nothing has no arguments to record, and may return nothing. Arguments that are masked are not recorded. */
+function hasToolContent(analysis: Analysis, span: number): unknown {
+  const { run } = analysis;
+  if (payloadsGone(run.spans[span]!)) return true;
+  if (hasContent(run, span)) return !hidesArguments(analysis, span);
+  return takesNoArguments(analysis, span);
+}
+
 const ofModelCalls = (has: (analysis: Analysis, span: number) => unknown) => (analysis: Analysis) =>
   each(calls(analysis, 'model'), (span) => has(analysis, span));
 const ofHandoffs = (has: (payload: ReturnType<typeof handoffPayload>) => unknown) => (analysis: Analysis) =>
   each(analysis.handoffs, (handoff) => has(handoffPayload(analysis.run, analysis.turns, handoff)));
 const needsMerge = (analysis: Analysis) =>
   analysis.recordedMerges.length > 0 || analysis.turns.turns.some((turn) => fanInsAt(analysis, turn).length > 0);
+
+const [PROMPTS, TOOL_CONTENT, FINISH_REASONS] = ['Prompts and replies', 'Tool arguments and results', 'Finish reasons'];
 
 const CHECKS: Check[] = [
   {
@@ -66,7 +77,7 @@ const CHECKS: Check[] = [
     tests: ofModelCalls(({ turns }, span) => turns.turnOf[span]),
   },
   {
-    field: 'Prompts and replies',
+    field: PROMPTS,
     isForRules: true,
     question: 'Did each result reach the prompt that needed it, and did a loop make progress?',
     attributes: ['gen_ai.input.messages', 'gen_ai.output.messages'],
@@ -78,15 +89,15 @@ const CHECKS: Check[] = [
     },
   },
   {
-    field: 'Tool arguments and results',
+    field: TOOL_CONTENT,
     isForRules: true,
     question: 'Was a call repeated, and did a tool return an error under an OK status?',
     attributes: ['gen_ai.tool.call.arguments', 'gen_ai.tool.call.result'],
     on: 'each tool call',
-    tests: (analysis) => each(calls(analysis, 'tool'), (span) => hasContent(analysis.run, span)),
+    tests: (analysis) => each(calls(analysis, 'tool'), (span) => hasToolContent(analysis, span)),
   },
   {
-    field: 'Finish reasons',
+    field: FINISH_REASONS,
     isForRules: true,
     question: 'Was a reply cut short?',
     attributes: ['gen_ai.response.finish_reasons'],
@@ -166,9 +177,45 @@ function* runChecks(analysis: Analysis): Work<AuditEntry[]> {
   return entries;
 }
 
-/** The fields, not recorded, that some rules need. */
-export const blindSpots = (entries: AuditEntry[]): string[] =>
-  entries.filter(({ status, isForRules }) => isForRules && status === 'missing').map(({ field }) => field.toLowerCase());
+/** What the rules look for, each with the field that it cannot do without. */
+const SOUGHT: [fault: string, field?: string][] = [
+  ['recorded errors'],
+  ['limits'],
+  ['errors in tool results', TOOL_CONTENT],
+  ['repeated calls', TOOL_CONTENT],
+  ['cut-off replies', FINISH_REASONS],
+  ['loops', PROMPTS],
+  ['ignored results', PROMPTS],
+  ['lost fields', PROMPTS],
+  ['altered ids', PROMPTS],
+];
+
+/** What the rules could and could not look for, in sentences. No detection is no proof of health where they could not look. */
+export interface Coverage {
+  checked: string;
+  /** Empty if the trace has all that the rules need. */
+  unchecked: string;
+}
+
+/** `entries` may leave out the fields that are recorded. */
+export function coverageOf(entries: readonly AuditEntry[], notices: readonly { type: string }[]): Coverage {
+  const gaps = entries.filter(({ isForRules, status }) => isForRules && status !== 'recorded');
+  const fieldsThatAre = (wanted: AuditEntry['status']) => gaps.flatMap(({ status, field }) => (status === wanted ? field : []));
+  const removed = notices.some(({ type }) => type === 'payloads-gone') ? [PROMPTS, TOOL_CONTENT] : [];
+  const [missing, partial] = [fieldsThatAre('missing'), fieldsThatAre('partial')].map((fields) => fields.filter((field) => !removed.includes(field))) as [string[], string[]];
+  const needing = (fields: string[]) => SOUGHT.flatMap(([fault, field]) => (field && fields.includes(field) ? fault : []));
+  const lacking = (fields: string[]) => fields.join('; ').toLowerCase();
+  const limited = needing([...removed, ...missing, ...partial]);
+  const sentences = [
+    removed.length > 0 && `Some rules cannot tell, as the trace lacks the payloads that were removed. Not checked: ${needing(removed).join(', ')}.`,
+    missing.length > 0 && `Some rules cannot tell, as the trace lacks ${lacking(missing)}. Not checked: ${needing(missing).join(', ')}.`,
+    partial.length > 0 && `Checked in part for ${needing(partial).join(', ')}, as some calls lack ${lacking(partial)}.`,
+  ];
+  return {
+    checked: `Checked for ${SOUGHT.flatMap(([fault]) => (limited.includes(fault) ? [] : fault)).join(', ')}. No rule checks whether the answer is right.`,
+    unchecked: sentences.filter(Boolean).join(' '),
+  };
+}
 
 /** The run record's fields that apply to this run. */
 export const audit = perAnalysis((analysis) => inSlices(runChecks(analysis)));

@@ -1,5 +1,5 @@
 import { costText } from '../analysis/usage/cost-text';
-import { blindSpots } from '../api/audit';
+import { coverageOf } from '../api/audit';
 import type { JudgeReport } from '../api/judged-report';
 import type { Report, RunReport } from '../api/report';
 import { compact, duration, excerpt, plural } from '../trace/wording';
@@ -58,10 +58,9 @@ export interface SummaryOptions {
   verbose?: boolean;
 }
 
-/** No detection is no proof of health where the rules could not look. */
-function blindSpotLines({ audit }: RunReport): string[] {
-  const fields = blindSpots(audit);
-  return fields.length > 0 ? [`Some rules cannot tell, as the trace lacks ${fields.join('; ')}.`] : [];
+function coverageLines({ audit, notices, detections }: RunReport): string[] {
+  const { checked, unchecked } = coverageOf(audit, notices);
+  return [detections.length === 0 ? checked : '', unchecked].filter(Boolean);
 }
 
 function detectionLines({ detections }: RunReport, { verbose }: SummaryOptions): string[] {
@@ -153,7 +152,7 @@ function runLines(run: RunReport, options: SummaryOptions): string[] {
     ...section(run.answer?.evidence === 'inferred' ? 'Answer (the last reply)' : 'Answer', answerLines(run)),
     ...section('Values with no source (models also compute and recall)', unsourcedLines(run)),
     ...section('First divergence', divergenceLines(run)),
-    ...section('Detections', [...detectionLines(run, options), ...blindSpotLines(run)]),
+    ...section('Detections', [...detectionLines(run, options), ...coverageLines(run)]),
     ...section('Judged by a model', judgeLines(run)),
     ...section('Agents', [
       ...table(run.agents.concat(run.agents.length > 0 ? (run.outsideAgents ?? []) : []).map(agentRow)),

@@ -123,7 +123,7 @@ export function* compare(
     b,
     pairs,
     agents: { a: positions(a), b: positions(b) },
-    first: firstDifference(a.analysis, b.analysis, pairs),
+    first: firstDifference(a.analysis, b.analysis, pairs, mask),
     mask,
   };
 }

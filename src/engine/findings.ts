@@ -2,7 +2,7 @@ import type { Analysis } from '../analysis/analyse';
 import { MAST_MODES, type Detection } from '../analysis/diagnosis/detection';
 import { diagnose, type Diagnosis } from '../analysis/diagnosis/diagnose';
 import { spanHandle, type SpanHandle } from '../analysis/span-label';
-import { audit, blindSpots } from '../api/audit';
+import { audit, coverageOf, type Coverage } from '../api/audit';
 import type { IndexIntoHandoffs } from '../api/handoffs';
 import { append } from '../json/collections';
 import { spanKey } from '../trace/run';
@@ -50,8 +50,7 @@ export interface Findings {
   /** Of inferred merges. */
   conflictCount: number;
   exclusionCount: number;
-  /** The fields, not recorded, that some rules need. */
-  blindSpots: string[];
+  coverage: Coverage;
 }
 
 function cardsOf(analysis: Analysis, { detections, divergences }: Diagnosis): { card: FindingCard; spans: number[] }[] {
@@ -138,9 +137,6 @@ export async function findings(analysis: Analysis): Promise<Findings> {
     ...graphMarks(analysis, diagnosis),
     conflictCount: inferredMerges.reduce((count, { conflicts }) => count + conflicts.length, 0),
     exclusionCount: inferredMerges.reduce((count, { excluded }) => count + excluded.length, 0),
-    blindSpots: [
-      ...blindSpots(entries),
-      ...(analysis.run.notices.some(({ type }) => type === 'payloads-gone') ? ['the payloads that were removed'] : []),
-    ],
+    coverage: coverageOf(entries, analysis.run.notices),
   };
 }

@@ -59,7 +59,8 @@ export async function digestOf(analysis: Analysis, id: string, prices?: PriceOve
     agents,
     detections: detections.map(({ type, mast, message, agent, spans }) => ({
       type,
-      mast,
+      // A failure is one kind of fault, whether or not the agent then owned up to it.
+      mast: type === 'tool-error' || type === 'unrecovered-error' ? null : mast,
       message: excerpt(message),
       agent,
       span: spanKey(run, spans[0]!),

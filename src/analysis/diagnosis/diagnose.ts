@@ -66,13 +66,13 @@ function costOf({ run, usage }: Analysis, affected: readonly IndexIntoSpans[]): 
   return { tokens, time };
 }
 
-function detectionOf(analysis: Analysis, { affected, quotes, ...draft }: DraftDetection): Detection {
+function detectionOf(analysis: Analysis, { affected, quotes, blamed, ...draft }: DraftDetection): Detection {
   const span = draft.spans[0]!;
   return {
     ...draft,
     handoffs: draft.handoffs ?? [],
     origin: draft.origin ?? { span, reason: draft.message },
-    agent: analysis.turns.turnOf[span]?.agent ?? NO_AGENT,
+    agent: analysis.turns.turnOf[blamed ?? span]?.agent ?? NO_AGENT,
     quotes: quotes
       .filter(({ text }) => text.trim())
       .slice(0, MAX_QUOTES)

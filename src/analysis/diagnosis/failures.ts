@@ -61,7 +61,7 @@ export function* findFailures(analysis: Analysis, toolCalls: readonly ToolCall[]
 
   /** A step's exception that names no trouble, has no message and went no further may be how the program steers itself. */
   const maySteer = (span: IndexIntoSpans, text: string) =>
-    turns.kinds[span] === 'other' &&
+    turns.kinds[span] === 'step' &&
     failed[run.parent[span]!] === 0 &&
     text.length < 200 &&
     BARE_CLASS.test(text) &&

@@ -24,6 +24,8 @@ export interface DraftDetection extends Omit<Detection, 'agent' | 'handoffs' | '
   handoffs?: Detection['handoffs'];
   /** Without one, the fault began at its first span. */
   origin?: Detection['origin'];
+  /** A span of the agent at fault, where that is not the agent of the first span. */
+  blamed?: IndexIntoSpans;
   /** The spans whose work the fault affected. */
   affected: readonly IndexIntoSpans[];
 }

@@ -14,7 +14,7 @@ test('a result that no prompt holds is excluded and reported, but not while the 
   const trace = lead([billing, policy(), merge(LEDGER)]);
   expect(await reportOn(trace)).toMatchObject({
     merges: [{ evidence: 'inferred', selected: [idOf('b')], excluded: [{ spanId: idOf('p') }] }],
-    detections: [{ type: 'ignored-result', agent: 'policy', quotes: [{ text: RULE }], tokens: 120 }],
+    detections: [{ type: 'ignored-result', agent: 'lead', quotes: [{ text: RULE }], tokens: 120 }],
   });
   expect(await typesWhileGrowing(trace)).toEqual([]);
 });

@@ -23,6 +23,16 @@ function isSuperseded(analysis: Analysis, { turn }: MergedResult, rival: Turn | 
   );
 }
 
+/** Only the clocks suggest that the result was meant for the merging agent. It may as well belong to another branch. */
+function isLinkGuessed(analysis: Analysis, { span }: InferredMerge, { turn }: MergedResult): boolean {
+  const timeline = timelineOf(analysis);
+  const consumer = analysis.turns.turnOf[span];
+  const links = [...timeline.handoffsFrom(turn), ...timeline.handoffsTo(turn)].filter(
+    ({ sender, receiver }) => sender === consumer || receiver === consumer,
+  );
+  return links.length > 0 && links.every(({ rule }) => rule === 'sequence' || rule === 'duringTool');
+}
+
 /** Whether a call may have put a worker's result somewhere. Where its name does not tell, it did if it gave more than it got. */
 function mayDeliver({ run }: Analysis, { span, effect }: ToolCall): boolean {
   if (effect) return effect === 'writes';
@@ -46,6 +56,7 @@ function describe(analysis: Analysis, faults: { merge: InferredMerge; result: Me
     evidence: 'inferred',
     spans: [...ignored.map(({ turn }) => turn.span), merge.span],
     quotes: ignored.slice(0, MAX_QUOTES).flatMap(({ result: quote }) => quote ?? []),
+    blamed: merge.span,
     origin: { span: merge.span, reason: message },
     affected: ignored.flatMap(({ turn }) => turn.spans),
   };
@@ -66,7 +77,7 @@ function* find({ analysis, merges, toolCalls, failures }: Observations): Work<Dr
       const { turn, reach } = result;
       if ((reach !== 'none' && reach !== 'late') || !result.result || excused.has(turn) || run.facts[turn.span]!.error) continue;
       yield;
-      if (!isSuperseded(analysis, result, lastUsed.get(turn.agent)))
+      if (!isLinkGuessed(analysis, merge, result) && !isSuperseded(analysis, result, lastUsed.get(turn.agent)))
         append(faults, agentName(analysis, merge.span), { merge, result });
     }
   }

@@ -110,6 +110,10 @@ class Progress {
     return !work || timeline.byStart(work.span, turn.span) > 0;
   }
 
+  isEchoed(turn: Turn, later: Turn): boolean {
+    return sharedPart(this.saidWords(later), this.saidWords(turn)) !== 0;
+  }
+
   private resends(turn: Turn, earlier: Turn[]): boolean {
     const last = earlier.findLast(({ agent }) => agent === turn.agent);
     return last !== undefined && isResent(this.words(turn) ?? '', this.words(last) ?? '');
@@ -169,6 +173,8 @@ interface Loop {
 function describe(analysis: Analysis, progress: Progress, { period, turns: inLoop }: Loop): DraftDetection {
   const timeline = timelineOf(analysis);
   const turns = [...inLoop].sort((a, b) => timeline.byStart(a.span, b.span));
+  // The work that came just before a loop passes for a part of its first round, but is never said again.
+  while (turns.length > period * (1 + FRUITLESS_ROUNDS) && !progress.isEchoed(turns[0]!, turns[period]!)) turns.shift();
   const caller = period === 1 ? [turns[0]!.above!] : [];
   const members = new Set([...caller, ...turns]);
   const names = listed([...caller, ...turns.slice(0, period)].map(({ agent }) => analysis.turns.agents.names[agent]!));

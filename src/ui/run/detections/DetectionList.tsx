@@ -8,14 +8,14 @@ import { useSelect } from '../../state/selection';
 import { FindingFigures, FindingTitle, QUOTE } from './FindingParts';
 
 /** No detection is no proof of health where the rules could not look. */
-function Caveat({ blindSpots }: { blindSpots: string[] }) {
+function Caveat({ unchecked }: { unchecked: string }) {
   const { view } = useHost();
   if (useRun().summary.isGrowing)
     return <span className="text-muted">The run is still arriving, and most rules wait for its end.</span>;
-  if (blindSpots.length === 0) return null;
+  if (!unchecked) return null;
   return (
     <span className="text-muted">
-      Some rules cannot tell, as the trace lacks {blindSpots.join('; ')}.{' '}
+      {unchecked}{' '}
       <button className="link" onClick={() => view.visit({ panel: 'audit' })}>
         See the audit
       </button>
@@ -26,8 +26,9 @@ function Caveat({ blindSpots }: { blindSpots: string[] }) {
 export default function DetectionList({ findings, isStrip }: { findings: Findings; isStrip?: boolean }) {
   const select = useSelect();
   const touching = findings.cardsOf.get(useView('span') ?? '');
-  const { cards, blindSpots } = findings;
-  const isSure = !useRun().summary.isGrowing && blindSpots.length === 0;
+  const { cards, coverage } = findings;
+  const { isGrowing } = useRun().summary;
+  const isSure = !isGrowing && !coverage.unchecked;
   const judged = useJudged().detections;
   if (cards.length + judged.length === 0) {
     return (
@@ -38,10 +39,8 @@ export default function DetectionList({ findings, isStrip }: { findings: Finding
             {isSure && <CircleCheck aria-hidden className="size-3.5 text-good" />}
             No fault detected
           </span>
-          {isSure && !isStrip && (
-            <span className="text-muted">Rules find symptoms, so the answer itself may still be wrong.</span>
-          )}
-          <Caveat blindSpots={blindSpots} />
+          {!isGrowing && <span className="text-muted">{coverage.checked}</span>}
+          <Caveat unchecked={coverage.unchecked} />
         </p>
         <JudgedDetections key="judged" />
       </>
@@ -70,7 +69,7 @@ export default function DetectionList({ findings, isStrip }: { findings: Finding
         </Paged>
       </div>
       <p className="px-3 py-2 text-xs empty:hidden">
-        <Caveat blindSpots={blindSpots} />
+        <Caveat unchecked={coverage.unchecked} />
       </p>
       <JudgedDetections key="judged" />
     </>
