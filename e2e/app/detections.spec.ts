@@ -116,5 +116,7 @@ test('inspect gives MAST modes and attributes to set only when asked, and always
   const inspect = async (input, ...options) => (await hopscope(['inspect', '-', ...options], { input })).stdout;
   expect(await inspect(FAULTY)).not.toMatch(/MAST|Not recorded|delegation\.reason/);
   expect(await inspect(FAULTY, '--verbose')).toMatch(/MAST 2\.4.*Not recorded.*delegation\.reason/s);
-  expect(await inspect(BARE)).toMatch(/None\.\s+Checked for recorded errors.*\s+Some rules cannot tell.*tool arguments and results/);
+  expect(await inspect(BARE)).toMatch(
+    /None\.\s+Checked for recorded errors.*\s+Some rules cannot tell.*tool arguments and results/,
+  );
 });

@@ -202,13 +202,17 @@ export function coverageOf(entries: readonly AuditEntry[], notices: readonly { t
   const gaps = entries.filter(({ isForRules, status }) => isForRules && status !== 'recorded');
   const fieldsThatAre = (wanted: AuditEntry['status']) => gaps.flatMap(({ status, field }) => (status === wanted ? field : []));
   const removed = notices.some(({ type }) => type === 'payloads-gone') ? [PROMPTS, TOOL_CONTENT] : [];
-  const [missing, partial] = [fieldsThatAre('missing'), fieldsThatAre('partial')].map((fields) => fields.filter((field) => !removed.includes(field))) as [string[], string[]];
+  const [missing, partial] = [fieldsThatAre('missing'), fieldsThatAre('partial')].map((fields) =>
+    fields.filter((field) => !removed.includes(field)),
+  ) as [string[], string[]];
   const needing = (fields: string[]) => SOUGHT.flatMap(([fault, field]) => (field && fields.includes(field) ? fault : []));
   const lacking = (fields: string[]) => fields.join('; ').toLowerCase();
   const limited = needing([...removed, ...missing, ...partial]);
   const sentences = [
-    removed.length > 0 && `Some rules cannot tell, as the trace lacks the payloads that were removed. Not checked: ${needing(removed).join(', ')}.`,
-    missing.length > 0 && `Some rules cannot tell, as the trace lacks ${lacking(missing)}. Not checked: ${needing(missing).join(', ')}.`,
+    removed.length > 0 &&
+      `Some rules cannot tell, as the trace lacks the payloads that were removed. Not checked: ${needing(removed).join(', ')}.`,
+    missing.length > 0 &&
+      `Some rules cannot tell, as the trace lacks ${lacking(missing)}. Not checked: ${needing(missing).join(', ')}.`,
     partial.length > 0 && `Checked in part for ${needing(partial).join(', ')}, as some calls lack ${lacking(partial)}.`,
   ];
   return {

@@ -18,17 +18,25 @@ async function firstOf(a: Analysis, b: Analysis) {
 const priced = (price: string, question: string, toolEnd: number) =>
   analysisOf(
     otlp(
-      agent('desk', 'desk', [0, 900], [
-        tool('list', 'price_list', [10, toolEnd], { args: { item: 'flyer' }, result: price }),
-        chat('answer', [100, 200], { input: question, output: 'Quoted.' }),
-      ]),
+      agent(
+        'desk',
+        'desk',
+        [0, 900],
+        [
+          tool('list', 'price_list', [10, toolEnd], { args: { item: 'flyer' }, result: price }),
+          chat('answer', [100, 200], { input: question, output: 'Quoted.' }),
+        ],
+      ),
     ),
   );
 
-test.each([100.004, 103, 400])('a tool whose span ends at %d ms comes before the call that read its result at 100', async (end) => {
-  const [a, b] = [await priced('0.34', 'A flyer is 0.34.', end), await priced('0.43', 'A flyer is 0.43.', end)];
-  expect(await firstOf(a, b)).toBe('execute_tool price_list');
-});
+test.each([100.004, 103, 400])(
+  'a tool whose span ends at %d ms comes before the call that read its result at 100',
+  async (end) => {
+    const [a, b] = [await priced('0.34', 'A flyer is 0.34.', end), await priced('0.43', 'A flyer is 0.43.', end)];
+    expect(await firstOf(a, b)).toBe('execute_tool price_list');
+  },
+);
 
 test('a tool that is still running is not the cause of a prompt that changed in another way', async () => {
   const [a, b] = [await priced('0.34', 'Be brief.', 103), await priced('0.43', 'Be thorough.', 103)];
@@ -57,7 +65,9 @@ test.each(RECORDINGS.filter((path) => /\.json/.test(path)))('jittered clocks cha
   const text = String(path.endsWith('.gz') ? gunzipSync(readFileSync(path)) : readFileSync(path));
   const a = await sessionOf(text);
   const [word] = wordsFromTools(a.runs()[0].analysis);
-  const b = await sessionOf(word ? text.replaceAll(word, `${word.slice(0, -1)}${/\d$/.test(word) ? (Number(word.at(-1)) + 1) % 10 : 'q'}`) : text);
+  const b = await sessionOf(
+    word ? text.replaceAll(word, `${word.slice(0, -1)}${/\d$/.test(word) ? (Number(word.at(-1)) + 1) % 10 : 'q'}`) : text,
+  );
   const expected = await firstOf(a.runs()[0].analysis, b.runs()[0].analysis);
   for (const seed of [1, 2]) expect(await firstOf(jittered(a, seed)[0]!, jittered(b, seed + 10)[0]!)).toBe(expected);
 });

@@ -49,16 +49,19 @@ function earliest(analysis: Analysis, side: Side, pairs: readonly StepPair[], fe
   const holds = (outer: IndexIntoSpans, inner: IndexIntoSpans) => outer <= inner && inner < run.after[outer]!;
   const serviceOf = (span: IndexIntoSpans) => run.spans[span]!.origin.resource.text('service.name');
   const slack = run.end > run.start ? SKEW_SLACK : 0;
-  const causes = differences.filter(({ pair, span }) => isAtEnd(pair) && !holds(span, first.span) && !holds(first.span, span)).slice(0, CAUSES_TRIED);
+  const causes = differences
+    .filter(({ pair, span }) => isAtEnd(pair) && !holds(span, first.span) && !holds(first.span, span))
+    .slice(0, CAUSES_TRIED);
   // A span is often closed just after its result was passed on, and another process has a clock of its own.
   const cause = isAtEnd(first.pair)
     ? undefined
     : (causes.find(
         ({ pair, span }) =>
-          (start[span]! < first.moment + slack || serviceOf(span) !== serviceOf(first.span)) &&
-          feeds(pair, first.pair),
+          (start[span]! < first.moment + slack || serviceOf(span) !== serviceOf(first.span)) && feeds(pair, first.pair),
       ) ??
-      causes.find(({ span, moment }) => first.pair.status !== 'changed' && start[span]! < first.moment && moment < first.moment + slack));
+      causes.find(
+        ({ span, moment }) => first.pair.status !== 'changed' && start[span]! < first.moment && moment < first.moment + slack,
+      ));
   const { pair, moment } = cause ?? first;
   return {
     pair,

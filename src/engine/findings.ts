@@ -109,8 +109,10 @@ function graphMarks(analysis: Analysis, { detections, losses }: Diagnosis): Pick
   const marks: ReturnType<typeof graphMarks> = { agents: new Map(), edges: new Map(), handoffs: new Map() };
   const note = (titles: Map<string, string[]>, name: string, title: string) =>
     titles.get(name)?.includes(title) || append(titles, name, title);
-  for (const { agent, title, handoffs } of detections) {
-    if (handoffs.length === 0 && agent >= 0) note(marks.agents, names[agent]!, title);
+  for (const { spans, title, handoffs } of detections) {
+    // The mark goes where the fault shows: on the worker whose result was ignored, and not on the agent that ignored it.
+    const turn = analysis.turns.turnOf[spans[0]!];
+    if (handoffs.length === 0 && turn) note(marks.agents, names[turn.agent]!, title);
     for (const handoff of handoffs) {
       const [from, position] = [names[handoff.from]!, positions.get(handoff)!];
       if (!marks.edges.has(from)) marks.edges.set(from, new Map());

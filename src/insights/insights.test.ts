@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest';
 import { sessionOf } from '../testing/open-trace';
-import { agent, chat, idOf, otlp } from '../testing/otlp-builder.mjs';
+import { agent, chat, idOf, otlp, tool } from '../testing/otlp-builder.mjs';
 import { refundRun } from '../testing/refund-runs.mjs';
 import { survey } from './survey';
 
@@ -52,4 +52,13 @@ test('runs with no times are counted, and drawn in no period', async () => {
     ]),
   ]);
   expect([all.value, periods]).toEqual([1, []]);
+});
+
+test('a tool’s failure is on one bar, whether or not the agent owned up to it', async () => {
+  const failure = tool('call', 'get_weather', [10, 20], { args: { city: 'Oslo' }, error: 'timed out' });
+  const runs = ['It is sunny.', 'I could not find out.'].map((output) =>
+    otlp(agent('desk', 'desk', [0, 90], [failure, chat('answer', [30, 40], { output })]), output),
+  );
+  const bars = (await insightsOf(runs)).categories.flatMap(({ types }) => types);
+  expect(bars.map(({ mark }) => `${mark.title} ${mark.value}`)).toEqual(['tool-error 2']);
 });

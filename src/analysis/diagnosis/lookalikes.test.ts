@@ -20,7 +20,11 @@ describe('errors', () => {
   });
 
   test('a tool of unknown name is a fallback if the answer draws on it', async () =>
-    expect(await typesIn(lead([first('primary', { error: 'timed out' }), next('mirror', 'Open, 59 euros, by Posten'), says('It is 59 euros.')]))).toEqual([]));
+    expect(
+      await typesIn(
+        lead([first('primary', { error: 'timed out' }), next('mirror', 'Open, 59 euros, by Posten'), says('It is 59 euros.')]),
+      ),
+    ).toEqual([]));
 
   test.each([
     ['500 exceeds the limit', []],
@@ -35,7 +39,9 @@ describe('errors', () => {
     ['HTTP 503 bedeutet, dass der Dienst überlastet ist.', []],
     ['Fehler: keine', []],
     ['09:14 GET /cart: HTTP 503', []],
-  ])('the result “%s” gives %j', async (result, types) => expect(await typesIn(lead([first('lager', { result })]))).toEqual(types));
+  ])('the result “%s” gives %j', async (result, types) =>
+    expect(await typesIn(lead([first('lager', { result })]))).toEqual(types),
+  );
 
   test.each([
     ['The voucher has been issued.', 'Swallowed error'],
@@ -49,12 +55,17 @@ describe('errors', () => {
     ['HaltSignal: ', []],
     ['KeyError: ', ['unrecovered-error']],
   ])('a last step that raises “%s” gives %j', async (message, types) =>
-    expect(await typesIn(workflow([says('Done.'), span('end', 'finish', [70, 80], { 'openinference.span.kind': 'CHAIN' }, [], failing(message))]))).toEqual(types),
+    expect(
+      await typesIn(
+        workflow([says('Done.'), span('end', 'finish', [70, 80], { 'openinference.span.kind': 'CHAIN' }, [], failing(message))]),
+      ),
+    ).toEqual(types),
   );
 });
 
 describe('repeats', () => {
-  const thrice = (args, result) => lead([0, 1, 2].map((at) => tool(`c${at}`, 'get_order', [at * 100, at * 100 + 50], { args, result })));
+  const thrice = (args, result) =>
+    lead([0, 1, 2].map((at) => tool(`c${at}`, 'get_order', [at * 100, at * 100 + 50], { args, result })));
 
   test('masked calls are not known to be repeats, while calls that take nothing are', async () => {
     expect(await typesIn(thrice({ id: '***' }, 'open'))).toEqual([]);
@@ -65,19 +76,31 @@ describe('repeats', () => {
   const errands = (result, ...list) =>
     lead(
       list.map(([input, output], at) =>
-        agent(`w${at}`, 'clerk', [at * 100, at * 100 + 90], [
-          chat(`a${at}`, [at * 100 + 1, at * 100 + 9], { input }),
-          tool(`c${at}`, 'find_parcel', [at * 100 + 10, at * 100 + 20], { args: { id: 'P-51' }, result }),
-          chat(`b${at}`, [at * 100 + 30, at * 100 + 80], { output }),
-        ]),
+        agent(
+          `w${at}`,
+          'clerk',
+          [at * 100, at * 100 + 90],
+          [
+            chat(`a${at}`, [at * 100 + 1, at * 100 + 9], { input }),
+            tool(`c${at}`, 'find_parcel', [at * 100 + 10, at * 100 + 20], { args: { id: 'P-51' }, result }),
+            chat(`b${at}`, [at * 100 + 30, at * 100 + 80], { output }),
+          ],
+        ),
       ),
     );
 
   test('a reworded request is the same errand, and another question about the same record is not', async () => {
-    const reworded = errands('[]', ['Find P-51.', 'Nothing there.'], ['Look for P-51 again.', 'Still none.'], ['Retry P-51.', 'Empty.']);
+    const reworded = errands(
+      '[]',
+      ['Find P-51.', 'Nothing there.'],
+      ['Look for P-51 again.', 'Still none.'],
+      ['Retry P-51.', 'Empty.'],
+    );
     expect(await typesIn(reworded)).toEqual(['repeated-call']);
     const record = { weight: 'heavy', colour: 'brown', state: 'sent' };
-    expect(await typesIn(errands(record, ['Weight of P-51?', 'Heavy.'], ['Colour of P-51?', 'Brown.'], ['State of P-51?', 'Sent.']))).toEqual([]);
+    expect(
+      await typesIn(errands(record, ['Weight of P-51?', 'Heavy.'], ['Colour of P-51?', 'Brown.'], ['State of P-51?', 'Sent.'])),
+    ).toEqual([]);
   });
 });
 
@@ -87,9 +110,19 @@ describe('loops', () => {
 
   test('small words are no progress in Spanish, and new ideas are', async () => {
     const start = ['Primero confirmad la devolución.', 'Primero autorizad el reembolso.'];
-    const stuck = ['Sin la devolución no podemos.', 'Pues falta ese reembolso.', 'Aún hace falta tal devolución.', 'Y aquí, un reembolso.'];
+    const stuck = [
+      'Sin la devolución no podemos.',
+      'Pues falta ese reembolso.',
+      'Aún hace falta tal devolución.',
+      'Y aquí, un reembolso.',
+    ];
     expect(await typesIn(talk(...start, ...stuck))).toEqual(['ping-pong']);
-    const moving = ['El paquete llegó al almacén.', 'Entonces preparo la transferencia.', 'Adjunto el justificante.', 'Dinero enviado.'];
+    const moving = [
+      'El paquete llegó al almacén.',
+      'Entonces preparo la transferencia.',
+      'Adjunto el justificante.',
+      'Dinero enviado.',
+    ];
     expect(await typesIn(talk(...start, ...moving))).toEqual([]);
   });
 
@@ -107,7 +140,12 @@ describe('loops', () => {
 
   test('two loops with work between them are two', async () => {
     const loop = (line) => Array(6).fill(line);
-    const trace = talk(...loop('That is your department.'), 'I refunded invoice 7781.', 'I reset modem 20.', ...loop('Close the ticket.'));
+    const trace = talk(
+      ...loop('That is your department.'),
+      'I refunded invoice 7781.',
+      'I reset modem 20.',
+      ...loop('Close the ticket.'),
+    );
     expect((await reportOn(trace)).detections.map(({ spanIds }) => spanIds.length)).toEqual([6, 6]);
   });
 });
@@ -134,7 +172,8 @@ describe('fields', () => {
 });
 
 describe('results', () => {
-  const TEMPLATE = 'I went through every shelf of the depot twice and compared each count with the ledger, which agreed in all rows. ' +
+  const TEMPLATE =
+    'I went through every shelf of the depot twice and compared each count with the ledger, which agreed in all rows. ' +
     'Damaged goods and returns were left out, as were samples, so the figure may be quoted as it stands. Stock:';
   const counted = (merged, work = []) =>
     lead([
@@ -154,7 +193,11 @@ describe('results', () => {
   });
 
   test('a worker that only read has delivered nothing, and one that gave a tool its text may have', async () => {
-    expect(await typesIn(counted([120], [tool('t', 'get_post', [20, 30], { args: { id: 1 }, result: 'x' })]))).toEqual(['ignored-result']);
-    expect(await typesIn(counted([120], [tool('t', 'ablegen', [20, 30], { args: { text: TEMPLATE }, result: 'ok' })]))).toEqual([]);
+    expect(await typesIn(counted([120], [tool('t', 'get_post', [20, 30], { args: { id: 1 }, result: 'x' })]))).toEqual([
+      'ignored-result',
+    ]);
+    expect(await typesIn(counted([120], [tool('t', 'ablegen', [20, 30], { args: { text: TEMPLATE }, result: 'ok' })]))).toEqual(
+      [],
+    );
   });
 });
