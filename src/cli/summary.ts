@@ -58,9 +58,10 @@ export interface SummaryOptions {
   verbose?: boolean;
 }
 
-function coverageLines({ audit, notices, detections }: RunReport): string[] {
+function coverageLines({ audit, notices, detections, status }: RunReport): string[] {
   const { checked, unchecked } = coverageOf(audit, notices);
-  return [detections.length === 0 ? checked : '', unchecked].filter(Boolean);
+  // Most rules wait for the end of a run that is still arriving.
+  return [detections.length === 0 && status !== 'running' ? checked : '', unchecked].filter(Boolean);
 }
 
 function detectionLines({ detections }: RunReport, { verbose }: SummaryOptions): string[] {
