@@ -23,8 +23,8 @@ export interface LostFields {
 const SEARCHED = 8;
 /** A value of up to this many words means little without its key. */
 const SHORT_WORDS = 3;
-/** A larger brief is data, in which equal values are the rule. */
-const MAX_TWIN_FIELDS = 100;
+/** A larger brief is data, in which flags and equal values are the rule. */
+const MAX_BRIEF_FIELDS = 100;
 
 const isIn = (index: NgramIndex, { value }: Field, share: number) => index.share(leavesOf(value)) >= share;
 
@@ -46,7 +46,7 @@ const keyWords = ({ path }: Field) => keywords(spaced(path));
  */
 function lacksKeyOf(field: Field, fields: readonly Field[], text: string): boolean {
   const isFlag = typeof field.value === 'boolean';
-  if (!isFlag && (wordCount(field.text) > SHORT_WORDS || fields.length > MAX_TWIN_FIELDS)) return false;
+  if (fields.length > MAX_BRIEF_FIELDS || wordCount(field.text) > SHORT_WORDS) return false;
   const twins = isFlag ? [] : fields.filter((other) => other !== field && other.text === field.text);
   if (!isFlag && twins.length === 0) return false;
   const words = spaced(unescaped(text));

@@ -34,13 +34,13 @@ export default function DetectionList({ findings, isStrip }: { findings: Finding
     return (
       <>
         {' '}
-        <p className={`flex gap-x-2 gap-y-1 px-3 py-2 ${isStrip ? 'flex-wrap' : 'flex-col'}`}>
+        <p className={`flex gap-x-2 gap-y-1 px-3 py-2 ${isStrip ? 'flex-wrap items-center' : 'flex-col'}`}>
           <span className="flex items-center gap-1.5 font-medium">
             {isSure && <CircleCheck aria-hidden className="size-3.5 text-good" />}
             No fault detected
           </span>
-          {!isGrowing && <span className="text-muted">{coverage.checked}</span>}
           <Caveat unchecked={coverage.unchecked} />
+          {!isGrowing && <span className="text-xs text-muted">{coverage.checked}</span>}
         </p>
         <JudgedDetections key="judged" />
       </>
