@@ -129,6 +129,21 @@ test('a call can be found and traced as its row shows it', async ({ page, ui, op
   await expect(verdictOf(ui)).toContainText('was first written by finance_research');
 });
 
+test('any text is selected and traced by keyboard alone', async ({ page, ui, openSample }) => {
+  await openSample(SAMPLE, `&panel=transcript&span=${REVIEW_CALL}`);
+  await expect(ui.answer).toContainText('Recommendation: BUY');
+  const selection = () => page.evaluate(() => String(getSelection()));
+  await page.getByRole('heading', { level: 1 }).getByRole('button').focus();
+  await expect(async () => {
+    await page.keyboard.press('v');
+    expect(await selection()).toBe('Should');
+  }).toPass();
+  for (const key of ['ArrowRight', 'ArrowRight', 'ArrowRight', 'Shift+ArrowRight']) await page.keyboard.press(key);
+  expect(await selection()).toBe('Halden Marine');
+  await page.keyboard.press('o');
+  await expect(verdictOf(ui)).toContainText('Halden Marine came from the user');
+});
+
 test('the sample opens on an origin, whose path is lit', async ({ page, ui }) => {
   await page.goto('/');
   await page.getByRole('link', { name: 'A wrong answer' }).click();

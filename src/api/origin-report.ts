@@ -1,5 +1,6 @@
 import type { Source } from '../analysis/origin/sources';
-import type { Act, OriginDetail, OriginStep } from './origin';
+import type { OriginDetail } from './origin';
+import type { Act, OriginStep } from './origin-steps';
 import { actorOf, deedOf, REASONS, sourceOf } from './origin-wording';
 
 interface Place {

@@ -1,5 +1,6 @@
 // How the page and the command say where a text came from.
-import type { OriginDetail, OriginPath, OriginStep } from './origin';
+import type { OriginDetail } from './origin';
+import type { OriginPath, OriginStep } from './origin-steps';
 
 type Source = OriginDetail['source'];
 

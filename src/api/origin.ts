@@ -1,6 +1,5 @@
 import type { Analysis } from '../analysis/analyse';
 import { forwardedIn, producedFor } from '../analysis/handoffs/stages';
-import type { MessageRow } from '../analysis/messages/rows';
 import { inputsOf, messageTable, tableOf } from '../analysis/messages/table';
 import { Holders, type Holder } from '../analysis/origin/holders';
 import { nearestGiven } from '../analysis/origin/nearest-given';
@@ -10,48 +9,15 @@ import type { Source } from '../analysis/origin/sources';
 import { defaultStart, startAt, type Start } from '../analysis/origin/start';
 import { stepsOf, Trails, type Trail } from '../analysis/origin/trail';
 import { spanAt, spanHandle, type SpanHandle } from '../analysis/span-label';
-import { excerptAround, type Excerpt } from '../analysis/text/excerpts';
-import { textOfRows } from '../analysis/turns/turn-text';
-import { agentAt } from '../analysis/turns/turns';
 import { valuesIn } from '../analysis/values/values';
-import { finderOf, soleValue, type Place } from '../analysis/values/finder';
-import { outline, readable, shownLine } from '../json/outline';
+import { soleValue } from '../analysis/values/finder';
+import { readable } from '../json/outline';
 import { plainText } from '../json/value';
-import { isWithin, type IndexIntoSpans } from '../trace/tree';
+import type { IndexIntoSpans } from '../trace/tree';
 import { excerpt } from '../trace/wording';
 import type { IndexIntoHandoffs } from './handoffs';
+import { excerptOf, keepersOf, pathOf, stepAt, stepOf, type OriginPath, type OriginStep } from './origin-steps';
 import { search } from './search';
-
-/**
- * What a step did with the text. The user `said` it; a model `wrote` it, or `called` a tool with it; a tool `returned` it;
- * it is in the `instructions` or in the list of `tools`; a step `stored` it in the state or returned it, or `kept` it there; code
- * `passed` it on; or a span only `held` it.
- */
-export type Act = 'said' | 'wrote' | 'called' | 'returned' | 'instructions' | 'tools' | 'stored' | 'kept' | 'passed' | 'held';
-
-export interface OriginStep {
-  /** Its `agent` counts among the agents of the step's own run. */
-  span: SpanHandle;
-  /** Set for a step in an earlier run of the conversation: that run's id. */
-  run?: string;
-  agent: string | null;
-  act: Act;
-  /** The model that wrote it, the tool that was called or that returned it, or the state's key. */
-  by?: string;
-  excerpt: Excerpt;
-  /** What stands there only rounds to the text, say, or has it as a part. */
-  isLoose: boolean;
-  /** Only the text itself, and not the words around it, ties this step to the one before. */
-  isInferred: boolean;
-}
-
-export interface OriginPath {
-  source: Source;
-  /** From the origin on. Never empty. */
-  steps: OriginStep[];
-  /** Steps left out of the middle of a very long path. */
-  omitted: number;
-}
 
 export interface OriginDetail extends OriginPath {
   text: string;
@@ -79,80 +45,7 @@ const GAPS: Record<Gap, string> = {
   request: 'The text is in this tool’s arguments, and the model call that wrote them is not recorded.',
   history: 'The text is in a reply that this call was given as history. The call that wrote that reply is not in the trace.',
 };
-const MAX_JSON = 500_000;
-const [MAX_STEPS, MAX_OTHERS, SPANS_TRIED, BRIEF_LENGTH] = [60, 5, 20, 300];
-
-function actOf({ part, author, role, isOutput }: MessageRow): Act {
-  if (author === 'user') return 'said';
-  if (part.type === 'tool-call') return 'called';
-  if (author === 'tool') return 'returned';
-  if (role === 'system' || role === 'tools') return role === 'system' ? 'instructions' : 'tools';
-  return author === 'program' ? (isOutput ? 'stored' : 'passed') : isOutput ? 'wrote' : 'held';
-}
-
-/** JSON reads as it does in the span's panel, with its escapes undone. */
-function excerptOf(text: string, place: Place): Excerpt {
-  const shown = text.includes('\\') && text.length < MAX_JSON ? outline(text)?.map(shownLine).join(' ') : undefined;
-  const [same] = shown === undefined ? [] : finderOf(text.slice(place.from, place.to))(shown);
-  return same ? excerptAround(shown!, same) : excerptAround(text, place);
-}
-
-function stepAt(shown: Analysis, analysis: Analysis, span: IndexIntoSpans) {
-  return {
-    span: spanHandle(analysis, span),
-    run: analysis === shown ? undefined : analysis.run.traceIds[0],
-    agent: agentAt(analysis.turns, span) ?? null,
-  };
-}
-
-function stepOf(shown: Analysis, { analysis, row, place, isStored }: Holder, isInferred = false): OriginStep {
-  const { part, span, isOutput } = row;
-  const { model, tool } = analysis.run.facts[span]!;
-  const by =
-    part.type === 'tool-call' || part.type === 'tool-result'
-      ? (part.name ?? tool)
-      : isStored
-        ? row.name
-        : isOutput
-          ? model
-          : undefined;
-  return {
-    ...stepAt(shown, analysis, span),
-    act: actOf(row),
-    by,
-    excerpt: excerptOf(row.text, place),
-    isLoose: !place.isExact,
-    isInferred,
-  };
-}
-
-function keepersOf(shown: Analysis, { row, keptBy = [] }: Holder): OriginStep[] {
-  return keptBy
-    .slice(0, MAX_OTHERS)
-    .reverse()
-    .map(({ analysis, span }) => {
-      const exchanges = tableOf(analysis).exchanges.filter((exchange) => isWithin(analysis.run, span, exchange.span));
-      const said = excerpt(textOfRows(exchanges.findLast(({ kind }) => kind === 'model')?.wrote ?? []), BRIEF_LENGTH);
-      return {
-        ...stepAt(shown, analysis, span),
-        act: 'kept',
-        by: row.name,
-        excerpt: [said, '', ''],
-        isLoose: false,
-        isInferred: false,
-      };
-    });
-}
-
-function pathOf(shown: Analysis, trail: Trail): OriginPath {
-  // A message that was only pasted or restated on its way is still that message.
-  const all = stepsOf(trail).filter(
-    ({ holder, isInferred }, at) => at === 0 || holder === trail.holder || holder.row.isOutput || isInferred,
-  );
-  const omitted = Math.max(0, all.length - MAX_STEPS);
-  const steps = all.toSpliced(MAX_STEPS / 2, omitted).map(({ holder, isInferred }) => stepOf(shown, holder, isInferred));
-  return { source: trail.source, steps, omitted };
-}
+const [MAX_OTHERS, SPANS_TRIED, BRIEF_LENGTH] = [5, 20, 300];
 
 function nearestOf(shown: Analysis, { analysis, row }: Holder, text: string): OriginDetail['nearest'] {
   const table = tableOf(analysis);

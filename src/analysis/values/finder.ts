@@ -48,12 +48,16 @@ function valueSearch(sought: Value): (text: string) => Iterable<Place> {
       // A window that begins in the middle of a word could show a value that is none.
       const before = text.slice(Math.max(0, index - CONTEXT), index);
       const start = index - before.length + (index > CONTEXT ? Math.max(0, before.search(/[\s"]/)) : 0);
-      const found = valuesIn(text.slice(start, index + CONTEXT)).find(
-        ({ from, to }) => start + from <= index && index < start + to,
-      );
-      read = found ? start + found.to : index + 1;
-      const like = found && likeness(sought, found);
-      if (like) yield { from: start + found.from, to: read, isExact: like === 'exact' };
+      // In a table of figures the cue is everywhere, so a window settles all that begins in its first half.
+      const settled = index + CONTEXT;
+      read = settled;
+      for (const found of valuesIn(text.slice(start, settled + CONTEXT))) {
+        const [from, to] = [start + found.from, start + found.to];
+        if (to <= index || from >= settled) continue;
+        read = Math.max(read, to);
+        const like = likeness(sought, found);
+        if (like) yield { from, to, isExact: like === 'exact' };
+      }
     }
   };
 }

@@ -85,11 +85,13 @@ export function nearestValue(sought: Value, values: readonly Value[]): Near | un
 }
 
 const MAX_NAME_WORDS = 4;
+/** A longer message is not searched word by word for what is only alike. */
+const MAX_READ = 200_000;
 
 /** The stretch of `text` that a name of a few words is a misspelling of, if there is one. */
 export function nearestName(name: string, text: string): Near | undefined {
   const sought = wordsIn(name.toLowerCase());
-  if (sought.length > MAX_NAME_WORDS) return undefined;
+  if (sought.length > MAX_NAME_WORDS || text.length > MAX_READ) return undefined;
   const [spelled, words] = [sought.join(' '), [...text.matchAll(/[\p{L}\p{M}]+|\p{N}+/gu)]];
   let nearest: Near | undefined;
   for (let at = 0; at + sought.length <= words.length && sought.length > 0; at++) {
@@ -109,9 +111,10 @@ const MAX_PASSAGE_WORDS = 40;
 export function nearestPassage(phrase: string, text: string): Near | undefined {
   const sought = keywords(phrase);
   const reach = 2 * wordsIn(phrase).length + 2;
-  if (sought.size < 2 || reach > 2 * MAX_PASSAGE_WORDS) return undefined;
+  if (sought.size < 2 || reach > 2 * MAX_PASSAGE_WORDS || text.length > MAX_READ) return undefined;
+  const initials = new Set([...sought].map((stem) => stem.slice(0, 3)));
   const hits = [...text.matchAll(/[\p{L}\p{N}]+/gu)].flatMap(({ 0: word, index }, position) => {
-    const stem = [...keywords(word)].find((one) => sought.has(one));
+    const stem = initials.has(word.slice(0, 3).toLowerCase()) ? [...keywords(word)].find((one) => sought.has(one)) : undefined;
     return stem === undefined ? [] : { stem, position, from: index, to: index + word.length };
   });
   let nearest: Near | undefined;

@@ -50,11 +50,11 @@ export const marksWithin = (marks: readonly Mark[], from: number, to: number): M
     .filter((mark) => mark.to > from && mark.from < to)
     .map((mark) => ({ ...mark, from: Math.max(mark.from, from) - from, to: Math.min(mark.to, to) - from }));
 
-/** Scrolls each box around `element` that hides it. `scrollIntoView` would also move the page that embeds the viewer. */
-function bringIntoView(element: Element): void {
-  for (let box = element.parentElement; box; box = box.parentElement) {
+/** Scrolls each box around `element` that hides it, or `part` of it. `scrollIntoView` would also move the page that embeds the viewer. */
+export function bringIntoView(element: Element, part: Element | Range = element): void {
+  for (let box: Element | null = element; box; box = box.parentElement) {
     if (box.scrollHeight <= box.clientHeight || !/auto|scroll/.test(getComputedStyle(box).overflowY)) continue;
-    const [inner, outer] = [element.getBoundingClientRect(), box.getBoundingClientRect()];
+    const [inner, outer] = [part.getBoundingClientRect(), box.getBoundingClientRect()];
     if (inner.top < outer.top || inner.bottom > outer.bottom) box.scrollTop += inner.top - outer.top - outer.height / 3;
   }
 }

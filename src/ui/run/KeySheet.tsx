@@ -30,6 +30,7 @@ const GROUPS: Record<string, [keys: string[], action: string][]> = {
     [['/'], 'Search'],
     [['n', 'N'], 'Next or previous match'],
     [['o'], 'Where the selected text came from'],
+    [['v'], 'Select text with the arrows, and Shift to extend'],
     [['f'], 'Graph in full screen'],
     [['Tab'], 'Move through agents, edges and panels'],
     [['?'], 'This sheet'],

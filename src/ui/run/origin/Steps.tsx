@@ -1,5 +1,5 @@
 import { Fragment, type ReactNode } from 'react';
-import type { OriginPath, OriginStep } from '../../../api/origin';
+import type { OriginPath, OriginStep } from '../../../api/origin-steps';
 import { plural } from '../../../trace/wording';
 import { agentColour } from '../../kit/Agent';
 import { Badge } from '../../kit/Badge';

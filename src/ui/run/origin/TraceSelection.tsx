@@ -5,6 +5,7 @@ import { useShortcuts } from '../../kit/use-shortcuts';
 import { useHost } from '../../state/hooks';
 import { selectedText, selectionOf, spanOfText, type SelectedText } from './text-selection';
 import { useTrace } from './use-origin';
+import { useWordCursor } from './use-word-cursor';
 
 const KEY = 'o';
 const GAP = 6;
@@ -74,6 +75,7 @@ export default function TraceSelection() {
   const { portalRoot, view } = useHost();
   const trace = useTrace();
   const selected = useSelectedText();
+  useWordCursor();
 
   function ask() {
     const { text, element } = selectedText(portalRoot) ?? {};
