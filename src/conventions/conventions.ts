@@ -1,4 +1,5 @@
 import { agentFramework } from './vendors/agent-framework';
+import { agentLog } from './vendors/agent-log';
 import { agentOps } from './vendors/agentops';
 import { agntcy } from './vendors/agntcy';
 import { autoGen } from './vendors/autogen';
@@ -40,6 +41,7 @@ import { vercelAi } from './vendors/vercel-ai';
 /** Most specific first: most emitters write `gen_ai.*` beside their own keys, and the earlier answer stands. */
 export const CONVENTIONS: readonly Convention[] = [
   runRecord,
+  agentLog,
   spanNames,
   // Frameworks' own attributes.
   vercelAi,

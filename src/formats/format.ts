@@ -3,6 +3,7 @@ import type { JsonObject } from '../json/value';
 import type { Attributes } from '../trace/attributes';
 import type { Notice } from '../trace/notice';
 import type { RawRecord, Span } from '../trace/span';
+import type { LogInput } from './agent-logs/agent-logs';
 
 /** Where a reader puts what it finds. */
 export interface SpanSink {
@@ -10,6 +11,8 @@ export interface SpanSink {
   notice(notice: Notice): void;
   /** Hears of a record as soon as it is read, which may be long before it is delivered. It may throw to refuse the input. */
   found?(span: Span): void;
+  /** Is offered each whole document first, and takes those that are records of a coding agent's log. */
+  logInput?: LogInput;
 }
 
 /** What a format may know about the record that it is reading. There is one context per input. */

@@ -3,6 +3,7 @@ import { expect, test } from 'vitest';
 import { runsOf } from '../session/run-builder';
 import { readRequest } from '../store/requests';
 import { recordsIn } from '../store/stored-batches';
+import { asLines, ATIF, CLAUDE_CHILD, CLAUDE_MAIN, CODEX_MAIN } from '../testing/agent-logs';
 import { agent, chat, idOf, records, request, tool, traceIdOf } from '../testing/otlp-builder.mjs';
 import { nested, toProtobuf } from '../testing/otlp-protobuf';
 import { InputError } from '../trace/input-error';
@@ -41,6 +42,9 @@ const CHAT = [
 ];
 const json = (value) => Buffer.from(JSON.stringify(value));
 const PROTOBUFS = [toProtobuf(RUN), readFileSync(new URL('fixtures/vercel-ai-parallel.pb', import.meta.url))];
+
+const LOGS = [[...CLAUDE_MAIN, ...CLAUDE_CHILD], CODEX_MAIN, [ATIF]];
+const listAsLines = (body) => Buffer.from(asLines([JSON.parse(body)].flat()));
 
 const PIECES = [
   '{',
@@ -90,6 +94,7 @@ test.each([
   ['protobuf-traces', damaged(PROTOBUFS)],
   ['protobuf-logs', damaged(PROTOBUFS)],
   ['any', fc.oneof(damaged([...[RUN, FLAT, CHAT].map(json), PROTOBUFS[0]]), retyped([RUN, FLAT, CHAT]))],
+  ['any', fc.oneof(damaged(LOGS.map(json).map(listAsLines)), retyped(LOGS).map(listAsLines))],
 ])(
   'a damaged %s body is refused with its cause, or can be stored, read again and analysed',
   async (kind, bodies) => {

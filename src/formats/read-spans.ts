@@ -1,10 +1,11 @@
 import { InputError } from '../trace/input-error';
 import type { Span } from '../trace/span';
 import { plural } from '../trace/wording';
+import { AgentLogs, type LogInput } from './agent-logs/agent-logs';
 import type { ByteReader, SpanSink } from './format';
 import { JsonReader } from './bytes/json-reader';
 import { looksLikeProtobuf, protobufReader } from './otlp/protobuf-reader';
-import { declaredTooLarge, emptyInput, MAX_INPUT_BYTES, NoRecords, strayLogs, WHAT_IS_READ } from './unreadable';
+import { declaredTooLarge, emptyInput, MAX_INPUT_BYTES, NoRecords, silentLog, strayLogs, WHAT_IS_READ } from './unreadable';
 import { unwrap } from './bytes/unwrap';
 
 /** An input that is silent for this long is being written as we read it. */
@@ -41,7 +42,8 @@ export async function readSpans(
   const input = await unwrap(name, chunks);
   signal.addEventListener('abort', input.cancel);
   try {
-    const sink = repairingIds(name, listener);
+    const logs = new AgentLogs();
+    const sink = repairingIds(name, listener, listener.logInput ?? logs.input(name));
     const reader = readerFor(name, input.head, sink);
     const held: Uint8Array[] = [];
     const release = () => {
@@ -65,6 +67,14 @@ export async function readSpans(
     release();
     reader.end();
     sink.end();
+    // A listener that gathers no logs of its own gets the spans of this one file.
+    const logged = logs.changedTraces().flatMap(({ spans }) => spans);
+    if (!logs.isEmpty && logged.length === 0) throw silentLog(name);
+    for (const span of logged) {
+      sink.found?.(span);
+      sink.span(span);
+    }
+    for (const notice of logs.notices) sink.notice(notice);
   } finally {
     signal.removeEventListener('abort', input.cancel);
     input.cancel();
@@ -89,10 +99,11 @@ export function readBody(name: string, body: Uint8Array, encoding: BodyEncoding,
 }
 
 /** Gives stand-ins to spans that lack an id, and drops the log records that name no span. */
-function repairingIds(name: string, listener: ReadListener): SpanSink & { end(): void } {
+function repairingIds(name: string, listener: ReadListener, logInput: LogInput): SpanSink & { end(): void } {
   const unnamed: string[] = [];
   let isEmpty = true;
   return {
+    logInput,
     found: (span) => listener.found?.(span),
     notice: (notice) => listener.notice(notice),
     span(span) {
@@ -103,7 +114,7 @@ function repairingIds(name: string, listener: ReadListener): SpanSink & { end():
       listener.span(span);
     },
     end() {
-      if (isEmpty) throw strayLogs(name);
+      if (isEmpty && !logInput.format) throw strayLogs(name);
       const message = `In ${name}, ${plural(unnamed.length, 'span has', 'spans have')} no id, so stand-in ids are shown.`;
       if (unnamed.length > 0) listener.notice({ type: 'missing-id', spanIds: unnamed, message });
     },

@@ -2,6 +2,7 @@ import { MAX_NESTING } from '../json/parser';
 import { asList, asObject, isObject, plainText, type Json } from '../json/value';
 import { InputError } from '../trace/input-error';
 import { grouped, wholeWordExcerpt } from '../trace/wording';
+import { LOG_FORMATS } from './agent-logs/agent-logs';
 import { ENVELOPE_KEYS, JSON_FORMATS } from './json-formats';
 
 export interface BrokenPlace {
@@ -12,7 +13,7 @@ export interface BrokenPlace {
   problem: string;
 }
 
-const FORMAT_NAMES = [...new Set(JSON_FORMATS.map((format) => format.name)), 'chat messages'].join(', ');
+const FORMAT_NAMES = [...new Set([...JSON_FORMATS, ...LOG_FORMATS].map((format) => format.name)), 'chat messages'].join(', ');
 export const WHAT_IS_READ = `Export the trace in a format that Hopscope reads: ${FORMAT_NAMES}.`;
 
 /** What backends send beside an empty page of results. */
@@ -71,6 +72,12 @@ export function brokenJson(name: string, place: BrokenPlace, head: string): Inpu
     ? cutOff(name, `its JSON stops unfinished at ${where}`)
     : new InputError(`${name} is not valid JSON at ${where}: ${place.problem}.`, 'Repair that place, or export the trace again.');
 }
+
+export const silentLog = (name: string) =>
+  new InputError(
+    `${name} is from a coding agent's log, but holds no request and no reply.`,
+    'Open the session’s main file, or the folder that holds it.',
+  );
 
 export function noSpans(name: string, document: Json | undefined): InputError {
   if (document === undefined) return emptyInput(name);

@@ -1,6 +1,7 @@
 import { summaryOf, type RunSummary } from '../analysis/summary';
+import { AgentLogs, type LogInput } from '../formats/agent-logs/agent-logs';
 import { readSpans, type Progress } from '../formats/read-spans';
-import { MAX_INPUT_BYTES, onlyLogs } from '../formats/unreadable';
+import { MAX_INPUT_BYTES, onlyLogs, silentLog } from '../formats/unreadable';
 import type { Continuation, Download, Opened } from '../sources/source';
 import { memoized } from '../json/collections';
 import { InputError } from '../trace/input-error';
@@ -35,7 +36,8 @@ export class Session {
   readonly notices: Notice[] = [];
   readonly liveness = new Liveness();
   private readonly builder: RunBuilder;
-  private readonly continuations: Continuation[] = [];
+  private readonly continuations: { first: Continuation; logInput: LogInput }[] = [];
+  private readonly agentLogs = new AgentLogs();
   private bytes = 0;
 
   constructor(options: ReadOptions = {}) {
@@ -55,8 +57,9 @@ export class Session {
       name = ++count === 1 ? download.name : 'The set of files';
       try {
         const opened = await download.open(signal);
-        if (opened.continuation) this.continuations.push(opened.continuation);
-        await this.readBody(download.name, opened, signal, listener);
+        const logInput = this.agentLogs.input(download.name);
+        if (opened.continuation) this.continuations.push({ first: opened.continuation, logInput });
+        await this.readBody(download.name, opened, logInput, signal, listener);
       } catch (error) {
         if (!(error instanceof InputError) || this.bytes > MAX_INPUT_BYTES) throw error;
         failures.push(error);
@@ -69,22 +72,25 @@ export class Session {
         ? first
         : new InputError(`None of the ${plural(count, 'file')} could be read. ${first.failure.cause}`, first.failure.nextStep);
     }
+    this.addAgentLogs();
+    if (!this.agentLogs.isEmpty && this.log.traces.size === 0) throw silentLog(name);
     if (this.log.hasOnlyFragments) throw onlyLogs(name);
     for (const { failure } of failures) this.note({ type: 'unreadable-file', spanIds: [], message: failure.cause });
     this.liveness.expectMore(
-      this.continuations.length > 0 ? Math.min(...this.continuations.map(({ idleMs }) => idleMs)) : undefined,
+      this.continuations.length > 0 ? Math.min(...this.continuations.map(({ first }) => first.idleMs)) : undefined,
     );
   }
 
   /** Reads what the inputs add after `read`, for as long as any of them can. A failed attempt keeps what has been read. */
   async follow(signal: AbortSignal, changed: () => void): Promise<void> {
-    const followOne = async (first: Continuation) => {
+    const followOne = async ({ first, logInput }: (typeof this.continuations)[number]) => {
       for (let continuation: Continuation | undefined = first; continuation && this.bytes <= MAX_INPUT_BYTES;) {
         const download: Download = await continuation.next(signal);
         const opened: Opened | undefined = await download.open(signal).catch(() => undefined);
         if (!opened) continue;
         continuation = opened.continuation;
-        await this.readBody(`the newer part of ${download.name}`, opened, signal, {}).catch((error: unknown) => {
+        logInput.resume();
+        await this.readBody(`the newer part of ${download.name}`, opened, logInput, signal, {}).catch((error: unknown) => {
           // Nothing new, or a file caught while it is being rewritten: the next change brings the rest.
           if (!(error instanceof InputError)) throw error;
           if (this.bytes > MAX_INPUT_BYTES)
@@ -97,6 +103,14 @@ export class Session {
     this.liveness.expectMore(undefined);
   }
 
+  /** What a log lacks may arrive later, so its notices are replaced along with its spans. */
+  private addAgentLogs(): void {
+    if (this.agentLogs.isEmpty) return;
+    const outdated = new Set(this.agentLogs.notices);
+    for (const { spans, fileName } of this.agentLogs.changedTraces()) this.log.replace(spans, fileName);
+    this.notices.splice(0, Infinity, ...this.notices.filter((notice) => !outdated.has(notice)), ...this.agentLogs.notices);
+  }
+
   private note(notice: Notice): void {
     if (!this.notices.some(({ message }) => message === notice.message)) this.notices.push(notice);
   }
@@ -104,6 +118,7 @@ export class Session {
   private async readBody(
     name: string,
     { body, size, notices }: Opened,
+    logInput: LogInput,
     signal: AbortSignal,
     { progress, paused }: SessionListener,
   ): Promise<void> {
@@ -115,6 +130,7 @@ export class Session {
     await readSpans(name, body, signal, {
       span: (span) => this.log.append(span, name),
       notice: (notice) => this.note(notice),
+      logInput,
       paused,
       progress: (bytes) => {
         if ((this.bytes = before + bytes) > MAX_INPUT_BYTES) throw tooLarge(before === 0 ? name : 'The set of files');
@@ -132,6 +148,7 @@ export class Session {
 
   /** Gives runs the status that their spans alone cannot tell. Among several runs, it is not known whose spans an input lost. */
   withStatuses(runs: OpenRun[]): OpenRun[] {
+    this.addAgentLogs();
     return this.liveness.apply(runs.length === 1 && this.notices.some(losesSpans) ? [damaged(runs[0]!)] : runs);
   }
 }

@@ -2,7 +2,8 @@ import { InputError } from '../trace/input-error';
 import { grouped } from '../trace/wording';
 
 const MAX_FILES = 10_000;
-const SKIPPED = /^(?:\.|node_modules$)/;
+/** Claude Code keeps the whole text of long results in `tool-results`, beside its logs. */
+const SKIPPED = /^(?:\.|node_modules$|tool-results$)/;
 
 export interface FolderEntry {
   name: string;

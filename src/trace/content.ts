@@ -96,6 +96,8 @@ export interface Content {
   redacted?: string[];
   /** The span had payloads, which the store or an export has removed. */
   gone?: 'expired' | 'left out';
+  /** It was made from a log of a conversation, so its input is only what was new, after that of the span `previousCall`. */
+  logged?: { previousCall?: string };
   handoffPayload?: string;
   delegationReason?: string;
   goal?: string;

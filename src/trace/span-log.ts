@@ -37,7 +37,7 @@ export class TraceLog {
 
 const keyOf = ({ traceId, spanId }: Span) => `${traceId} ${spanId}`;
 
-/** Every span record read so far, by trace. Append-only. */
+/** Every span record read so far, by trace. Append-only, apart from whole traces that are replaced. */
 export class SpanLog {
   readonly traces = new Map<string, TraceLog>();
   recordCount = 0;
@@ -49,6 +49,15 @@ export class SpanLog {
   /** Whether all that has been read is log records. */
   get hasOnlyFragments(): boolean {
     return this.traces.size === 0 && this.waiting.size > 0;
+  }
+
+  /** Puts a trace that has been made anew, as from a log that has grown, in the place of what was known of it. */
+  replace(spans: readonly Span[], inputName: string): void {
+    const { traceId } = spans[0]!;
+    this.last = new TraceLog(traceId, inputName);
+    this.last.revision = this.traces.get(traceId)?.revision ?? 0;
+    this.traces.set(traceId, this.last);
+    for (const span of spans) this.append(span, inputName);
   }
 
   append(record: Span, inputName: string): void {

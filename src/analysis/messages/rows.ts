@@ -33,7 +33,7 @@ export interface Exchange {
   wrote: MessageRow[];
   /** Of a model call: the tools that it was offered. */
   offered?: MessageRow;
-  /** Of a model call that sent only what was new: the call whose prompt and reply the provider had kept. */
+  /** Of a model call that records only what was new: the call whose prompt and reply it was given too. */
   continues?: Exchange;
   /** Of a tool call: where a model asked for it. */
   request?: MessageRow;

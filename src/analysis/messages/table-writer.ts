@@ -158,10 +158,12 @@ export class TableWriter {
   private rowsOf(span: IndexIntoSpans, messages: Message[], isOutermost: boolean, isEntry: boolean): MessageRow[] {
     const { turnOf } = this.analysis.turns;
     const parts = messages.flatMap((message, at) => message.parts.flatMap((part) => (isEmpty(part) ? [] : { part, at })));
-    const rows: (MessageRow | undefined)[] = this.resent(span, parts);
+    const { logged } = this.analysis.run.content(span);
+    const rows: (MessageRow | undefined)[] = logged ? [] : this.resent(span, parts);
     for (const row of rows) this.heldBy[row!.index] = span;
-    // A chat log's user may well say the same twice.
-    const isNew = this.table.isChatLog && this.analysis.turns.kinds[span] !== 'model' && span !== this.analysis.task.goal?.span;
+    // A log's user may well say the same twice.
+    const isNew =
+      (this.table.isChatLog || logged) && this.analysis.turns.kinds[span] !== 'model' && span !== this.analysis.task.goal?.span;
 
     for (let place = parts.length - 1, known = rows.length; place >= known && !isNew; place--) {
       const { part, at } = parts[place]!;
@@ -199,7 +201,7 @@ export class TableWriter {
       : [...definers.values()].flatMap((span) => content(span).tools ?? []);
   });
 
-  private addModelCall(exchange: Exchange, { tools: own, settings }: Content): void {
+  private addModelCall(exchange: Exchange, { tools: own, settings, logged }: Content): void {
     const { span, given } = exchange;
     const { run, turns } = this.analysis;
     const agent = turns.turnOf[span]?.agent;
@@ -209,6 +211,13 @@ export class TableWriter {
       const part: Part = { type: 'text', text: toolsText(tools) };
       exchange.offered =
         this.repeats.find(part, () => POSSIBLE, POSSIBLE) ?? this.add(part, { role: 'tools' }, 'program', span, false);
+    }
+    if (logged) {
+      // A log leaves out instructions, tools and reminders, so it never shows that a text was not given.
+      exchange.isPartial = true;
+      if (logged.previousCall) exchange.continues = this.bySpan.get(run.find(logged.previousCall, run.spans[span]!.traceId));
+      exchange.offered ??= exchange.continues?.offered;
+      return;
     }
     // Where the provider keeps the history, a request holds only what is new.
     const previous = settings.previous_response_id;

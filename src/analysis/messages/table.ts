@@ -43,9 +43,9 @@ export function tableOf(analysis: Analysis): MessageTable {
 export function inputsOf({ rows, isChatLog }: MessageTable, exchange: Exchange): readonly MessageRow[] {
   if (isChatLog && exchange.kind === 'model')
     return rows.slice(0, exchange.wrote[0]?.index ?? (exchange.given.at(-1)?.index ?? -1) + 1);
-  const pieces = [exchange.given, exchange.offered ? [exchange.offered] : []];
-  for (let earlier = exchange.continues; earlier; earlier = earlier.continues) pieces.unshift(earlier.given, earlier.wrote);
-  return pieces.flat();
+  const pieces = [exchange.offered ? [exchange.offered] : [], exchange.given];
+  for (let earlier = exchange.continues; earlier; earlier = earlier.continues) pieces.push(earlier.wrote, earlier.given);
+  return pieces.reverse().flat();
 }
 
 /** A span's exchange. Of the spans that wrap one model call only one has an exchange, which stands for them all. */

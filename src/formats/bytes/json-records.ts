@@ -55,6 +55,13 @@ export class JsonRecords implements JsonVisitor, RecordContext {
   }
 
   take(record: JsonObject, start: number, end: number): boolean {
+    const { logInput } = this.sink;
+    if (this.holder(0) ? logInput?.format : logInput?.take(record, () => new RawRange(this.log, start, end))) {
+      // What lies inside a log's record stays there.
+      if (this.holder(0)) return false;
+      this.spanCount++;
+      return true;
+    }
     const formats = FORMATS_UNDER.get(this.keyIn(0))!;
     for (const format of formats) {
       if (!format.recognises(record, this)) continue;

@@ -1,6 +1,7 @@
 import { plainText } from '../../json/value';
 import { RECORD } from '../../record/attributes';
 import type { Attributes } from '../attributes';
+import { LOGGED } from '../logged';
 import {
   codeName,
   either,
@@ -98,6 +99,8 @@ const RULES: readonly Rule[] = [
   rule(name, recorded(RECORD.agentId, RECORD.parentAgentId, RECORD.agentRole)),
   rule(term, recorded(RECORD.replayKind, RECORD.a2aMethod, RECORD.a2aTaskState, RECORD.mergeHumanReview)),
   rule(term, RECORD.missingSpans),
+  rule(flag, `${LOGGED.turn} ${LOGGED.call}`),
+  rule(id, LOGGED.previousCall),
   rule(listOf(term), recorded(RECORD.stopReason)),
   rule(either(number, codeName), recorded(RECORD.errorCode)),
   rule(modelName, recorded(RECORD.mergeModelId)),
