@@ -143,12 +143,12 @@ export class Session {
 
   /** The runs as they stand, in order of start. A run that has not changed is the same object as before. */
   runs(): OpenRun[] {
+    this.addAgentLogs();
     return this.withStatuses(this.builder.runs());
   }
 
   /** Gives runs the status that their spans alone cannot tell. Among several runs, it is not known whose spans an input lost. */
   withStatuses(runs: OpenRun[]): OpenRun[] {
-    this.addAgentLogs();
     return this.liveness.apply(runs.length === 1 && this.notices.some(losesSpans) ? [damaged(runs[0]!)] : runs);
   }
 }

@@ -79,12 +79,24 @@ function fromArguments(holders: Holders, holder: Holder, { span, request }: Exch
   return pasted(holders, holder) ?? (request ? { source: 'program' } : { source: 'unknown', gap: 'request' });
 }
 
+/** In a coding agent's log, a sub-agent's reply may come back through a later call than the one that started it. */
+function collectedReply(holders: Holders, { analysis, row }: Holder): Holder | undefined {
+  const turn = analysis.turns.turnOf[row.span];
+  if (!turn || !analysis.run.content(tableOf(analysis).bySpan.get(row.span)?.request?.span ?? row.span).logged) return undefined;
+  const timeline = timelineOf(analysis);
+  const replies = timeline.turns
+    .filter(({ above }) => above?.agent === turn.agent)
+    .flatMap((worker) => exchangeAt(analysis, timeline.modelCalls(worker).at(-1))?.wrote ?? []);
+  const isQuoted = ({ text }: MessageRow) => row.text.includes(JSON.stringify(text)) || row.text.includes(`>\n${text}\n<`);
+  return holders.among(analysis, replies).findLast((reply) => reply.row.index < row.index && isQuoted(reply.row));
+}
+
 function fromResult(holders: Holders, holder: Holder, { span, given }: Exchange): StepBack {
   const { analysis } = holder;
   const delegates = delegations(analysis).get(span);
   if (delegates?.length === 0) return pasted(holders, holder) ?? { source: 'program' };
   const beside = (delegates ?? []).filter((turn) => !isWithin(analysis.run, span, turn));
-  const inner = lastWrittenIn(holders, analysis, [span, ...beside], span);
+  const inner = lastWrittenIn(holders, analysis, [span, ...beside], span) ?? collectedReply(holders, holder);
   if (inner) return { from: [inner] };
   // A result that echoes its arguments, as errors do, is no source. One that only rounds to the same is.
   const echoed = holders.among(analysis, given).filter(({ place }) => place.isExact || !holder.place.isExact);

@@ -1,5 +1,5 @@
 import { firstPassing } from '../../json/collections';
-import { plainText, type JsonObject } from '../../json/value';
+import { plainText, type Json, type JsonObject } from '../../json/value';
 import { RECORD } from '../../record/attributes';
 import { derivedId } from '../../trace/ids';
 import { LOGGED } from '../../trace/logged';
@@ -51,6 +51,8 @@ class ConversationSpans {
   clock: Instant | undefined;
   /** The agent has yet to answer. */
   isWorking = false;
+  /** The last reply, if it called no tool and nothing has been asked since. */
+  answer: Json | undefined;
   private turn: Span | undefined;
   private ready: Instant | undefined;
   private unread: JsonObject[] = [];
@@ -116,6 +118,7 @@ class ConversationSpans {
 
   private resume(): void {
     this.isWorking = true;
+    this.answer = undefined;
     this.turn!.end = NaN;
   }
 
@@ -137,6 +140,7 @@ class ConversationSpans {
       endAt(span, reply.time);
       if (reply.error !== undefined) fail(span, reply.error);
       this.replies.set(reply, span);
+      this.answer = span.attributes.get('gen_ai.output.messages');
       [this.lastCall, this.unread] = [span, []];
     }
     // A turn has failed only if its last call has.
@@ -246,6 +250,10 @@ export function logSpans(log: AgentLog): Span[] {
   // The session stands as its last request was left.
   const last = mainTurns.at(-1);
   if (last?.status === 'error') fail(root, last.statusMessage);
-  add(root, { [RECORD.stopReason]: last?.attributes.get(RECORD.stopReason) });
+  add(root, {
+    [RECORD.stopReason]: last?.attributes.get(RECORD.stopReason),
+    // A sub-agent in the background may speak after the answer has been given.
+    'gen_ai.output.messages': all.find((one) => !one.conversation.delegation)?.answer,
+  });
   return trace.spans;
 }
