@@ -17,6 +17,7 @@ export const isRedacted = (content: Content, side: 'input' | 'output'): boolean 
 
 function obstacle(content: Content): string | undefined {
   const { input, references } = content;
+  if (content.logged) return 'It comes from a coding agent’s log, which does not hold the whole prompt.';
   if (!input && content.gone)
     return `Its input ${content.gone === 'expired' ? 'has expired from the store' : 'was left out of this export'}.`;
   if (isRedacted(content, 'input')) return 'Its input was redacted, so the exact prompt is not in the record.';

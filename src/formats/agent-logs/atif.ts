@@ -93,10 +93,13 @@ class TrajectoryReader {
     const [id, content, results] = [`step-${own}-${entries.length}`, blocksOf(step.message), resultsOf(step)];
     const context = (role: string, said: Json | undefined, place?: string) =>
       entries.push({ ...logged, type: 'context', role, content: said, id: place });
+    // Only an agent's step can have calls or tokens, whatever it is labelled.
+    const isAgents =
+      step.source === 'agent' || filled(step.tool_calls) !== undefined || usageAttributes(step.metrics) !== undefined;
     if (step.is_copied_context === true) {
-      context(step.source === 'agent' ? 'assistant' : (asText(step.source) ?? 'system'), content);
+      context(isAgents ? 'assistant' : (asText(step.source) ?? 'system'), content);
       for (const result of results) context('tool', result.content);
-    } else if (step.source === 'agent') this.agentStep(step, trajectory, logged, id, entries);
+    } else if (isAgents) this.agentStep(step, trajectory, logged, id, entries);
     else {
       const references = results.flatMap(referencesIn);
       if (step.source === 'user')
@@ -156,7 +159,8 @@ function readTrajectories(files: readonly LogFile[]): AgentLog[] {
     .filter((file) => !dependants.has(file))
     .map((file) => {
       // Session ids and file names both repeat between trials, so the id also comes from how the trajectory begins.
-      const key = stringify([file.fields.session_id ?? '', file.fields.trajectory_id ?? '', stepsOf(file)[0] ?? '']);
+      const { message, timestamp } = asObject(stepsOf(file)[0]);
+      const key = [file.fields.session_id, file.fields.trajectory_id, timestamp, message].map(stringify).join();
       repeats.set(key, (repeats.get(key) ?? 0) + 1);
       const reader = new TrajectoryReader(all);
       reader.add(file);
