@@ -21,7 +21,7 @@ const SCALES = new Map(
 
 /** Marks that group, in threes or as in India; spaces that group a sum of money; points that group; a decimal comma; no grouping. */
 const DIGITS =
-  /[1-9]\d{0,2}(?:,\d{2,3})*(?:[,'’\u00a0\u202f]\d{3})+(?:\.\d+)?(?!\d)|[1-9]\d{0,2}(?: \d{3})+(?=\s?[€$£₽]|\s(?:kr|zł|EUR)\b)|([1-9]\d{0,2}(?:(?:\.\d{3})+,\d{1,2}|(?:\.\d{3}){2})|(?<![,[])\d+,\d{1,2})(?![.,]?\d)|\d+\.\d+[eE]\d\d?(?!\w)|\d+(?:\.\d+)?(?:[eE][+-]\d{1,3})?/y;
+  /[1-9]\d{0,2}(?:,\d{2,3}){0,6}(?:[,'’\u00a0\u202f]\d{3})+(?:\.\d+)?(?!\d)|[1-9]\d{0,2}(?: \d{3})+(?=\s?[€$£₽]|\s(?:kr|zł|EUR)\b)|([1-9]\d{0,2}(?:(?:\.\d{3})+,\d{1,2}|(?:\.\d{3}){2})|(?<![,[])\d+,\d{1,2})(?![.,]?\d)|\d+\.\d+[eE]\d\d?(?!\w)|\d+(?:\.\d+)?(?:[eE][+-]\d{1,3})?/y;
 const SUFFIX = /(?:(k|mn?|bn?)|[ \u00a0](thousand|million|billion|trillion|bn|mn))(?![a-z\d])| ?(%)/iy;
 /** A comma in a compact list or a row of a table may part two numbers. */
 const OPENS_LIST = /[,[(]/;
