@@ -14,16 +14,20 @@ function Text({ text, spanKey }: { text: string; spanKey: string }) {
   useFirstMarkInView(box, useView('origin'), 'origin');
   useFirstMarkInView(box, useView('q'), 'match');
   return (
-    // oxlint-disable-next-line jsx-a11y/no-noninteractive-tabindex -- a long answer is scrolled by keyboard
-    <div ref={box} tabIndex={0} role="group" aria-label="Text of the answer" className="min-h-0 overflow-y-auto px-4">
-      <div className="max-w-4xl pb-2 leading-5">
+    <div
+      ref={box}
+      // oxlint-disable-next-line jsx-a11y/no-noninteractive-tabindex -- a long answer is scrolled by keyboard
+      tabIndex={0}
+      role="group"
+      aria-label="Text of the answer"
+      className="min-h-0 overflow-y-auto mask-b-from-[calc(100%-12px)] px-4 pb-2.5"
+    >
+      <div className="max-w-4xl leading-5">
         <UnsourcedMarks>
           <TraceableText text={text} spanKey={spanKey} />
         </UnsourcedMarks>
       </div>
-      <p className="sticky bottom-0 bg-page pt-1.5 pb-2.5 text-xs text-muted shadow-[0_-10px_10px_-2px_var(--color-page)] select-none">
-        Click a value, or select any text, to see where it came from.
-      </p>
+      <p className="pt-1.5 text-xs text-muted select-none">Click a value, or select any text, to see where it came from.</p>
     </div>
   );
 }
