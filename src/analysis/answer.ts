@@ -6,7 +6,7 @@ import { isPlaceholder } from '../trace/span';
 import { spaced } from '../trace/lexicon';
 import { childrenOf, NO_SPAN, type IndexIntoSpans } from '../trace/tree';
 import { perAnalysis, type Analysis } from './analyse';
-import { isSamePart } from './messages/identity';
+import { isSameMessageText } from './messages/identity';
 import { leavesOf } from './text/fields';
 import { timelineOf } from './turns/timeline';
 import { partsOf, spokenText, type Quote } from './turns/turn-text';
@@ -41,7 +41,6 @@ const ANSWER_TOOL = /\b(?:final|structured) (?:answer|output|result|response)\b|
 /** The word with which a group chat is ended. */
 const SIGN_OFF = /^\W*TERMINATE\W*$/;
 
-const isSame = (a: string, b: string) => isSamePart({ type: 'text', text: a }, { type: 'text', text: b });
 const callsIn = ({ parts }: Call) => parts.filter((part) => part.type === 'tool-call');
 
 /** The reply in a conversation. One that ends with the user's words or with a tool's result has none. */
@@ -113,7 +112,8 @@ function answerField(state: JsonObject, replies: readonly Quote[], asked: string
   // A reply of one word is a choice of route.
   const written = replies.find(
     ({ text }) =>
-      text.includes(' ') && candidates.some((field) => [field.text, ...textsIn(field.text)].some((one) => isSame(one, text))),
+      text.includes(' ') &&
+      candidates.some((field) => [field.text, ...textsIn(field.text)].some((one) => isSameMessageText(one, text))),
   );
   return written?.text ?? named?.text;
 }
@@ -127,10 +127,11 @@ function recordedAnswer(analysis: Analysis, calls: Call[], isOver: boolean): Ans
       text ? { span: call.span, text } : [],
     ),
   );
-  const state = replies.some(({ text }) => isSame(text, whole)) ? undefined : (objectIn(whole) ?? parseLiteral(whole));
+  const state = replies.some(({ text }) => isSameMessageText(text, whole)) ? undefined : (objectIn(whole) ?? parseLiteral(whole));
   const text =
     (isObject(state) ? answerField(state, replies, payloadText(analysis.run.content(result.span).input)) : undefined) ?? whole;
-  const writer = replies.find((reply) => isSame(reply.text, text)) ?? replies.find((reply) => reply.text.includes(text));
+  const writer =
+    replies.find((reply) => isSameMessageText(reply.text, text)) ?? replies.find((reply) => reply.text.includes(text));
   return { text, span: writer?.span ?? result.writer, evidence: 'recorded' };
 }
 

@@ -18,8 +18,7 @@ const VERBS = {
   message: ['sends a message to', 'send messages to'],
 };
 
-export const handoffVerb = ({ from, kind }: NonNullable<TranscriptEntry['handoff']>): string =>
-  VERBS[kind][from.length > 1 ? 1 : 0]!;
+const handoffVerb = ({ from, kind }: NonNullable<TranscriptEntry['handoff']>): string => VERBS[kind][from.length > 1 ? 1 : 0]!;
 
 export const handoffText = (handoff: NonNullable<TranscriptEntry['handoff']>): string =>
   `${listed(handoff.from)} ${handoffVerb(handoff)} ${handoff.to}`;

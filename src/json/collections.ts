@@ -5,7 +5,7 @@ export function append<Key, Item>(lists: Map<Key, Item[]>, key: Key, item: Item)
 }
 
 /** The position of the first item that passes, in a list whose passing items all come last. */
-export function firstPassing<Item>(items: readonly Item[], passes: (item: Item) => boolean): number {
+export function firstPassing<Item>(items: ArrayLike<Item>, passes: (item: Item) => boolean): number {
   let [low, high] = [0, items.length];
   while (low < high) {
     const middle = (low + high) >> 1;

@@ -1,4 +1,4 @@
-import { unescapeAnywhere } from '../json/text';
+import { matchAt, unescapeAnywhere } from '../json/text';
 import { finding, type CredentialKind, type Finding } from './finding';
 import { AUTH_SCHEME, type CredentialName, type Place } from './names';
 import { nextQuote } from './quotes';
@@ -89,8 +89,7 @@ export class Scan {
 
   /** `pattern` is sticky or global. */
   match(pattern: RegExp, at: number): RegExpExecArray | null {
-    pattern.lastIndex = at;
-    return pattern.exec(this.text);
+    return matchAt(pattern, this.text, at);
   }
 
   /** The position after a sticky pattern, if it matches. */

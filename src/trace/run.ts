@@ -77,3 +77,7 @@ export function findByKey(run: Run, key: string): IndexIntoSpans {
   const slash = key.indexOf('/');
   return index !== NO_SPAN || slash < 0 ? index : run.find(key.slice(slash + 1), key.slice(0, slash));
 }
+
+/** The tool that a span runs, by the span's own name where no convention gives one. */
+export const toolNameOf = ({ facts, spans }: DescribedTree, span: IndexIntoSpans): string =>
+  facts[span]!.tool ?? spans[span]!.name;

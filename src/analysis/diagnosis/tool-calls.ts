@@ -11,6 +11,7 @@ import { timelineOf } from '../turns/timeline';
 import { agentAt } from '../turns/turns';
 import type { Work } from '../work';
 import { hidesArguments, isMasked } from './tool-arguments';
+import { toolNameOf } from '../../trace/run';
 
 /** One use of a tool. Texts are kept as fingerprints, since a run may hold gigabytes of them. */
 export interface ToolCall {
@@ -50,7 +51,6 @@ export function resultKey({ run }: Analysis, { span }: ToolCall): string | undef
 export function* readToolCalls(analysis: Analysis): Work<ToolCall[]> {
   const { run, turns, handoffs } = analysis;
   const transfers = new Set(handoffs.flatMap(({ kind, calls }) => (kind === 'transfer' ? calls : [])));
-  const nameOf = (span: IndexIntoSpans) => run.facts[span]!.tool ?? run.spans[span]!.name;
   const effects = new Map<string, Effect | undefined>();
   const calls: ToolCall[] = [];
   for (const { span, given, wrote, isPartial } of tableOf(analysis).exchanges) {
@@ -60,7 +60,7 @@ export function* readToolCalls(analysis: Analysis): Work<ToolCall[]> {
     // What a tool threw is in the table as its result, but it was not returned.
     const { error } = run.facts[span]!;
     const result = error && wrote[0]?.text === error.message && !run.content(span).output ? undefined : wrote[0]?.text;
-    const tool = isTool ? nameOf(span) : (agentAt(turns, span) ?? nameOf(span));
+    const tool = isTool ? toolNameOf(run, span) : (agentAt(turns, span) ?? toolNameOf(run, span));
     if (!effects.has(tool)) effects.set(tool, effectOf(tool));
     calls.push({
       span,

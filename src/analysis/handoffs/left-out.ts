@@ -19,9 +19,10 @@ const QUOTED = /"{3}([^]*?)"{3}|"((?:[^"\\\n]|\\.)*)"|(?<!\w)'((?:[^'\\\n]|\\.)*
 const BRIEF_WORDS = 3;
 
 /** What the sender itself had been told: the requests in the prompt from which it wrote the brief, without its instructions. */
-export function toldTo(analysis: Analysis, { sender, calls, span }: Handoff): Quote | undefined {
+export function toldTo(analysis: Analysis, handoff: Handoff): Quote | undefined {
+  const { sender } = handoff;
   if (!sender) return undefined;
-  const call = exchangeAt(analysis, timelineOf(analysis).callBefore(sender, calls[0] ?? span));
+  const call = exchangeAt(analysis, timelineOf(analysis).briefingCall(handoff));
   const given = call ? inputsOf(tableOf(analysis), call) : [];
   const requests = given.filter(({ role, author }) => author === 'user' || (role === 'user' && author === 'program'));
   // A brief that is another agent's words as they stand is that agent's message in the table.

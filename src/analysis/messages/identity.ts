@@ -34,14 +34,15 @@ function isSameData(a: string, b: string): boolean {
   return value !== undefined && stringify(value) === stringify(parseLiteral(b));
 }
 
+export const isSameMessageText = (a: string, b: string): boolean => a === b || bare(a) === bare(b) || isSameData(a, b);
+
 /** Whether two parts say the same. One agent's words are the same when another gets them as a tool's result. */
 export function isSamePart(a: Part, b: Part): boolean {
   if (a === b) return true;
   if (a.type === 'media' || b.type === 'media')
     return a.type === 'media' && b.type === 'media' && a.data === b.data && a.uri === b.uri;
   if (a.type === 'tool-call' ? b.type !== 'tool-call' || a.name !== b.name : b.type === 'tool-call') return false;
-  const [first, second] = [textOfPart(a), textOfPart(b)];
-  return first === second || bare(first) === bare(second) || isSameData(first, second);
+  return isSameMessageText(textOfPart(a), textOfPart(b));
 }
 
 /** The value of an object that has one key, or that one key. */
@@ -54,10 +55,9 @@ function onlyValue(text: string, key?: string): string | undefined {
 export function isSameCall(asked: Part, ran: Part): boolean {
   if (asked.type !== 'tool-call' || ran.type !== 'tool-call' || nameKey(asked.name) !== nameKey(ran.name)) return false;
   const spellings = (text: string, key?: string) => [text, onlyValue(text, key) ?? text];
-  const isSame = (a: string, b: string) => isSamePart({ type: 'text', text: a }, { type: 'text', text: b });
   return (
     isSamePart(asked, ran) ||
-    spellings(asked.arguments).some((one) => spellings(ran.arguments, 'input').some((other) => isSame(one, other)))
+    spellings(asked.arguments).some((one) => spellings(ran.arguments, 'input').some((other) => isSameMessageText(one, other)))
   );
 }
 

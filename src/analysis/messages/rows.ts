@@ -46,3 +46,6 @@ export function textOfPart(part: Part): string {
   if (part.type === 'tool-result') return part.result;
   return part.type === 'media' ? (part.uri ?? '') : part.text;
 }
+
+/** A system prompt, or the list of tools. Either is long, and holds words and values by chance. */
+export const isInstruction = ({ role }: MessageRow): boolean => role === 'system' || role === 'tools';

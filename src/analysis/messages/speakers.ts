@@ -5,6 +5,7 @@ import { NO_SPAN, type IndexIntoSpans } from '../../trace/tree';
 import { perAnalysis, type Analysis } from '../analyse';
 import { timelineOf } from '../turns/timeline';
 import type { Work } from '../work';
+import { toolNameOf } from '../../trace/run';
 
 /** `wrapper`: what it records is what the spans inside it say. `inner`: it is part of a call that another span describes. */
 export type Standing = 'model' | 'tool' | 'agent' | 'code' | 'wrapper' | 'inner';
@@ -73,7 +74,6 @@ export function* standingsOf(analysis: Analysis): Work<Standing[]> {
     const own = kind === 'model' ? MODEL : kind === 'agent' ? AGENT : kind === 'tool' || kind === 'retrieval' ? TOOL : 0;
     if (run.parent[span] !== NO_SPAN) below[run.parent[span]!]! |= own | below[span]!;
   }
-  const nameOf = (span: IndexIntoSpans) => run.facts[span]!.tool ?? run.spans[span]!.name;
   const recordsCalls = new Set(kinds.flatMap((kind, span) => (kind === 'model' ? (turnOf[span]?.agent ?? []) : [])));
   // A graph's node whose model calls are recorded on other visits has called none on this one.
   const isOnlyCode = (span: IndexIntoSpans) =>
@@ -87,7 +87,7 @@ export function* standingsOf(analysis: Analysis): Work<Standing[]> {
     if (kind === 'model')
       standings.push(below[span]! & AGENT && below[span]! & MODEL && !model && !tokens && up === undefined ? 'wrapper' : 'model');
     else if (kind === 'tool' || kind === 'retrieval')
-      standings.push(tool !== NO_SPAN && nameOf(tool) === nameOf(span) ? 'inner' : 'tool');
+      standings.push(tool !== NO_SPAN && toolNameOf(run, tool) === toolNameOf(run, span) ? 'inner' : 'tool');
     else if (kind === 'agent' && turnOf[span]?.span === span)
       standings.push(below[span]! & MODEL ? 'wrapper' : isOnlyCode(span) ? 'code' : 'agent');
     else if (kind === 'handoff' || (isInCall && !below[span])) standings.push('inner');

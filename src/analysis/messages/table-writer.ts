@@ -19,6 +19,7 @@ import { Authors, isExecutionReport, isFirstHand } from './authors';
 import { isSameCall, isSamePart, Repeats } from './identity';
 import { textOfPart, type Author, type Exchange, type MessageRow } from './rows';
 import { momentsOf, standingsOf, type Standing } from './speakers';
+import { toolNameOf } from '../../trace/run';
 
 /** How many of an agent's calls of tools may wait for their spans. */
 const OPEN_REQUESTS = 64;
@@ -231,7 +232,7 @@ export class TableWriter {
 
   private addToolCall(span: IndexIntoSpans, content: Content): void {
     const { run, turns } = this.analysis;
-    const name = run.facts[span]!.tool ?? run.spans[span]!.name;
+    const name = toolNameOf(run, span);
     const text = messagesOf(content.input, 'user')
       .flatMap(({ parts }) => parts.map(textOfPart))
       .join('\n');

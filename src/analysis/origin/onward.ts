@@ -1,7 +1,7 @@
 import type { IndexIntoSpans } from '../../trace/tree';
 import type { Analysis } from '../analyse';
 import type { Handoff } from '../handoffs/handoffs';
-import type { Exchange, MessageRow } from '../messages/rows';
+import { isInstruction, type Exchange, type MessageRow } from '../messages/rows';
 import { exchangeAt, inputsOf, tableOf } from '../messages/table';
 import type { IndexIntoAgents } from '../turns/agents';
 import { timelineOf } from '../turns/timeline';
@@ -58,15 +58,15 @@ export function onwardFrom(trails: Trails, analysis: Analysis, { origin, source 
   const callsOf = (turn: Turn) => timeline.modelCalls(turn).flatMap((span) => table.bySpan.get(span) ?? []);
   // A brief may put a phrase into other words. Instructions have nearly any word.
   const { text } = trails.holders;
-  const isReworded = (row: MessageRow) =>
-    row.role !== 'system' && row.role !== 'tools' && !soleValue(text) && nearestPassage(text, row.text);
+  const isPhrase = !soleValue(text);
+  const isReworded = (row: MessageRow) => isPhrase && !isInstruction(row) && nearestPassage(text, row.text);
   const holds = (exchange: Exchange) => inputsOf(table, exchange).some((row) => holderOf(row)) || exchange.given.some(isReworded);
   const drops: Drop[] = [];
   for (const handoff of analysis.handoffs) {
-    const { sender, receiver, calls, span, from } = handoff;
+    const { sender, receiver, from } = handoff;
     if (drops.length === MAX_DROPS) break;
     if (!sender || !receiver || !(seenBy.has(from) || from === turnOf[origin.row.span]?.agent)) continue;
-    const brief = exchangeAt(analysis, timeline.callBefore(sender, calls[0] ?? span));
+    const brief = exchangeAt(analysis, timeline.briefingCall(handoff));
     if (!brief || !(inputsOf(table, brief).some(mayCarry) || brief.wrote.some(mayCarry))) continue;
     const prompts = callsOf(receiver);
     if (prompts.length > 0 && prompts.every((prompt) => !holds(prompt) && !gapIn(analysis, prompt, prompt.given)))

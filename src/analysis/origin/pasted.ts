@@ -29,23 +29,23 @@ function agreement(copy: string[], source: string[], isAtEnd: boolean): number {
 
 function sidesOf(text: string, { from, to }: Place) {
   const before = wordsIn(text.slice(Math.max(0, from - CONTEXT_CHARACTERS), from).toLowerCase()).reverse();
-  return { before, after: wordsIn(text.slice(to, to + CONTEXT_CHARACTERS).toLowerCase()) };
+  const after = wordsIn(text.slice(to, to + CONTEXT_CHARACTERS).toLowerCase());
+  return { before, after, isAtStart: from <= CONTEXT_CHARACTERS, isAtEnd: to + CONTEXT_CHARACTERS >= text.length };
 }
+type Sides = ReturnType<typeof sidesOf>;
+
+/** The words around the first places at which the traced text stands in `text`. */
+const surroundingsIn = (holders: Holders, text: string): Sides[] =>
+  holders
+    .find(text)
+    .slice(0, PLACES)
+    .map((place) => sidesOf(text, place));
 
 /** How many words around the text are the same in both. */
-function sharedContext(holders: Holders, copy: string, source: string): number {
-  const copies = holders
-    .find(copy)
-    .slice(0, PLACES)
-    .map((place) => sidesOf(copy, place));
-  const scores = holders
-    .find(source)
-    .slice(0, PLACES)
-    .flatMap((place) => {
-      const { before, after } = sidesOf(source, place);
-      const [isAtStart, isAtEnd] = [place.from <= CONTEXT_CHARACTERS, place.to + CONTEXT_CHARACTERS >= source.length];
-      return copies.map((sides) => agreement(sides.before, before, isAtStart) + agreement(sides.after, after, isAtEnd));
-    });
+function sharedContext(copy: Sides[], source: Sides[]): number {
+  const scores = source.flatMap(({ before, after, isAtStart, isAtEnd }) =>
+    copy.map((sides) => agreement(sides.before, before, isAtStart) + agreement(sides.after, after, isAtEnd)),
+  );
   return Math.max(0, ...scores);
 }
 
@@ -98,15 +98,11 @@ function candidatesIn(holders: Holders, analysis: Analysis, limit: number): Hold
 const isOriginal = ({ row }: Holder) => row.isOutput || row.author === 'user';
 
 /** Whether a word next to the text is the same in both, or begins alike, as a field's name and its label do. */
-function sharesLabel(holders: Holders, copy: string, source: string): boolean {
-  const labels = (text: string) =>
-    holders
-      .find(text)
-      .slice(0, PLACES)
-      .flatMap((place) => {
-        const { before, after } = sidesOf(text, place);
-        return [...keywords([...before.slice(0, 3), ...after.slice(0, 2)].join(' '))].map((word) => word.slice(0, 4));
-      });
+function sharesLabel(copy: Sides[], source: Sides[]): boolean {
+  const labels = (places: Sides[]) =>
+    places.flatMap(({ before, after }) =>
+      [...keywords([...before.slice(0, 3), ...after.slice(0, 2)].join(' '))].map((word) => word.slice(0, 4)),
+    );
   const known = new Set(labels(copy));
   return labels(source).some((label) => known.has(label));
 }
@@ -124,9 +120,10 @@ export function pastedFrom(
   const here = candidatesIn(holders, analysis, limit);
   const earlier = (analysis.earlierRuns?.() ?? []).flatMap((run) => candidatesIn(holders, run, Infinity));
   const ownWords = wordsIn(holders.text).length - 1;
+  const inCopy = surroundingsIn(holders, copy);
   const scored = [...here, ...earlier].map((holder) => ({
     holder,
-    context: sharedContext(holders, copy, holder.row.text),
+    context: sharedContext(inCopy, surroundingsIn(holders, holder.row.text)),
     isReachable: holder.analysis !== analysis || isUpstream(analysis, holder.row.span, span),
   }));
   type Scored = (typeof scored)[number];
@@ -153,7 +150,9 @@ export function pastedFrom(
     reachable &&
     (isInstruction
       ? isTelling && isInState(analysis, holders, span)
-      : isTelling || isInState(analysis, holders, span) || sharesLabel(holders, copy, reachable.holder.row.text));
+      : isTelling ||
+        isInState(analysis, holders, span) ||
+        sharesLabel(inCopy, surroundingsIn(holders, reachable.holder.row.text)));
   if (isLikely) return { holder: reachable.holder, isCertain: false };
   if (copied) return { holder: copied.holder, isCertain: true };
   const computed = isTelling && !isInstruction ? computedBefore(holders, analysis, span) : undefined;

@@ -4,7 +4,7 @@ import { isWithin, type IndexIntoSpans } from '../../trace/tree';
 import { excerpt } from '../../trace/wording';
 import { perAnalysis, type Analysis } from '../analyse';
 import { isSamePart } from '../messages/identity';
-import type { Exchange, MessageRow } from '../messages/rows';
+import { isInstruction, type Exchange, type MessageRow } from '../messages/rows';
 import { exchangeAt, inputsOf, tableOf } from '../messages/table';
 import { timelineOf } from '../turns/timeline';
 import { gapIn, type Gap } from './gaps';
@@ -51,8 +51,12 @@ export function lastWrittenIn(
 }
 
 function pasted(holders: Holders, { analysis, row }: Holder): StepBack | undefined {
-  const isInstruction = row.role === 'system' || row.role === 'tools';
-  const found = pastedFrom(holders, analysis, { span: row.span, copy: row.text, limit: row.index, isInstruction });
+  const found = pastedFrom(holders, analysis, {
+    span: row.span,
+    copy: row.text,
+    limit: row.index,
+    isInstruction: isInstruction(row),
+  });
   return found && { from: [found.holder], isInferred: !found.isCertain };
 }
 

@@ -44,9 +44,9 @@ function valueReader(): (row: MessageRow) => Value[] {
 function briefingCalls(analysis: Analysis): Set<IndexIntoSpans | undefined> {
   const timeline = timelineOf(analysis);
   return new Set(
-    analysis.handoffs.flatMap(({ sender, receiver, calls, span, kind }) => [
-      sender && timeline.callBefore(sender, calls[0] ?? span),
-      receiver && kind !== 'transfer' ? timeline.modelCalls(receiver).at(-1) : undefined,
+    analysis.handoffs.flatMap((handoff) => [
+      timeline.briefingCall(handoff),
+      handoff.receiver && handoff.kind !== 'transfer' ? timeline.modelCalls(handoff.receiver).at(-1) : undefined,
     ]),
   );
 }

@@ -65,6 +65,11 @@ export class Timeline {
     return calls[firstPassing(calls, (call) => this.byStart(call, span) >= 0) - 1];
   }
 
+  /** The sender's last model call before a hand-off, which wrote the brief. */
+  briefingCall({ sender, calls, span }: Handoff): IndexIntoSpans | undefined {
+    return sender && this.callBefore(sender, calls[0] ?? span);
+  }
+
   /** The first few of `spans`, which are in order of start, that follow `earlier`. */
   next(spans: readonly IndexIntoSpans[], earlier: IndexIntoSpans | Turn, count: number): IndexIntoSpans[] {
     const first = firstPassing(spans, (span) => this.follows(span, earlier));

@@ -10,6 +10,7 @@ import { replyOf, type Quote } from '../../turns/turn-text';
 import type { Work } from '../../work';
 import { isEmpty } from '../tool-arguments';
 import type { Detector, DraftDetection, Observations } from './detector';
+import { toolNameOf } from '../../../trace/run';
 
 const STOPS = new Set<string | undefined>(['budget_exhausted', 'paused', 'cancelled']);
 
@@ -39,7 +40,7 @@ interface Lost {
 
 function unanswered({ run, turns }: Analysis, handoff: Handoff): Lost {
   const { from, to, span, sender } = handoff;
-  const text = `${run.facts[span]!.tool ?? run.spans[span]!.name}(${payloadText(run.content(span).input)})`;
+  const text = `${toolNameOf(run, span)}(${payloadText(run.content(span).input)})`;
   return {
     from: turns.agents.names[from]!,
     to: turns.agents.names[to]!,

@@ -1,6 +1,7 @@
 import { useQuery } from '@tanstack/react-query';
 import { useHost, useRun, useView, useViewValue } from '../../state/hooks';
 import { questionQuery } from '../../state/session-query';
+import { firstPassing } from '../../../json/collections';
 
 /** The rows that match the search, in order. `undefined` with no search, or while it runs. */
 export function useMatches(): Int32Array | undefined {
@@ -15,15 +16,7 @@ export function useMatches(): Int32Array | undefined {
 }
 
 /** The position of the first item that is not below `value`, in an ascending list. */
-export function lowerBound(sorted: ArrayLike<number>, value: number): number {
-  let [low, high] = [0, sorted.length];
-  while (low < high) {
-    const middle = (low + high) >> 1;
-    if (sorted[middle]! < value) low = middle + 1;
-    else high = middle;
-  }
-  return low;
-}
+export const lowerBound = (sorted: ArrayLike<number>, value: number): number => firstPassing(sorted, (item) => item >= value);
 
 export const hasSorted = (sorted: ArrayLike<number> | undefined, value: number): boolean =>
   sorted !== undefined && sorted[lowerBound(sorted, value)] === value;

@@ -44,7 +44,7 @@ export const ownLength = ({ text, copies }: FoldedText): number =>
   copies.reduce((left, { from, to }) => left - (to - from), text.length);
 
 /** Where a text ends that shows `limit` characters of its own. */
-export function endAfter({ text, copies }: FoldedText, limit: number): number {
+function endAfter({ text, copies }: FoldedText, limit: number): number {
   const end = copies.reduce((reach, { from, to }) => (from <= reach ? reach + to - from : reach), limit);
   return Math.min(text.length, text.codePointAt(end - 1)! > 0xffff ? end + 1 : end);
 }
