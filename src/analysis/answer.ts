@@ -3,7 +3,7 @@ import { isObject, isText, plainText, type JsonObject } from '../json/value';
 import { isDump, payloadText, type Part, type Payload } from '../trace/content';
 import type { Evidence } from '../trace/facts';
 import { isPlaceholder } from '../trace/span';
-import { spaced } from '../trace/lexicon';
+import { ANSWER_FIELD, ANSWER_TOOL, BESIDE_VERDICT, SIGN_OFF, spaced, VERDICT_FIELD } from '../trace/lexicon';
 import { childrenOf, NO_SPAN, type IndexIntoSpans } from '../trace/tree';
 import { perAnalysis, type Analysis } from './analyse';
 import { isSameMessageText } from './messages/identity';
@@ -34,12 +34,6 @@ interface Call {
 
 /** How many of the last calls, and of the spans around the run, are read. The answer is shown before the table is there. */
 const TRIED = 8;
-/** Names of a state's field that holds the answer, of one that only judges it, and of a tool through which it is given. */
-const ANSWER_FIELD = /^(?:final )?(?:answer|output|result|response|reply|report|raw|text|content)$/;
-const VERDICT_FIELD = /\b(?:critique|reviews?|feedback|evaluation|grade|score|reflection|next|route)\b/;
-const ANSWER_TOOL = /\b(?:final|structured) (?:answer|output|result|response)\b|^(?:submit answer|respond|finish)$/;
-/** The word with which a group chat is ended. */
-const SIGN_OFF = /^\W*TERMINATE\W*$/;
 
 const callsIn = ({ parts }: Call) => parts.filter((part) => part.type === 'tool-call');
 
@@ -138,15 +132,18 @@ function recordedAnswer(analysis: Analysis, calls: Call[], isOver: boolean): Ans
 /** A record of nothing but a judgement of what came before. */
 function isVerdict(reply: string): boolean {
   const keys = Object.keys(objectIn(reply) ?? {}).map(spaced);
-  return (
-    keys.some((key) => VERDICT_FIELD.test(key)) &&
-    keys.every((key) => VERDICT_FIELD.test(key) || /^(?:verdict|pass|reason)/.test(key))
-  );
+  return keys.some((key) => VERDICT_FIELD.test(key)) && keys.every((key) => VERDICT_FIELD.test(key) || BESIDE_VERDICT.test(key));
+}
+
+/** What a call said, unless it also asked for a tool. */
+function replyOf(call: Call): Quote | undefined {
+  const text = spokenText(call.parts);
+  return text && callsIn(call).length === 0 ? { span: call.span, text } : undefined;
 }
 
 /** The last reply, or what was given to a tool that is there to take the answer. */
-function lastWords({ turns }: Analysis, calls: Call[]): Quote | undefined {
-  const [last, ...earlier] = calls.filter(
+function lastWords({ turns: { turnOf } }: Analysis, calls: Call[]): Quote | undefined {
+  const [last, before] = calls.filter(
     ({ parts }, at) => !SIGN_OFF.test(spokenText(parts)) && !(calls[at + 1] && isVerdict(spokenText(parts))),
   );
   if (!last) return undefined;
@@ -155,17 +152,10 @@ function lastWords({ turns }: Analysis, calls: Call[]): Quote | undefined {
     const [only, other] = Object.values(objectIn(final.arguments) ?? {});
     return { span: last.span, text: isText(only) && other === undefined ? plainText(only)! : final.arguments };
   }
+  if (callsIn(last).length === 0) return replyOf(last);
   // An agent that ends a loop by calling a tool leaves the reply of the agent before it standing.
-  const speaker =
-    callsIn(last).length === 0
-      ? last
-      : turns.turnOf[earlier[0]?.span ?? NO_SPAN] === turns.turnOf[last.span]
-        ? undefined
-        : earlier[0];
-  const isReply = speaker && callsIn(speaker).length === 0 && spokenText(speaker.parts);
-  return isReply && (speaker === last || turns.turnOf[speaker.span]?.above === turns.turnOf[last.span]?.above)
-    ? { span: speaker.span, text: isReply }
-    : undefined;
+  const [own, other] = [turnOf[last.span], turnOf[before?.span ?? NO_SPAN]];
+  return before && other !== own && other?.above === own?.above ? replyOf(before) : undefined;
 }
 
 function findAnswer(analysis: Analysis): Answer | NoAnswer {

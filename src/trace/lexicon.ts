@@ -112,3 +112,12 @@ export const SETTING =
 /** What stands in for a value that was kept out of a trace. */
 export const MASK =
   /^(?:[*•█x#]{3,}|\.{3}|…|[[<(_*]+ ?(?:\w+ )?(?:redacted|masked|hidden|omitted|filtered|removed|scrubbed)\b[^\]>)]{0,60}[\]>)_*]*|redacted|masked)$/i;
+
+/** Names, as `spaced` gives them, of a field that holds the answer and of a tool through which it is given. */
+export const ANSWER_FIELD = /^(?:final )?(?:answer|output|result|response|reply|report|raw|text|content)$/;
+export const ANSWER_TOOL = /\b(?:final|structured) (?:answer|output|result|response)\b|^(?:submit answer|respond|finish)$/;
+/** Names of a field that only judges an answer, and of those that may stand beside it in a verdict. */
+export const VERDICT_FIELD = /\b(?:critique|reviews?|feedback|evaluation|grade|score|reflection|next|route)\b/;
+export const BESIDE_VERDICT = /^(?:verdict|pass|reason)/;
+/** The word with which a group chat is ended. */
+export const SIGN_OFF = /^\W*TERMINATE\W*$/;
