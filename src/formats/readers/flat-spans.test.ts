@@ -149,3 +149,12 @@ describe('records under keys of the exporter’s own choosing', () => {
     );
   });
 });
+
+test('a span that has no kind but the route of a request was called from another process', async () => {
+  const statusWith = async (attributes) => {
+    const record = { trace_id: 'ab'.repeat(16), span_id: 'cd'.repeat(8), parent_span_id: 'ef'.repeat(8), name: 'POST /ask' };
+    return (await runOf(JSON.stringify([{ ...record, start_time: 1790000000, end_time: 1790000002, attributes }]))).status;
+  };
+  expect(await statusWith({ 'http.route': '/ask' })).toBe('completed');
+  expect(await statusWith({ 'http.url': '/ask' })).toBe('incomplete');
+});

@@ -211,10 +211,11 @@ export function flatSpan(record: JsonObject, context: RecordContext): Span {
   const parent = fields.get('parent');
   const count = (field: FieldName) => asNumber(fields.get(field)) ?? 0;
   span.parentId = idOf(fields.get('parentId')) ?? (isObject(parent) ? contextId(fieldsOf(parent), 'spanId') : idOf(parent));
-  span.otelKind = readKind(fields);
   const isRemote = asObject(parent).isRemote ?? asObject(parent).is_remote;
   span.isParentRemote = typeof isRemote === 'boolean' ? isRemote : isRemoteIn(fields.get('flags'));
   span.attributes = spanAttributes(record, fields);
+  // Some exports leave the kind out. Only a server knows the route of a request.
+  span.otelKind = readKind(fields) ?? (span.attributes.has('http.route') ? 'server' : undefined);
   span.name ||= span.attributes.text(RECORD.agentId) ?? asText(fields.get('type')) ?? '';
   span.events = readEvents(fields, context);
   span.links = readLinks(fields, traceId);
