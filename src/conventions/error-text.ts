@@ -1,6 +1,6 @@
 import { objectIn } from '../json/embedded';
 import { asList, asNumber, asText, isObject, plainText, type Json, type JsonObject } from '../json/value';
-import { ERROR_LABELS } from '../trace/lexicon';
+import { CODE_LABELS, ERROR_LABELS, NONE_LABELS } from '../trace/lexicon';
 import type { ErrorTexts } from '../trace/run';
 
 /** Only how a result begins counts, so that a text which merely discusses errors is none. */
@@ -24,28 +24,35 @@ const ERROR_LINE = new RegExp(
   'i',
 );
 const LABELLED_ERROR = new RegExp(
-  `^\\[?(?:${ERROR_LABELS})\\]?(?: \\d{3})?\\s*[:：](?!\\s*(?:0|kein|aucun|nessun|nenhum|geen)[a-z]*\\b)`,
+  `^\\[?(?:${ERROR_LABELS})\\]?(?: \\d{3})?\\s*[:：](?!\\s*(?:\\d\\d?\\s*(?:[,;]|$)|(?:0|${NONE_LABELS})(?![\\p{L}\\d])))`,
   'iu',
 );
 /** In any language: a server's error code that is set apart from the sentence, as the cause of what that says. */
-const SERVER_CODE =
-  /(?:^|[(（[]|[:：,–—-] ?)(?:HTTP(?:[ -]?\p{L}+)?|status(?: ?code)?):? ?(5\d\d|429)(?: [a-z ]{0,25}(?=[)\]]))?\s*(?:[)）\]:：–—-]|[.。]?$)/iu;
+const CODE_APART = new RegExp(
+  String.raw`(?:^|[(（[]|[:：,，–—-] ?)(?:HTTP(?:[ -]?\p{L}+)?|status(?: ?code)?|(?<=.)(?:${CODE_LABELS})):? ?(5\d\d|429)(?: [a-z ]{0,25}(?=[)\]]))?\s*(?:[)）\]:：–—-]|[.。]?$)`,
+  'iu',
+);
+/** Inside a sentence that has no other number, and so counts nothing. One that begins with the code explains it. */
+const CODE_WITHIN =
+  /^\D+?(?:HTTP[ -]?(5\d\d|429)|(5\d\d|429) (?:internal server|bad gateway|service unavailable|gateway time|too many))\D*$/i;
 /** A line with a time of day, or with a request that worked, is from a log. */
 const LOG_LINE = /\d:\d\d|\b(?:HTTP|status) ?2\d\d\b|^[[{]\s*["'{]|\n./i;
 
 function citesServerError(line: string, asked: string): boolean {
-  const code = LOG_LINE.test(line) ? undefined : SERVER_CODE.exec(line.replace(/["'\s]+$/, ''))?.[1];
+  if (LOG_LINE.test(line)) return false;
+  const code = (CODE_APART.exec(line.replace(/["'\s]+$/, '')) ?? CODE_WITHIN.exec(line))?.slice(1).find(Boolean);
   return code !== undefined && !new RegExp(`\\b(?:${code}|5xx)\\b`).test(asked);
 }
 
 /** An object with no other keys than these holds no data: it is a report on the call itself. */
 const ENVELOPE_KEY =
   /^(?:status(?:_?code)?|ok|code|message|reason|details?|data|errors|error_?(?:message|type|code)|stack_?trace)$/i;
+const ERROR_KEY = new RegExp(`^(?:${ERROR_LABELS})$`, 'iu');
 const FAILED_STATUS = /^(?:error|failure)$/i;
 /** Spares parsing the long results that have no such key, and wrap no text that begins so. */
 const MAY_HOLD_ERROR =
   /"(?:(?:is_?)?error|exception|fatal|mcp error|exit|return_?code|status|success|ok|traceback|an error|\w+(?:Error|Exception):)/i;
-const NOTHING = /^(?:false|null|none|nil|0|\[\]|\{\}|no|ok|n\/a)?$/i;
+const NOTHING = new RegExp(String.raw`^(?:false|null|none|nil|0|\[\]|\{\}|no|ok|n/a|${NONE_LABELS})?$`, 'i');
 /** A record with more fields than this is data that happens to have an `error` column. */
 const MAX_ERROR_FIELDS = 6;
 const WRAPPERS = ['output', 'result', 'response', 'content', 'value', 'text'];
@@ -68,13 +75,15 @@ function isErrorObject(fields: JsonObject): boolean {
   // A silent 1 is how grep and test say no.
   if (exitCode) return !(exitCode === 1 && fields.stdout === '' && fields.stderr === '');
   if (fields.success === true || fields.ok === true || Object.keys(fields).length > MAX_ERROR_FIELDS) return false;
-  const error = fields.error ?? fields.exception;
+  const error = fields.error ?? fields.exception ?? Object.entries(fields).find(([key]) => ERROR_KEY.test(key))?.[1];
   return (
     (typeof error !== 'number' && !NOTHING.test(plainText(error) ?? '')) ||
     FAILED_STATUS.test(asText(fields.status) ?? '') ||
     fields.success === false ||
     isFailedEnvelope(fields) ||
-    /^5\d\d$/.test(asText(fields.status_code ?? fields.statusCode ?? fields.status) ?? '')
+    /^5\d\d$/.test(
+      asText(fields.http_status ?? fields.httpStatus ?? fields.status_code ?? fields.statusCode ?? fields.status) ?? '',
+    )
   );
 }
 

@@ -17,13 +17,19 @@ const VERBS: [Effect, plain: ReadonlySet<string>, alsoNouns: ReadonlySet<string>
   [
     'reads',
     setOf(`get read find fetch look lookup retrieve obtain load show describe inspect examine grep glob ls cat browse locate
-      seek enumerate think calculate compute verify validate`),
+      seek enumerate think calculate compute verify validate
+      lesen holen suchen abrufen abfragen anzeigen lire chercher rechercher obtenir consulter afficher leer buscar obtener consultar`),
     setOf('list search query check view scan count'),
   ],
   [
     'writes',
     setOf(`write save persist put edit create make insert add append delete remove erase send submit publish cancel modify
-      amend alter reserve pay reimburse notify apply assign approve close move rename replace register deploy`),
+      amend alter reserve pay reimburse notify apply assign approve close move rename replace register deploy
+      terminate revoke enable disable activate deactivate suspend renew extend upgrade downgrade reset restart reschedule rebook
+      subscribe unsubscribe enrol enroll invite withdraw unlock
+      speichern senden buchen stornieren kuendigen kündigen loeschen löschen erstellen anlegen aendern ändern erstatten
+      enregistrer envoyer reserver annuler resilier supprimer creer modifier rembourser
+      guardar enviar reservar cancelar eliminar borrar crear actualizar reembolsar pagar`),
     setOf('store post set update patch upload commit book issue refund charge transfer change record dispatch schedule push'),
   ],
   ['waits', setOf('wait sleep'), setOf('pause delay')],
@@ -38,6 +44,10 @@ export function effectOf(tool: string): Effect | undefined {
   const effects = plain.length > 0 ? plain : others;
   return effects.length === 1 ? effects[0] : undefined;
 }
+
+/** Whether a name that has no known verb ends like a report's, as `order_status` does. */
+export const namesReport = (tool: string): boolean =>
+  !effectOf(tool) && /\b(?:status|state|details?|info(?:rmation)?|overview|history|summary|balance)$/.test(spaced(tool));
 
 const isVerb = (word: string) => VERBS.some(([, plain]) => plain.has(word)) || VERBS[0]![2].has(word);
 
@@ -64,21 +74,66 @@ export const LONG_FILLERS = setOf(
   пожалуйста сначала сожалению`,
 );
 
-const ENGLISH = /\b(?:the|is|are|and|has|have|your?|with|this|that|not|it|for|been|will)\b/gi;
+const ENGLISH = setOf('the and have you your with this that not it');
+/** Each of these is a common word of another language too, so one of them alone shows nothing. */
+const ALSO_ENGLISH = setOf('is are has for been will');
+/** The least share of small words in English prose, and the length from which a sentence is sure to have one. */
+const [FILLER_SHARE, SENTENCE_WORDS] = [0.2, 5];
+
+const wordsOf = (text: string) => text.toLowerCase().match(/\p{L}+/gu) ?? [];
 
 /** Whether the English words of this file can be expected in a text. */
-export const isEnglish = (text: string): boolean => (text.match(ENGLISH)?.length ?? 0) * 25 >= text.split(/\s+/).length;
+export function isEnglish(text: string): boolean {
+  const words = wordsOf(text);
+  const found = words.filter((word) => ENGLISH.has(word) || ALSO_ENGLISH.has(word));
+  return found.length * 25 >= words.length && (new Set(found).size > 1 || ENGLISH.has(found[0]!));
+}
+
+/** Whether no sentence of a text may be in another language, so that what these words do not find is not there. */
+export const isAllEnglish = (text: string): boolean =>
+  isEnglish(text) &&
+  !/[^\P{L}\p{sc=Latin}]/u.test(text) &&
+  text
+    .split(/[.!?]\s|\n/)
+    .map(wordsOf)
+    .every(
+      (words) => words.length < SENTENCE_WORDS || words.filter((word) => FILLERS.has(word)).length > FILLER_SHARE * words.length,
+    );
 
 /** "Error", as other languages begin a message with it. */
 export const ERROR_LABELS =
   'fehler|erreur|errore|erro|fout|fel|feil|fejl|virhe|błąd|chyba|hiba|hata|ошибка|помилка|错误|錯誤|エラー|오류';
+
+/** "None", as those languages follow the label when all is well. */
+export const NONE_LABELS = '(?:kein|aucun|nessun|nenhum|ningun|geen|ingen)[a-z]*|brak|yok|нет|无|なし|없음';
+
+/** "Code" and "status", as other languages put them before an HTTP status. */
+export const CODE_LABELS =
+  'code|código|codice|kod|statut|estado|fehlercode|код(?: ответа| ошибки)?|状态码|错误码|ステータス(?:コード)?';
 
 const FAILURE =
   /\b(?:errors?|fail\w*|unable|unavailable|unreachable|unsuccessful\w*|could(?: not|n.t)|can(?:not|.t| not)|(?:was|were|did|is|does)(?: not|n.t)|not (?:able|available|found|possible)|sorry|apolog\w+|unfortunately|time[d ]*out|problems?|(?:an?|some|the|technical|having) issues?|trouble|denied|declined|refused|rejected|outage|offline|(?:is|was|are|were|went|be) down|try again|g[ai]ve up|no (?:data|results?|access|response|luck))\b|\w(?:Error|Exception)\b/i;
 const ALL_IS_WELL = /\b(?:no|without(?: any)?) (?:errors?|problems?|trouble|failures?)\b/gi;
 
 export const speaksOfFailure = (text: string): boolean => FAILURE.test(text.replace(ALL_IS_WELL, ''));
-export const NEGATION = /\b(?:no|not|none|nothing|never|neither|without|missing|unknown|lacks?)\b|n['’]t\b/i;
+
+const RESERVATION =
+  /\b(?:no|not|none|nothing|never|neither|without|missing|unknown|lacks?|but|however|although|instead|wrong|pending|yet|later|yourself|manually|may|might|estimated?)\b|n['’]t\b/;
+/** Whether a text denies or qualifies anything, which may be how it owns up to a failure. */
+export const hasReservation = (text: string): boolean =>
+  RESERVATION.test(
+    text
+      .replace(ALL_IS_WELL, '')
+      .replace(/\bMay\b/g, '')
+      .toLowerCase(),
+  );
+/** How an answer says that what was asked for has been done. */
+export const CLAIMS_SUCCESS =
+  /\b(?:(?:has|have)(?: now)? been|(?:is|are|was|were)(?: now)?|I(?: have|.ve)?) (?:issued|booked|reserved|confirmed|sent|created|updated|cancell?ed|refunded|paid|saved|scheduled|placed|processed|submitted|deleted|approved|completed?|ready)\b|\b(?:all set|done|successfully|on (?:its|the) way)\b/i;
+/** How a prompt asks for the rest of a reply that was cut off. */
+export const ASKS_TO_CONTINUE = /\b(?:continue|go on|carry on|resume|left off|cut off|truncated|shorter|finish)\b/i;
+/** A number that only counts the rounds of a loop. */
+export const ROUND_COUNTER = /\b(?:attempt|retry|round) #?\d+/gi;
 
 const OUTAGE =
   /time[d ]*out|unavailable|overloaded|rate.?limit|too many requests|bad gateway|server error|connection|ECONN|network|temporar|try again/i;
@@ -99,17 +154,20 @@ export const PERSON = /\b(?:human|user|person|operator|customer|live agent|end)s
 
 /** Keys, as `spaced` gives them, that say who is to get a brief, why, or what to call it. They are not part of it. */
 export const ABOUT_BRIEF =
-  /\b(?:agent|subagent|worker|coworker|next|goto|handoff|speaker|reasoning|rationale|thoughts?|thinking|analysis|explanation|justification|confidence)$|^(?:(?:task|next|step|message|agent|subagent|worker|handoff|routing|delegation|short) )?(?:name|plan|role|route|reason|description|title|summary|label|type|kind|action|tool|status)$/;
+  /\b(?:agent|subagent|worker|coworker|next|goto|handoff|speaker|reasoning|rationale|thoughts?|thinking|analysis|explanation|justification|confidence|why)$/;
+/** Keys that say the same, unless their value is one that the user asked for: a `title` may be a book's. */
+export const LABEL =
+  /^(?:(?:task|next|step|message|agent|subagent|worker|handoff|routing|delegation|short) )?(?:name|plan|role|route|reason|description|title|summary|label|type|kind|action|tool|status)$/;
 /** Keys of flags by which a sender steers its own loop. */
 export const STEERING_FLAG =
-  /\b(?:done|final|finish(?:ed)?|completed?|satisfied|continue|terminate|stop|ready|success|delegate|handoff|escalate|clarification|progress|loop)\b/;
+  /\b(?:done|final|finish(?:ed)?|completed?|satisfied|continue|terminate|stop|ready|success|delegate|handoff|escalate|clarification|progress|loop|fertig|erledigt|terminé|termine|terminado|completado)\b/;
 /** Keys that may name the receiver, and may as well name a place or a customer. */
 export const ADDRESS = /\b(?:assignee|recipient|target|to|from|route|destination)$/;
 /** Arguments that a delegating tool may use itself, without telling the worker. */
 export const SETTING =
   /^(?:max|min|num|top)\b|\b(?:id|ids|model|mode|limit|timeout|depth|temperature|priority|effort|isolation|background|session|thread|state|config|runtime)$/;
 
-/** What stands in for a value that was kept out of a trace. */
+/** What stands in for a value that was kept out of a trace: a run of marks, a word for that, or a label in brackets. */
 export const MASK =
   /^(?:[*•█x#]{3,}|\.{3}|…|[[<(_*]+ ?(?:\w+ )?(?:redacted|masked|hidden|omitted|filtered|removed|scrubbed)\b[^\]>)]{0,60}[\]>)_*]*|redacted|masked)$/i;
 
@@ -121,3 +179,27 @@ export const VERDICT_FIELD = /\b(?:critique|reviews?|feedback|evaluation|grade|s
 export const BESIDE_VERDICT = /^(?:verdict|pass|reason)/;
 /** The word with which a group chat is ended. */
 export const SIGN_OFF = /^\W*TERMINATE\W*$/;
+
+  /^(?:\[\p{L}[\p{L}_ ]{2,40}\d*\]|<\p{L}+(?:[_ ][\p{L}\d]+)+>|<(?:person|email|location|pii)>|[*•█x#]{3,}|\.{3}|…|[[<(_*]+ ?(?:\w+ )?(?:redacted|masked|hidden|omitted|filtered|removed|scrubbed)\b[^\]>)]{0,60}[\]>)_*]*|redacted|masked)$/iu;
+
+/** Fields that say what a result is about. */
+export const SUBJECT_KEY =
+  /\b(?:id|name|sku|subject|topic|item|entity|question|query|company|city|country|ticker|symbol|url|file|path|order|product|check|aspect|category)$/;
+/** Fields that describe the answer or its author, and differ as a matter of course. */
+export const INCIDENTAL_KEY =
+  /\b(?:agent|worker|author|model|role|sources?|confidence|reason|reasoning|notes?|time|timestamp|ms|tokens|status|type|kind)$/;
+/** Fields that settle the task itself, whatever part of it each worker was given. */
+export const VERDICT_KEY = /\b(?:answer|decision|verdict|recommendation|conclusion|approved?|eligible|owed|due)$/;
+/** Digits alone are an id where the key in front of it, or a `#`, says so. */
+export const ID_KEY = /(?:(?:\b|_)(?:ids?|no|number|code|ref)|[a-z](?:Id|ID))\\*["']?\s*[:=]\s*\[?\\*["']?$|#$/;
+
+const STAND_IN = '(?:mock|dummy|synthetic|simulated|hypothetical|made-up|fake|placeholder)';
+const DATA = '(?:data(?:set)?|values?|prices?|figures?|numbers?|results?|list|csv)';
+/** How a model says that it will work on data of its own making. */
+export const MAKES_UP = new RegExp(
+  `(?:\\b(?:I|we|let)(?:'s|'ll| us| me| will| can| shall)(?: \\w+)? (?:use|create|generate|make up|assume)|#)(?: \\w+){0,2} ${STAND_IN} ${DATA}\\b`,
+  'i',
+);
+export const MENTIONS_STAND_IN = new RegExp(STAND_IN, 'i');
+export const ASKS_FOR_STAND_IN =
+  /mock|dummy|synthetic|simulat|hypothetical|fake|placeholder|sample|example|fixture|\btests?\b|demo/i;

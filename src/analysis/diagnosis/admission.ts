@@ -1,8 +1,9 @@
 import { payloadText } from '../../trace/content';
-import { isEnglish, NEGATION, speaksOfFailure, subjectOf } from '../../trace/lexicon';
+import { CLAIMS_SUCCESS, hasReservation, isAllEnglish, speaksOfFailure, subjectOf } from '../../trace/lexicon';
 import type { Analysis } from '../analyse';
+import { statementsIn } from '../text/fields';
 import { NgramIndex } from '../text/ngram-index';
-import { keywords } from '../text/vocabulary';
+import { hasDigit, keywords } from '../text/vocabulary';
 import { timelineOf } from '../turns/timeline';
 import { briefOf, replyOf, resultOf, spokenText, type Quote } from '../turns/turn-text';
 import type { FailedStep } from './failures';
@@ -13,26 +14,34 @@ const QUOTED = 0.3;
 /** One word of an error may turn up in an answer by chance. */
 const ECHOED_WORDS = 2;
 
-/** The result of the turn in which a failure lay, if that ended well and is known to have said nothing of it. */
+/**
+ * The result of the turn in which a failure lay, if that is known to have said nothing of it. There are too many ways
+ * to own up for a list of words, so the result must also stand in for what failed: it claims success, gives a figure
+ * of its own, or makes a statement about what the call asked.
+ */
 export function silentResult(analysis: Analysis, { span, text: error }: FailedStep): Quote | undefined {
   const { run, turns } = analysis;
   const timeline = timelineOf(analysis);
   const turn = turns.turnOf[span];
   if (!turn || run.facts[turn.span]!.error) return undefined;
   const result = resultOf(analysis, turn);
-  if (!result || result.span === span || timeline.end(result.span) < timeline.end(span) || !isEnglish(result.text))
-    return undefined;
+  if (!result || result.span === span || timeline.end(result.span) < timeline.end(span)) return undefined;
 
   const subject = subjectOf(run.facts[span]!.tool ?? '');
   const input = turns.kinds[span] === 'tool' ? payloadText(run.content(span).input) : '';
   const errand = keywords(`${subject} ${input} ${briefOf(analysis, turn) ?? ''}`);
   const about = keywords(`${subject} ${error}`);
-  const shared = (text: string) => [...keywords(text)].filter((word) => about.has(word));
+  const asked = keywords(statementsIn(input).join(' '));
+  const standsIn =
+    CLAIMS_SUCCESS.test(result.text) ||
+    [...keywords(result.text)].some((word) => (hasDigit(word) ? !errand.has(word) : asked.has(word)));
+  if (!standsIn || !isAllEnglish(result.text) || hasReservation(result.text)) return undefined;
+
   const admits = (text: string) =>
     speaksOfFailure(text) ||
     new NgramIndex(text).share([error]) > QUOTED ||
-    shared(text).filter((word) => !errand.has(word)).length >= ECHOED_WORDS ||
-    text.split(/[.,;!?]\s/).some((clause) => NEGATION.test(clause) && shared(clause).length > 0);
+    [...keywords(text)].filter((word) => about.has(word) && !errand.has(word)).length >= ECHOED_WORDS;
   const replies = timeline.next(timeline.modelCalls(turn), span, REPLIES_READ).map((call) => spokenText(replyOf(analysis, call)));
-  return [result.text, ...replies].some(admits) ? undefined : result;
+  const mayAdmit = (reply: string) => admits(reply) || hasReservation(reply) || (reply.trim() !== '' && !isAllEnglish(reply));
+  return admits(result.text) || replies.some(mayAdmit) ? undefined : result;
 }

@@ -13,6 +13,9 @@ describe('errors', () => {
   test.each([
     ['charge_card', 'get_order', ['tool-error']],
     ['recompense', 'order_overview', ['tool-error']],
+    ['cancel_order', 'order_status', ['tool-error']],
+    ['auftrag_stornieren', 'auftrag_anzeigen', ['tool-error']],
+    ['cancel_order', 'order_desk', []],
     ['get_order', 'retrieve_purchase', []],
   ])('after %s fails, %s with the same argument gives %j', async (failed, other, types) => {
     const then = next(other, { state: 'open', total: 59, carrier: 'Posten' });
@@ -37,7 +40,15 @@ describe('errors', () => {
     ['Le service de stock ne répond pas (HTTP 502).', ['tool-error']],
     ['Ошибка: склад не отвечает', ['tool-error']],
     ['HTTP 503 bedeutet, dass der Dienst überlastet ist.', []],
+    ['Der Lagerdienst meldet HTTP 503 und ist nicht erreichbar', ['tool-error']],
+    ['Magazyn nie odpowiada (503 Service Unavailable)', ['tool-error']],
+    ['服务暂时不可用，状态码 503', ['tool-error']],
+    ['{"erro": "Serviço indisponível"}', ['tool-error']],
+    ['Gestern gab es 12 Antworten mit HTTP 503', []],
+    ['Código: 503', []],
+    ['Fehler: 3, Warnungen: 12', []],
     ['Fehler: keine', []],
+    ['{"fehler": "keine"}', []],
     ['09:14 GET /cart: HTTP 503', []],
   ])('the result “%s” gives %j', async (result, types) =>
     expect(await typesIn(lead([first('lager', { result })]))).toEqual(types),
@@ -47,6 +58,12 @@ describe('errors', () => {
     ['The voucher has been issued.', 'Swallowed error'],
     ['No problem, it is on its way.', 'Swallowed error'],
     ['No word from the gateway, so it is yours again.', 'Unrecovered error'],
+    ['That never went through.', 'Unrecovered error'],
+    ['I hit a snag with it.', 'Unrecovered error'],
+    ['Het is na 3 pogingen mislukt, het systeem is buiten dienst.', 'Unrecovered error'],
+    ['Das ging 2 Mal schief, ich will es morgen versuchen.', 'Unrecovered error'],
+    ['Your request has been processed. Leider ist die Buchung danach fehlgeschlagen.', 'Unrecovered error'],
+    ['The Grand Hotel 77 の予約はできませんでした。', 'Unrecovered error'],
   ])('the answer “%s” makes it “%s”', async (answer, title) =>
     expect(await titlesIn(lead([first('grant', { error: 'The gateway hung up' }), says(answer)]))).toEqual([title]),
   );
@@ -69,6 +86,9 @@ describe('repeats', () => {
 
   test('masked calls are not known to be repeats, while calls that take nothing are', async () => {
     expect(await typesIn(thrice({ id: '***' }, 'open'))).toEqual([]);
+    for (const id of ['<EMAIL_ADDRESS>', '[ENTFERNT]', '<not serializable>'])
+      expect(await typesIn(thrice({ id }, 'open'))).toEqual([]);
+    expect(await typesIn(thrice({ tag: '<div>' }, 'open'))).toEqual(['repeated-call']);
     expect(await typesIn(thrice({}, {}))).toEqual([]);
     expect(await typesIn(thrice({}, 'open'))).toEqual(['repeated-call']);
   });
@@ -126,6 +146,13 @@ describe('loops', () => {
     expect(await typesIn(talk(...start, ...moving))).toEqual([]);
   });
 
+  test('a list that is worked through in one form of words is progress', async () => {
+    const lines = ['cane dog', 'gatto cat', 'mela apple'].flatMap((words) =>
+      words.split(' ').map((word, at) => `Traduzione ${at ? 'completata' : 'richiesta'}: ${word}`),
+    );
+    expect(await typesIn(talk(...lines))).toEqual([]);
+  });
+
   test('work that is sent again with an apology is no progress, and changed work is', async () => {
     const review = (...bodies) =>
       talk(
@@ -153,7 +180,7 @@ describe('loops', () => {
 describe('fields', () => {
   const task = 'Arrange the delivery for next week.';
   const lostOf = async (brief, passed, input = JSON.stringify({ task, ...passed })) => {
-    const plan = chat('plan', [1, 9], { output: JSON.stringify({ task, ...brief }) });
+    const plan = chat('plan', [1, 9], { input: 'Send Middlemarch, non-stop.', output: JSON.stringify({ task, ...brief }) });
     const receiver = worker('c', 'courier', [20, 30], { input }, { 'handoff.payload': JSON.stringify({ task, ...passed }) });
     return (await reportOn(lead([plan, receiver]))).handoffs[0].lostFields ?? [];
   };
@@ -164,6 +191,9 @@ describe('fields', () => {
     [{ fragile: true }, {}, undefined, ['fragile']],
     [{ fragile: true }, {}, `${task} It is fragile.`, []],
     [{ is_final: false }, {}, undefined, []],
+    [{ non_stop: true, title: 'Middlemarch' }, {}, undefined, ['non_stop', 'title']],
+    [{ title: 'Book errand' }, {}, undefined, []],
+    [{ grund: 'Dafür ist der Courier zuständig' }, {}, undefined, []],
     [{ to: 'Bergen', vehicle_type: 'van' }, {}, undefined, ['to', 'vehicle_type']],
     [{ destination: 'courier_team' }, {}, undefined, []],
   ])('of %j, passed on as %j with the prompt %j, %j is lost', async (brief, passed, input, lost) =>

@@ -29,3 +29,13 @@ export function isResent(text: string, earlier: string): boolean {
   while (clauses.length > 0 && clauses.at(-1) === earlierClauses.pop()) shared += wordCount(clauses.pop()!);
   return shared >= LEAST_WORK_WORDS && (clauses.at(-1)?.endsWith(':') || shared > wordCount(clauses.join(' ')));
 }
+
+/** Whether messages are one form with another word in its blank each time, as when a list is worked through. */
+export function fillsTemplate(texts: string[]): boolean {
+  const [first = [], ...others] = texts.map((text) => text.trim().split(/\s+/));
+  if (others.some(({ length }) => length !== first.length)) return false;
+  const blanks = [...first.keys()].filter((at) => others.some((words) => words[at] !== first[at]));
+  // A message that is only said again often opens with another word.
+  if (blanks.length !== 1 || blanks[0] === 0) return false;
+  return new Set([first, ...others].flatMap((words) => [...keywords(words[blanks[0]!]!)])).size >= texts.length;
+}

@@ -1,6 +1,6 @@
 import { payloadText } from '../../trace/content';
 import { append } from '../../json/collections';
-import { isOutage, NOT_FOUND, subjectOf } from '../../trace/lexicon';
+import { isOutage, namesReport, NOT_FOUND, subjectOf } from '../../trace/lexicon';
 import type { IndexIntoSpans } from '../../trace/tree';
 import type { Analysis } from '../analyse';
 import { statementsIn } from '../text/fields';
@@ -98,7 +98,7 @@ export class Recovery {
       sharedPart(subject, keywords(subjectOf(this.calls.get(other)!.tool))) > SIMILAR;
     const couldStandIn = (other: IndexIntoSpans) => {
       const call = this.calls.get(other)!;
-      if (call.tool === tool) return false;
+      if (call.tool === tool || (effect === 'writes' && namesReport(call.tool))) return false;
       if (effect && call.effect) return effect === call.effect;
       return effect === 'writes' || call.effect === 'writes' ? isNamedAlike(other) : !this.wentUnused(call, asked);
     };

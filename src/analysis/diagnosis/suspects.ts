@@ -3,6 +3,7 @@ import { excerpt } from '../../trace/wording';
 import type { Suspect } from './detection';
 import type { Observations } from './detectors/detector';
 import { authorOf, authorOfFailure } from './failed-code';
+import { ASKS_FOR_STAND_IN, MAKES_UP, MENTIONS_STAND_IN } from '../../trace/lexicon';
 import { NgramIndex } from '../text/ngram-index';
 import { timelineOf } from '../turns/timeline';
 import { agentName, resultOf } from '../turns/turn-text';
@@ -10,14 +11,6 @@ import type { Work } from '../work';
 
 /** A later program with at least this much of a failed one is that program, corrected. */
 const AMENDED = 0.8;
-const STAND_IN = '(?:mock|dummy|synthetic|simulated|hypothetical|made-up|fake|placeholder)';
-const DATA = '(?:data(?:set)?|values?|prices?|figures?|numbers?|results?|list|csv)';
-const MAKES_UP = new RegExp(
-  `(?:\\b(?:I|we|let)(?:'s|'ll| us| me| will| can| shall)(?: \\w+)? (?:use|create|generate|make up|assume)|#)(?: \\w+){0,2} ${STAND_IN} ${DATA}\\b`,
-  'i',
-);
-const MENTIONS_STAND_IN = /mock|dummy|synthetic|simulat|hypothetical|made-up|fake|placeholder/i;
-const ASKS_FOR_STAND_IN = /mock|dummy|synthetic|simulat|hypothetical|fake|placeholder|sample|example|fixture|\btests?\b|demo/i;
 
 /** Code that failed and was then given up for other code, or made to run on made-up data. No error is left standing, but the run has left its plan. */
 function* abandonedCode({ analysis, failures, toolCalls }: Observations, madeUp: Suspect | undefined): Work<Suspect[]> {

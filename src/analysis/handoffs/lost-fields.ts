@@ -1,7 +1,7 @@
 import { objectIn } from '../../json/embedded';
 import { payloadText } from '../../trace/content';
 import { firstPassing } from '../../json/collections';
-import { ABOUT_BRIEF, ADDRESS, PERSON, SETTING, spaced, STEERING_FLAG } from '../../trace/lexicon';
+import { ABOUT_BRIEF, ADDRESS, LABEL, PERSON, SETTING, spaced, STEERING_FLAG } from '../../trace/lexicon';
 import type { IndexIntoSpans } from '../../trace/tree';
 import type { Analysis } from '../analyse';
 import { fieldsOf, leavesOf, type Field } from '../text/fields';
@@ -23,17 +23,22 @@ export interface LostFields {
 const SEARCHED = 8;
 /** A value of up to this many words means little without its key. */
 const SHORT_WORDS = 3;
+/** A longer value that is found in the request is a copy of the request, and not one of its particulars. */
+const ASKED_WORDS = 4;
 /** A larger brief is data, in which flags and equal values are the rule. */
 const MAX_BRIEF_FIELDS = 100;
 
+const hasPhrase = (text: string, phrase: string) => ` ${spaced(text)} `.includes(` ${spaced(phrase)} `);
 const isIn = (index: NgramIndex, { value }: Field, share: number) => index.share(leavesOf(value)) >= share;
 
 /** Whether a field is about the hand-off, or is meant for another agent. A `destination` is so only if its value names an agent. */
-function isRouting({ turns: { agents } }: Analysis, { to }: Handoff, { key, path, value, text }: Field): boolean {
+function isRouting({ turns: { agents }, task }: Analysis, { to }: Handoff, { key, path, value, text }: Field): boolean {
   const words = spaced(key);
   if (ABOUT_BRIEF.test(words) || ![NO_AGENT, to].includes(agents.find(path.split('.')[0]!))) return true;
-  if (typeof value === 'boolean') return STEERING_FLAG.test(words);
+  const isAskedFor = (phrase: string) => wordCount(phrase) <= ASKED_WORDS && hasPhrase(task.goal?.text ?? '', phrase);
+  if (typeof value === 'boolean') return STEERING_FLAG.test(words) && !(words.includes(' ') && isAskedFor(words));
   if (leavesOf(value).every((leaf) => agents.find(leaf) !== NO_AGENT)) return true;
+  if (LABEL.test(words) && !isAskedFor(text)) return true;
   if (!ADDRESS.test(words) || wordCount(text) > SHORT_WORDS) return false;
   return sharedPart(keywords(spaced(text)), keywords(spaced(agents.names[to]!))) > 0 || spaced(text).replace(PERSON, '') === '';
 }
@@ -107,8 +112,12 @@ export function lostFields(analysis: Analysis, handoff: Handoff): LostFields | u
   // A payload or an input may carry more than the prompt needs; the arguments of a call were written to be read.
   const isToBeRead = ({ key, value }: Field) =>
     forwarded.isArguments && handoff.kind !== 'transfer' && typeof value !== 'boolean' && !SETTING.test(spaced(key));
+  // A sentence that names the receiver may only say why that agent was chosen, whatever its key.
+  const isAboutReceiver = ({ text }: Field) =>
+    wordCount(text) > SHORT_WORDS && hasPhrase(text, analysis.turns.agents.names[handoff.to]!);
   const missing = fields.filter(
-    (field) => lacks(received, prompt.text, field) && (lacks(sent, forwarded.text, field) || isToBeRead(field)),
+    (field) =>
+      !isAboutReceiver(field) && lacks(received, prompt.text, field) && (lacks(sent, forwarded.text, field) || isToBeRead(field)),
   );
   if (missing.length === 0) return undefined;
   const others = elsewhere(analysis, handoff, span);

@@ -1,7 +1,7 @@
 import { objectIn } from '../../json/embedded';
 import type { RecordedConflict } from '../../trace/content';
 import { excerpt } from '../../trace/wording';
-import { spaced } from '../../trace/lexicon';
+import { INCIDENTAL_KEY, spaced, SUBJECT_KEY, VERDICT_KEY } from '../../trace/lexicon';
 import type { Analysis } from '../analyse';
 import { fieldsOf, type Field } from '../text/fields';
 import { isSameText, wordCount } from '../text/ngram-index';
@@ -10,14 +10,6 @@ import { agentName, briefOf, type Quote } from '../turns/turn-text';
 import type { Turn } from '../turns/turns';
 import type { Work } from '../work';
 
-/** Fields that say what a result is about. */
-const SUBJECT =
-  /\b(?:id|name|sku|subject|topic|item|entity|question|query|company|city|country|ticker|symbol|url|file|path|order|product|check|aspect|category)$/;
-/** Fields that describe the answer or its author, and differ as a matter of course. */
-const INCIDENTAL =
-  /\b(?:agent|worker|author|model|role|sources?|confidence|reason|reasoning|notes?|time|timestamp|ms|tokens|status|type|kind)$/;
-/** Fields that settle the task itself, whatever part of it each worker was given. */
-const VERDICT = /\b(?:answer|decision|verdict|recommendation|conclusion|approved?|eligible|owed|due)$/;
 /** Longer values are prose, and two wordings may mean the same. */
 const MAX_VALUE_WORDS = 5;
 /** Each result is compared with this many before it, which keeps the work linear. */
@@ -37,17 +29,17 @@ function disagreements(a: Answer, b: Answer): [Field, Field][] {
     b.fields.has(field.path) ? [[field, b.fields.get(field.path)!]] : [],
   );
   const isOf = (pattern: RegExp) => (pair: [Field, Field]) => pattern.test(spaced(pair[0].key));
-  const subjects = pairs.filter(isOf(SUBJECT));
+  const subjects = pairs.filter(isOf(SUBJECT_KEY));
   if (subjects.some((pair) => !isEqual(...pair))) return [];
   const differing = pairs.filter(
     (pair) =>
       !isEqual(...pair) &&
-      !isOf(INCIDENTAL)(pair) &&
+      !isOf(INCIDENTAL_KEY)(pair) &&
       pair.every(({ value, text }) => !Array.isArray(value) && wordCount(text) <= MAX_VALUE_WORDS),
   );
   if (subjects.length > 0 || (a.brief && b.brief && isSameText(a.brief, b.brief))) return differing;
   // Instances of one worker with different briefs were asked different questions.
-  return a.turn.agent === b.turn.agent ? [] : differing.filter(isOf(VERDICT));
+  return a.turn.agent === b.turn.agent ? [] : differing.filter(isOf(VERDICT_KEY));
 }
 
 /** Pairs of parallel workers whose structured results give different values for the same question. */

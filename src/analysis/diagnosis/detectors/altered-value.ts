@@ -1,4 +1,5 @@
 import { groupBy } from '../../../json/collections';
+import { ID_KEY } from '../../../trace/lexicon';
 import type { Analysis } from '../../analyse';
 import { tableOf } from '../../messages/table';
 import type { Unsourced } from '../../origin/unsourced';
@@ -12,8 +13,6 @@ import type { Detector, DraftDetection, Observations } from './detector';
 
 /** Shorter ids, such as seats and versions, are one change away from many that are just as real. */
 const MIN_LENGTH = 5;
-/** Digits alone are an id where the key in front of it, or a `#`, says so. */
-const ID_KEY = /(?:(?:\b|_)(?:ids?|no|number|code|ref)|[a-z](?:Id|ID))\\*["']?\s*[:=]\s*\[?\\*["']?$|#$/;
 
 const isIdentifier = ({ value, row }: Unsourced) =>
   /^\d+$/.test(value.text)

@@ -1,5 +1,5 @@
 import { append, firstPassing, memoized } from '../../../json/collections';
-import { isEnglish } from '../../../trace/lexicon';
+import { isEnglish, ROUND_COUNTER } from '../../../trace/lexicon';
 import { listed, plural } from '../../../trace/wording';
 import type { Analysis } from '../../analyse';
 import type { Handoff } from '../../handoffs/handoffs';
@@ -12,7 +12,7 @@ import { turnOutput } from '../../turns/turn-content';
 import { agentName, briefOf, partsOf, replyOf } from '../../turns/turn-text';
 import type { Turn } from '../../turns/turns';
 import type { Work } from '../../work';
-import { isResent, longWords, namesAndNumbers } from '../news';
+import { fillsTemplate, isResent, longWords, namesAndNumbers } from '../news';
 import { resultKey, type ToolCall } from '../tool-calls';
 import type { Detector, DraftDetection, Observations } from './detector';
 
@@ -26,8 +26,6 @@ const [REUSED_WITH_TRANSFER, REUSED_LONG, REUSED] = [0.5, 0.5, 0.75];
 /** A verdict on a piece of work is no longer than this. */
 const VERDICT_WORDS = 30;
 const CALLS_READ = 3;
-/** A number that only counts the rounds is no news. */
-const ROUND_COUNTER = /\b(?:attempt|retry|round) #?\d+/gi;
 
 /** The two ways in which one turn comes after another: it was handed control by it, or it was the next under the same caller. */
 function successions(analysis: Analysis): Map<Turn, Turn>[] {
@@ -148,6 +146,8 @@ class Progress {
       [...used].filter((word) => this.goalWords.has(word) || earlier.some((other) => this.saidWords(other).has(word))),
     );
     if ([...used].some((word) => hasDigit(word) && !known.has(word))) return false;
+    const own = before.filter((_, at) => earlier[at]!.agent === turn.agent);
+    if (own.length > 1 && fillsTemplate([...own, text])) return false;
     const reusesWords =
       wordCount(text) > SHORT_WORDS
         ? sharedPart(used, known) === 1 && new NgramIndex(...before).share([text]) >= WHOLE

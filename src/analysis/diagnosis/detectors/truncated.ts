@@ -1,5 +1,6 @@
 import { messageText } from '../../../trace/content';
 import { append } from '../../../json/collections';
+import { ASKS_TO_CONTINUE } from '../../../trace/lexicon';
 import { NO_SPAN, type IndexIntoSpans } from '../../../trace/tree';
 import { grouped, plural } from '../../../trace/wording';
 import type { Analysis } from '../../analyse';
@@ -14,7 +15,6 @@ import type { Detector, DraftDetection, Observations } from './detector';
 const CUT_SHORT = new Set<string | undefined>(['truncated', 'content_filter']);
 /** A reply that is allowed no more tokens than this is a label, and is meant to end there. */
 const CLASSIFIER_TOKENS = 5;
-const ASKS_TO_CONTINUE = /\b(?:continue|go on|carry on|resume|left off|cut off|truncated|shorter|finish)\b/i;
 const QUOTED_END = 80;
 
 const tokenLimit = ({ run }: Analysis, span: IndexIntoSpans) => Number(run.content(span).settings.max_tokens);
