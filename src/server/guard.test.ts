@@ -15,6 +15,10 @@ test.each([
 test.each([
   [{ authorization: 'Bearer open' }, true],
   [{ cookie: 'a=1; hopscope-token-80=open', origin: 'https://team.test:80' }, true],
+  [{ authorization: `Basic ${btoa('pk-lf-1:open')}` }, true],
+  [{ 'x-api-key': 'open' }, true],
+  [{ authorization: `Basic ${btoa('open:sk-lf-1')}` }, false],
+  [{ 'x-api-key': '' }, false],
   [{ authorization: 'Bearer opens' }, false],
   [{ host: 'localhost' }, false],
   [{ cookie: 'hopscope-token-80=open', origin: 'https://other.test' }, false],

@@ -27,10 +27,18 @@ function isOwnOrigin(request: GuardedRequest): boolean {
   return origin === undefined || origin.replace(/^https?:\/\//, '') === hostOf(request);
 }
 
+/** Langfuse's SDK sends its public key as the user, and its secret key as the password. */
+function basicPassword(authorization = ''): string | undefined {
+  const pair = Buffer.from(/^Basic (.+)$/i.exec(authorization)?.[1] ?? '', 'base64').toString();
+  return /:(.+)/s.exec(pair)?.[1];
+}
+
 function holdsToken(request: GuardedRequest, token: string): boolean {
   const { headers, url } = request;
   const offered = [
     /^Bearer (.+)$/i.exec(headers.authorization ?? '')?.[1],
+    basicPassword(headers.authorization),
+    headers['x-api-key']?.toString(),
     parse(headers.cookie ?? '')[cookieName(request)],
     tokenInAddress(url),
   ];

@@ -7,7 +7,7 @@ import type { Refusal } from './refusal';
 /** Past this many different messages, the sender is making them up. */
 const MAX_MESSAGES = 200;
 
-const WITH_TOKEN = `give the exporter ${tokenSetting('<token>')}`;
+const WITH_TOKEN = `give the exporter ${tokenSetting('<token>')}, or give a vendor’s SDK the token as LANGFUSE_SECRET_KEY, PHOENIX_API_KEY or LANGSMITH_API_KEY`;
 export const NO_TOKEN = `It lacks the access token: ${WITH_TOKEN}.`;
 
 const quoted = (text: string) => `“${wholeWordExcerpt(text, 80)}”`;

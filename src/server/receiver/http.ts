@@ -7,6 +7,7 @@ import { partialSuccessOf, type Intake } from './intake';
 import { exportResponse, rpcStatus } from './protobuf-replies';
 import { Refusal } from './refusal';
 import type { Chunks, Upload } from './upload';
+import { VENDOR_TRACE_PATHS, vendorRoutes } from './vendors';
 
 const PROTOBUF = 'application/x-protobuf';
 const typeOf = (context: Context) => context.req.header('content-type')?.split(';')[0]!.trim().toLowerCase();
@@ -37,7 +38,7 @@ function refuse(error: Error, context: Context): Response {
 export function httpReceiver(intake: Intake): Hono {
   const routes = new Hono().onError(refuse);
   for (const signal of ['traces', 'logs', 'metrics'] as const) {
-    routes.post(`/v1/${signal}`, async (context) => {
+    routes.on('POST', [`/v1/${signal}`, ...(signal === 'traces' ? VENDOR_TRACE_PATHS : [])], async (context) => {
       const type = typeOf(context);
       if (type !== PROTOBUF && type !== 'application/json') throw intake.refuse(unknownType(type));
       const [upload, prints] = [uploadOf(context), fromHeader(context.req.header(FINGERPRINTS_HEADER))];
@@ -54,7 +55,7 @@ export function httpReceiver(intake: Intake): Hono {
     });
   }
   routes.post('/v1/batch', async (context) => context.json(await intake.take('any', uploadOf(context))));
-  return routes;
+  return routes.route('/', vendorRoutes(intake.complaints));
 }
 
 const TLS_HANDSHAKE = 0x16;
