@@ -26,7 +26,7 @@ export interface Report {
 
 export interface RunReport extends Pick<
   Summary,
-  'traceIds' | 'name' | 'goal' | 'status' | 'stopReason' | 'spanCount' | 'durationMs'
+  'traceIds' | 'name' | 'goal' | 'status' | 'stopReason' | 'spanCount' | 'durationMs' | 'tenant' | 'workflow'
 > {
   /** What the run gave back to whoever started it, and the span that wrote it. */
   answer: { text: string; spanId: string; evidence: Evidence } | null;
@@ -177,12 +177,14 @@ export async function runReport(
   const { names } = turns.agents;
   const { detections, divergences, inferredMerges, losses, unsourced } = await diagnose(analysis);
   const { rows, outsideRow, total } = await agentRows(analysis, prices);
-  const { traceIds, name, goal, status, stopReason, spanCount, durationMs } = summary(analysis);
+  const { traceIds, name, goal, status, stopReason, spanCount, durationMs, tenant, workflow } = summary(analysis);
   const answer = answerDetail(analysis);
   return {
     traceIds,
     name,
     goal,
+    tenant,
+    workflow,
     answer: answer.text === undefined ? null : { text: answer.text, spanId: answer.span.key, evidence: answer.evidence },
     noAnswer: answer.reason ?? null,
     unsourced: unsourced.map(({ value, span, nearest, isInAnswer }) => ({

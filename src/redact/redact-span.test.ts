@@ -16,6 +16,13 @@ describe('a span', () => {
     expect(redactSpan(span)).toBe(span);
   });
 
+  test('loses what a pattern finds in an encoded value of its tracestate', () => {
+    const redact = spanRedactor(new Redactor([/\w+@\w+/]));
+    const span = redact(spanWith({ traceState: 'tenant=of%20ann%40shop,workflow=100%,vendor=a%2cb' }));
+    expect(span.traceState).toBe('tenant=of%20%5BREDACTED%5D,workflow=100%,vendor=a%2cb');
+    expect(redact(span)).toBe(span);
+  });
+
   test('loses credentials in every part, and lists where', () => {
     const attributes = Attributes.of({ note: KEY });
     const span = redactSpan(

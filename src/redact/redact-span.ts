@@ -3,6 +3,7 @@ import type { Json } from '../json/value';
 import { RECORD } from '../record/attributes';
 import { Attributes, perLayout, type Layout } from '../trace/attributes';
 import { redactedFields } from '../trace/payload-markers';
+import { mapEncodedState } from '../trace/ids';
 import type { Origin, Span } from '../trace/span';
 import { credentialName } from './names';
 import { count, Redactor, type Removed } from './redactor';
@@ -111,11 +112,12 @@ class SpanRedaction {
       if (redacted !== text) fields.push(field);
       return redacted;
     }
+    const inState = (text: string) => inText(text, 'tracestate');
 
     const parts = {
       name: inText(span.name, 'name'),
       statusMessage: span.statusMessage && inText(span.statusMessage, 'status.message'),
-      traceState: span.traceState && inText(span.traceState, 'tracestate'),
+      traceState: span.traceState && mapEncodedState(inState(span.traceState), inState),
       attributes: inAttributes(span.attributes, ''),
       events: span.events.map((event) => ({
         ...event,

@@ -1,5 +1,6 @@
 import { context, createContextKey, trace, type Attributes, type Context, type Span } from '@opentelemetry/api';
 import { RECORD } from '../record/attributes';
+import type { Labels } from './labels';
 
 export interface Agent {
   /** The agent's name in the graph. */
@@ -10,6 +11,8 @@ export interface Agent {
 /** On whose behalf code is running. It lives in the OpenTelemetry context, so concurrent work never shares it. */
 export interface Scope {
   taskId?: string;
+  /** Those that the task was given. */
+  labels?: Labels;
   agent?: Agent;
   parentAgentId?: string;
 }

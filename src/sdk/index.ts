@@ -1,6 +1,7 @@
 export { setAgent, type Agent } from './agent';
 export { withModelCall, withToolCall, type ModelCall, type ModelRequest, type ToolRequest } from './calls';
 export { extract, inject, type Received } from './carrier';
+export type { Labels } from './labels';
 export { withMerge, type Conflict, type Merge } from './merge';
 export { configure, hashOf, type PayloadStore, type Policy } from './policy';
 export { agentProcessor, hopscopeProcessor, type Processor } from './processors';

@@ -3,6 +3,7 @@ import type { ReadableSpan, Span as SdkSpan } from '@opentelemetry/sdk-trace-bas
 import { RECORD } from '../record/attributes';
 import { claimScope, scopeAttributes } from './agent';
 import { destinationOf } from './destination';
+import { label, type Labels } from './labels';
 import { Outbox } from './outbox';
 import { TRACER_NAME } from './step';
 
@@ -21,15 +22,16 @@ const deliveries = new WeakMap<Span, Promise<void>>();
 /** Settles when a task's start record has been delivered, or has had its chance. */
 export const startDelivered = (task: Span): Promise<void> | undefined => deliveries.get(task);
 
-function addAgentFields(span: SdkSpan, parentContext: Context): void {
+function addAgentFields(span: SdkSpan, parentContext: Context, defaults: Labels): void {
   const scope = claimScope(span, parentContext, span.attributes['gen_ai.agent.name']);
+  label(span, scope.labels, defaults);
   for (const [key, value] of Object.entries(scopeAttributes(scope)))
     if (!(key in span.attributes)) span.setAttribute(key, value!);
 }
 
 /** Puts the current task's and agent's fields on other libraries' spans. It exports nothing. */
-export const agentProcessor = (): Processor => ({
-  onStart: addAgentFields,
+export const agentProcessor = (defaults: Labels = {}): Processor => ({
+  onStart: (span: SdkSpan, parentContext) => addAgentFields(span, parentContext, defaults),
   onEnd() {},
   async forceFlush() {},
   async shutdown() {},
@@ -38,7 +40,7 @@ export const agentProcessor = (): Processor => ({
 const isSampled = (span: ReadableSpan) => (span.spanContext().traceFlags & TraceFlags.SAMPLED) !== 0;
 
 /** Does what `agentProcessor` does, and sends every span to Hopscope: tasks and turns also when they start. */
-export function hopscopeProcessor({ endpoint }: { endpoint?: string } = {}): Processor {
+export function hopscopeProcessor({ endpoint, ...defaults }: { endpoint?: string } & Labels = {}): Processor {
   const destination = destinationOf(endpoint);
   const outbox = new Outbox(destination);
   const announced = new Set<SdkSpan>();
@@ -68,7 +70,7 @@ export function hopscopeProcessor({ endpoint }: { endpoint?: string } = {}): Pro
 
   return {
     onStart(span: SdkSpan, parentContext) {
-      addAgentFields(span, parentContext);
+      addAgentFields(span, parentContext, defaults);
       if (span.instrumentationScope.name !== TRACER_NAME || !isSampled(span)) return;
       const isTask = RECORD.taskGoal in span.attributes;
       if (!isTask && span.attributes['gen_ai.operation.name'] !== 'invoke_agent') return;

@@ -4,6 +4,7 @@ import { context, propagation, ROOT_CONTEXT, trace } from '@opentelemetry/api';
 import { afterAll, afterEach, expect, test, vi } from 'vitest';
 import { startCollector } from '../testing/collector';
 import { analysisOf, edgesOf, runOf } from '../testing/open-trace';
+import { parseTraceState } from '../trace/ids';
 import {
   configure,
   extract,
@@ -23,7 +24,7 @@ const sha256 = (text) => `sha256:${createHash('sha256').update(text).digest('hex
 const library = () => trace.getTracer('some-library');
 
 const collector = await startCollector();
-const { flush } = setup({ endpoint: collector.endpoint, service: 'desk' });
+const { flush } = setup({ endpoint: collector.endpoint, service: 'desk', workflow: 'returns' });
 afterAll(collector.stop);
 afterEach(() => configure({ redact: [], payloads: undefined }));
 
@@ -37,6 +38,7 @@ async function record(work, task = {}) {
   return {
     run: await runOf(collector.bodies),
     task: analysis.task,
+    states: analysis.run.spans.map((span) => Object.fromEntries(parseTraceState(span.traceState))),
     sent: Buffer.concat(collector.bodies).toString(),
     content: (name) => analysis.run.content(indexOf(name)),
     facts: (name) => analysis.run.facts[indexOf(name)],
@@ -221,4 +223,40 @@ test('long payloads go to a store, redacted, and stay out of spans even when it 
   });
   expect(sent).not.toContain('private');
   expect(warned).toHaveBeenCalledOnce();
+});
+
+test.each(['acme', 'Acme, Inc.', 'Müller', 'a=b 100%'])(
+  'the tenant %j is on every span, from the start and across a queue',
+  async (tenant) => {
+    let early;
+    const { run, states } = await record(
+      async () => {
+        early = await runOf(collector.bodies);
+        library().startSpan('lookup').end();
+        const headers = withAgent({ id: 'lead' }, () => inject({ to: 'fraud' }));
+        context.with(ROOT_CONTEXT, () => withAgent({ id: 'fraud', received: extract(headers) }, () => 'Low'));
+      },
+      { tenant },
+    );
+    const labels = { tenant, workflow: 'returns' };
+    expect([early, run]).toMatchObject([labels, labels]);
+    expect(states).toEqual([labels, labels, labels, labels]);
+  },
+);
+
+test('a task’s labels win over the defaults and over those of the task around it, which keeps its own', async () => {
+  const { states } = await record(() => withTask({ goal: 'Inner', tenant: 'b' }, () => {}), { tenant: 'a', workflow: 'audit' });
+  expect(states).toEqual([
+    { tenant: 'a', workflow: 'audit' },
+    { tenant: 'b', workflow: 'audit' },
+  ]);
+});
+
+test('a label is redacted, and one that is too long is left out with a warning', async () => {
+  const warned = vi.spyOn(console, 'warn').mockImplementation(() => {});
+  configure({ redact: [/\w+@\w+/] });
+  const { run } = await record(() => {}, { tenant: 'of ann@shop', workflow: 'ü'.repeat(50) });
+  expect(run).toMatchObject({ tenant: 'of [REDACTED]', workflow: null });
+  expect(warned).toHaveBeenCalledWith(expect.stringContaining('too long'));
+  warned.mockRestore();
 });

@@ -3,10 +3,11 @@ import { AsyncLocalStorageContextManager } from '@opentelemetry/context-async-ho
 import { getBooleanFromEnv, W3CTraceContextPropagator } from '@opentelemetry/core';
 import { defaultResource, detectResources, envDetector, resourceFromAttributes } from '@opentelemetry/resources';
 import { BasicTracerProvider } from '@opentelemetry/sdk-trace-base';
+import type { Labels } from './labels';
 import { configure, warn, type Policy } from './policy';
 import { agentProcessor, hopscopeProcessor } from './processors';
 
-export interface SetupOptions extends Policy {
+export interface SetupOptions extends Policy, Labels {
   /** The receiver's address. The default is `OTEL_EXPORTER_OTLP_ENDPOINT`, else `http://localhost:4318`. */
   endpoint?: string;
   /** The default is `OTEL_SERVICE_NAME`. */
@@ -14,11 +15,11 @@ export interface SetupOptions extends Policy {
 }
 
 /** Sets up OpenTelemetry for a program that has none. Spans are flushed when it exits; `flush` is for hosts that freeze it instead. */
-export function setup({ endpoint, service, ...policy }: SetupOptions = {}): { flush(): Promise<void> } {
+export function setup({ endpoint, service, tenant, workflow, ...policy }: SetupOptions = {}): { flush(): Promise<void> } {
   configure(policy);
   if (getBooleanFromEnv('OTEL_SDK_DISABLED')) return { flush: agentProcessor().forceFlush };
 
-  const processor = hopscopeProcessor({ endpoint });
+  const processor = hopscopeProcessor({ endpoint, tenant, workflow });
   const resource = defaultResource()
     .merge(detectResources({ detectors: [envDetector] }))
     .merge(resourceFromAttributes({ 'service.name': service }));

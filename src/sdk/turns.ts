@@ -3,11 +3,12 @@ import { context, SpanKind } from '@opentelemetry/api';
 import { RECORD } from '../record/attributes';
 import { enter, scopeOf, withScope, type Agent } from './agent';
 import type { Received } from './carrier';
+import type { Labels } from './labels';
 import { hashOf } from './policy';
 import { startDelivered } from './processors';
 import { Step, written } from './step';
 
-export interface Task {
+export interface Task extends Labels {
   goal: string;
   /** The run's title. The default is `task`. */
   name?: string;
@@ -36,12 +37,12 @@ export interface Turn extends Agent, Configuration {
 
 /** Records one run. `work` starts once the start record has been delivered, so that a crash cannot hide the task. */
 export async function withTask<Result>(
-  { goal, name = 'task', id = randomUUID(), budget }: Task,
+  { goal, name = 'task', id = randomUUID(), budget, tenant, workflow }: Task,
   work: (task: Step) => Result,
 ): Promise<Awaited<Result>> {
   const task = new Step({
     name,
-    within: withScope(context.active(), { ...scopeOf(context.active()), taskId: id }),
+    within: withScope(context.active(), { ...scopeOf(context.active()), taskId: id, labels: { tenant, workflow } }),
     attributes: {
       'gen_ai.operation.name': 'invoke_workflow',
       [RECORD.taskGoal]: goal,

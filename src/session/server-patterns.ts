@@ -3,6 +3,7 @@ import { textOf } from '../json/text';
 import { isText, type Json } from '../json/value';
 import type { Patterns } from '../redact/redactor';
 import { isFreeId } from '../redact/run-redactor';
+import { parseTraceState } from '../trace/ids';
 import { InputError } from '../trace/input-error';
 import type { Span } from '../trace/span';
 import { PATTERNS_PATH, patternsOf, type Match, type PatternsState } from './pattern-matches';
@@ -38,7 +39,14 @@ function* textsOfValue(value: Json | undefined): Generator<string> {
 function* textsOf(spans: readonly Span[]): Generator<string> {
   for (const span of spans) {
     const { name, statusMessage = '', traceState = '', parentId = '', origin, events, links } = span;
-    yield* [name, statusMessage, traceState, origin.scope, ...events.map((event) => event.name)];
+    yield* [
+      name,
+      statusMessage,
+      traceState,
+      ...parseTraceState(traceState).values(),
+      origin.scope,
+      ...events.map((event) => event.name),
+    ];
     yield* [parentId, ...[span, ...links].flatMap(({ traceId, spanId }) => [traceId, spanId])].filter(isFreeId);
     for (const { attributes } of [span, { attributes: origin.resource }, ...events, ...links])
       yield* textsOfValue(attributes.entries());

@@ -103,3 +103,12 @@ test('requests are answered while many runs expire, and the terminal says what i
   expect(told).toEqual([expect.stringContaining('1,000 traces')]);
   expect(await read(traceIdOf('run 999'))).not.toContain('Old');
 });
+
+test('an encoded tenant and workflow can be searched for, and outlive the payloads', async () => {
+  const { store, send, read, settled, ids } = openStore({ payloadLifeMs: DAY });
+  await send(otlp(span('r', 'task', [0, 1], {}, [], { traceState: 'tenant=Acme%2C%20Inc.,workflow=M%C3%BCller' })), 0);
+  await settled();
+  expect(ids({ text: 'acme, inc.' })).toEqual([traceIdOf('trace')]);
+  await store.sweep(2 * DAY);
+  expect(await runOf(await read(traceIdOf('trace')))).toMatchObject({ tenant: 'Acme, Inc.', workflow: 'Müller' });
+});

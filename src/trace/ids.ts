@@ -33,10 +33,30 @@ export function parseTraceparent(text: string | undefined): SpanRef | undefined 
   return parts ? { traceId: parts[1]!, spanId: parts[2]! } : undefined;
 }
 
-/** The entries of a W3C `tracestate`. */
+/** `tracestate` forbids commas, equals signs and all but ASCII, so values are percent-encoded. */
+export const encodeStateValue = (value: string): string => encodeURIComponent(value.replace(/\p{Cs}/gu, '\ufffd'));
+
+/** A value that is no percent-encoding, such as `100%`, is read as it was written. */
+function decodeStateValue(value: string): string {
+  try {
+    return decodeURIComponent(value);
+  } catch {
+    return value;
+  }
+}
+
+/** Changes the values of a `tracestate` that are encoded, as a reader would see them. */
+export const mapEncodedState = (text: string, change: (value: string) => string): string =>
+  text.replace(/=([^,]*)/g, (entry, written: string) => {
+    const value = decodeStateValue(written);
+    const changed = value === written ? value : change(value);
+    return changed === value ? entry : `=${encodeStateValue(changed)}`;
+  });
+
+/** The entries of a W3C `tracestate`, decoded. */
 export function parseTraceState(text: string | undefined): Map<string, string> {
   const entries = (text ?? '').split(',').map((entry) => /^\s*([^=\s]+)=(.*?)\s*$/.exec(entry));
-  return new Map(entries.filter((entry) => entry !== null).map((entry) => [entry[1]!, entry[2]!]));
+  return new Map(entries.filter((entry) => entry !== null).map((entry) => [entry[1]!, decodeStateValue(entry[2]!)]));
 }
 
 /** Equal for spellings of one name, such as `Billing Agent` and the `billing_agent` in a tool's name. Private-use characters count, since they tell redacted values apart. */

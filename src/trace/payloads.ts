@@ -3,7 +3,7 @@ import { textList } from '../json/embedded';
 import { asText, plainText, type Json } from '../json/value';
 import { RECORD } from '../record/attributes';
 import { Attributes, perLayout } from './attributes';
-import { parseTraceState } from './ids';
+import { encodeStateValue, parseTraceState } from './ids';
 import { isGone } from './payload-markers';
 import type { Origin, Span } from './span';
 import { formOf } from './structure/attribute-forms';
@@ -73,8 +73,8 @@ const isEventType = (text: string) => /^(?:exception|metadata|log)$/.test(text) 
 /** The entries that the run's header shows. */
 const knownState = (text: string) =>
   [...parseTraceState(text)]
-    .filter(([key, value]) => /^(?:tenant|workflow)$/.test(key) && /^[\w.-]{1,64}$/.test(value))
-    .map((entry) => entry.join('='))
+    .filter(([key, value]) => /^(?:tenant|workflow)$/.test(key) && /^[\p{L}\p{M}\p{N} ,&'_.-]{1,64}$/u.test(value))
+    .map(([key, value]) => `${key}=${encodeStateValue(value)}`)
     .join();
 
 /** Spans that share an origin still share one afterwards, and its payloads are replaced once. */
