@@ -169,7 +169,7 @@ export const SETTING =
 
 /** What stands in for a value that was kept out of a trace: a run of marks, a word for that, or a label in brackets. */
 export const MASK =
-  /^(?:[*•█x#]{3,}|\.{3}|…|[[<(_*]+ ?(?:\w+ )?(?:redacted|masked|hidden|omitted|filtered|removed|scrubbed)\b[^\]>)]{0,60}[\]>)_*]*|redacted|masked)$/i;
+  /^(?:\[\p{L}[\p{L}_ ]{2,40}\d*\]|<\p{L}+(?:[_ ][\p{L}\d]+)+>|<(?:person|email|location|pii)>|[*•█x#]{3,}|\.{3}|…|[[<(_*]+ ?(?:\w+ )?(?:redacted|masked|hidden|omitted|filtered|removed|scrubbed)\b[^\]>)]{0,60}[\]>)_*]*|redacted|masked)$/iu;
 
 /** Names, as `spaced` gives them, of a field that holds the answer and of a tool through which it is given. */
 export const ANSWER_FIELD = /^(?:final )?(?:answer|output|result|response|reply|report|raw|text|content)$/;
@@ -179,8 +179,6 @@ export const VERDICT_FIELD = /\b(?:critique|reviews?|feedback|evaluation|grade|s
 export const BESIDE_VERDICT = /^(?:verdict|pass|reason)/;
 /** The word with which a group chat is ended. */
 export const SIGN_OFF = /^\W*TERMINATE\W*$/;
-
-  /^(?:\[\p{L}[\p{L}_ ]{2,40}\d*\]|<\p{L}+(?:[_ ][\p{L}\d]+)+>|<(?:person|email|location|pii)>|[*•█x#]{3,}|\.{3}|…|[[<(_*]+ ?(?:\w+ )?(?:redacted|masked|hidden|omitted|filtered|removed|scrubbed)\b[^\]>)]{0,60}[\]>)_*]*|redacted|masked)$/iu;
 
 /** Fields that say what a result is about. */
 export const SUBJECT_KEY =
