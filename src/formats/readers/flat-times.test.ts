@@ -19,3 +19,8 @@ test.each([
 test.each(['P1M', 'a while'])('a duration of %s gets a notice', async (duration) => {
   expect((await lasting(duration)).notices).toMatchObject([{ type: 'unreadable-time' }]);
 });
+
+test('a duration with no start gets a notice', async () => {
+  const run = await runOf(JSON.stringify([{ trace_id: 't', span_id: 's', name: 'work', start_time: '', duration_ms: 850 }]));
+  expect(run.notices).toMatchObject([{ type: 'unreadable-time' }]);
+});

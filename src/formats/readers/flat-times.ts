@@ -36,7 +36,15 @@ function secondsIn(text: string): number | undefined {
 export function endOf(fields: FlatFields, start: Instant | undefined, context: RecordContext): Instant | undefined {
   const end = timeOf(fields, 'end', context);
   const duration = fields.get('duration');
-  if (end || !start || duration === undefined) return end;
+  if (end || duration === undefined) return end;
+  if (!start) {
+    if (isUnset(fields.get('start')) && !isUnset(duration))
+      context.notice(
+        'unreadable-time',
+        'Some spans have a duration but no start, so they are shown without times. Record start_time.',
+      );
+    return undefined;
+  }
   if (Array.isArray(duration)) {
     const [seconds = -1, nanos = 0] = duration.map(asNumber);
     return seconds < 0 ? undefined : after(start, seconds * UNITS.s + nanos);

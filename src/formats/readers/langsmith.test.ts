@@ -37,3 +37,11 @@ test("a post and a patch make one run, with the tokens from the patch's outputs"
     'gen_ai.usage.cache_read.input_tokens': 4,
   });
 });
+
+test('a patch that repeats only the id ends the run that was posted', async () => {
+  const { run } = await spansOf([
+    { id: 'run', trace_id: 'top', run_type: 'chain', name: 'Plan', start_time: '2026-05-01T12:00:01' },
+    { id: 'run', name: 'Plan', end_time: '2026-05-01T12:00:03', error: 'No plan', outputs: null },
+  ]);
+  expect(run).toMatchObject({ traceId: 'top', end: run.start + 2e6, status: 'error' });
+});

@@ -4,7 +4,7 @@ import { createEvent, createSpan } from '../../trace/span';
 import { fromAnyTime } from '../../trace/time';
 import { AttributeSet, attributesOf, filled } from '../attribute-set';
 import { spanTime } from '../notices';
-import type { JsonFormat } from '../format';
+import { perInput, type JsonFormat } from '../format';
 import { usageAttributes } from './token-usage';
 
 const SAMPLING = ['temperature', 'top_p', 'top_k', 'max_tokens', 'seed', 'frequency_penalty', 'presence_penalty'];
@@ -58,6 +58,9 @@ function readAttributes(run: JsonObject): AttributeSet {
   });
 }
 
+/** By run: the trace of a post that awaits its patch, which may repeat nothing but the run's id. */
+const openRuns = perInput(() => new Map<string, string>());
+
 /** Runs from either API or an SDK, flat or nested, and the posts and patches that send a run in two halves. */
 export const langsmith: JsonFormat = {
   name: 'LangSmith',
@@ -66,17 +69,20 @@ export const langsmith: JsonFormat = {
     (run.id ?? run.run_id) !== undefined &&
     ((run.run_type ?? run.dotted_order ?? run.parent_run_ids) !== undefined ||
       run.operation === 'patch' ||
-      context.keyIn(0) === 'patch'),
+      context.keyIn(0) === 'patch' ||
+      ('end_time' in run && openRuns(context).has(normalId(run.id) ?? ''))),
   read(run, context) {
     const ids = lineage(run);
     const ancestors = asList(run.parent_run_ids);
+    const id = normalId(run.id ?? run.run_id) ?? '';
     const span = createSpan(
-      normalId(run.trace_id ?? ids[0] ?? ancestors[0]) ?? '',
-      normalId(run.id ?? run.run_id) ?? '',
+      normalId(run.trace_id ?? ids[0] ?? ancestors[0]) ?? openRuns(context).get(id) ?? '',
+      id,
       asText(run.name) ?? '',
       spanTime(context, run.start_time),
       spanTime(context, run.end_time),
     );
+    if (Number.isNaN(span.end)) openRuns(context).set(id, span.traceId);
     span.parentId = normalId(run.parent_run_id ?? ids.at(-2) ?? ancestors.at(-1));
     span.attributes = readAttributes(run).build();
     span.statusMessage = plainText(run.error) || undefined;
