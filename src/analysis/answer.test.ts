@@ -24,9 +24,10 @@ const pair = [turn('writer', 0, DRAFT), turn('critic', 10, CRITIQUE)];
 test.each([
   ['the field of a state that is named as an answer', { final_answer: DRAFT, notes: CRITIQUE }],
   ['the last thing written that is no verdict', { memo: DRAFT, critique: CRITIQUE }],
+  ['the only field of a record', { value: DRAFT.slice(4) }, DRAFT.slice(4)],
   ['what an envelope holds', { message: JSON.stringify([{ text: DRAFT }]) }],
-])('a recorded answer is %s, with the call that wrote it', async (_, state) => {
-  expect((await run(pair, state)).answer).toEqual({ text: DRAFT, spanId: idOf('writer call'), evidence: 'recorded' });
+])('a recorded answer is %s, with the call that wrote it', async (_, state, text = DRAFT) => {
+  expect((await run(pair, state)).answer).toEqual({ text, spanId: idOf('writer call'), evidence: 'recorded' });
 });
 
 test('a result that code put together is the answer whole', async () => {

@@ -95,13 +95,14 @@ const textsIn = (text: string, depth = 0): string[] => {
   return value === undefined ? [text] : leavesOf(value).flatMap((leaf) => textsIn(leaf, depth + 1));
 };
 
-/** Of a state or an envelope, the field that is named as an answer is, else the one with what a model wrote last. */
+/** Of a state or an envelope, the only field or the one that is named as an answer is, else the one with what a model wrote last. */
 function answerField(state: JsonObject, replies: readonly Quote[], asked: string): string | undefined {
   const fields = Object.entries(state).flatMap(([key, value]) => {
     const text = plainText(value) ?? '';
     return text.trim() && !asked.includes(text) ? { name: spaced(key), isText: isText(value), text } : [];
   });
-  const named = fields.findLast(({ name, isText: isPlain }) => isPlain && ANSWER_FIELD.test(name));
+  const isOnly = (name: string) => Object.keys(state).length === 1 && !VERDICT_FIELD.test(name);
+  const named = fields.findLast(({ name, isText: isPlain }) => isPlain && (ANSWER_FIELD.test(name) || isOnly(name)));
   const candidates = named ? [named] : fields.filter(({ name }) => !VERDICT_FIELD.test(name));
   // A reply of one word is a choice of route.
   const written = replies.find(

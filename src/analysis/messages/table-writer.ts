@@ -202,8 +202,8 @@ export class TableWriter {
       : [...definers.values()].flatMap((span) => content(span).tools ?? []);
   });
 
-  private addModelCall(exchange: Exchange, { tools: own, settings, logged }: Content): void {
-    const { span, given } = exchange;
+  private addModelCall(exchange: Exchange, { input, tools: own, settings, logged }: Content): void {
+    const { span } = exchange;
     const { run, turns } = this.analysis;
     const agent = turns.turnOf[span]?.agent;
     const turn = turns.turnOf[span];
@@ -222,7 +222,7 @@ export class TableWriter {
     }
     // Where the provider keeps the history, a request holds only what is new.
     const previous = settings.previous_response_id;
-    const isContinued = previous !== undefined || given.find(({ role }) => role !== 'system')?.part.type === 'tool-result';
+    const isContinued = previous !== undefined || input?.messages?.find(({ role }) => role !== 'system')?.role === 'tool';
     if (isContinued) exchange.continues = this.lastCalls.get(previous ?? agent) ?? this.lastCalls.get(agent);
     const lacksHistory = isContinued && (exchange.continues?.isPartial ?? true);
     exchange.isPartial = !this.table.isChatLog && (exchange.isPartial || lacksHistory);

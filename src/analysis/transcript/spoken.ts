@@ -4,6 +4,7 @@ import { asText, isObject, type Json } from '../../json/value';
 import type { Analysis } from '../analyse';
 import type { Exchange, MessageRow } from '../messages/rows';
 import type { MessageTable } from '../messages/table';
+import type { IndexIntoAgents } from '../turns/agents';
 import type { Turn } from '../turns/turns';
 import type { Work } from '../work';
 import { entryOf, type Entry, type Item, type Use } from './entries';
@@ -89,6 +90,20 @@ export function* spokenIn({ run, turns }: Analysis, table: MessageTable): Work<S
     }
   }
 
+  /** By agent: its last model call, if that one's reply is not recorded. */
+  const silent = new Map<IndexIntoAgents | undefined, Spoken | undefined>();
+
+  /** A reply that only the agent's next prompt records stands with the call whose prompt it follows there. */
+  function restoreReply({ given, span }: Exchange, earlier: Spoken): void {
+    const prompt = earlier.exchange.given;
+    if (prompt.length === 0 || prompt.some((row, at) => row !== given[at])) return;
+    for (const row of given.slice(prompt.length)) {
+      if (row.role !== 'assistant') break;
+      if (row.span === span && !row.isOutput && !executed.has(row)) earlier.wrote.push(...place(row, writtenUse(row)));
+    }
+    awaitResults(earlier.wrote);
+  }
+
   for (const exchange of table.exchanges) {
     yield;
     const { span, kind, offered } = exchange;
@@ -97,7 +112,13 @@ export function* spokenIn({ run, turns }: Analysis, table: MessageTable): Work<S
     const { traceId } = run.spans[span]!;
     const isNew = isNewIn(exchange);
     const isFirstCall = kind === 'model' && !begun.has(turns.turnOf[span]);
-    if (kind === 'model') begun.add(turns.turnOf[span]);
+    if (kind === 'model') {
+      const turn = turns.turnOf[span];
+      const earlier = silent.get(turn?.agent);
+      begun.add(turn);
+      if (earlier) restoreReply(exchange, earlier);
+      silent.set(turn?.agent, exchange.wrote.length === 0 ? spoken : undefined);
+    }
 
     // What stands before the request in a trace's first prompts was said in earlier turns of the conversation.
     const request = exchange.given.findLastIndex((row) => row.author === 'user' && row.role === 'user');

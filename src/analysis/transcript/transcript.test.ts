@@ -180,3 +180,29 @@ test('calls may nest to any depth', async () => {
   const { entries } = await transcriptOf(await analysisOf(otlp(inner)));
   expect(entries.find(({ kind }) => kind === 'agent').depth).toBe(6000);
 });
+
+test('a reply that only the next prompt records stands with the call that gave it', async () => {
+  const asked = [['user', 'Is the port open?']];
+  const analysis = await analysisOf(
+    otlp(
+      agent(
+        'a',
+        'lead',
+        [0, 30],
+        [
+          chat('first', [1, 5], { input: asked }),
+          tool('t', 'look', [6, 9], { args: 'port', result: 'Open until six.' }),
+          chat('second', [10, 15], { input: [...asked, ['assistant', 'I will look it up.']], output: 'Yes, until six.' }),
+        ],
+      ),
+    ),
+  );
+  const { entries } = await transcriptOf(analysis);
+  expect(entries.flatMap(({ items }) => items.map(({ row }) => row.text))).toEqual([
+    'Is the port open?',
+    'I will look it up.',
+    'port',
+    'Open until six.',
+    'Yes, until six.',
+  ]);
+});
