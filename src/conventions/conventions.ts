@@ -24,12 +24,14 @@ import { mastra } from './vendors/mastra';
 import { mcp } from './vendors/mcp';
 import { mlflow } from './vendors/mlflow';
 import { monocle } from './vendors/monocle';
+import { nemo } from './vendors/nemo';
 import { neighbours } from './inference/neighbours';
 import { openInference } from './vendors/openinference';
 import { openLlmetry } from './vendors/openllmetry';
 import { otelCore } from './vendors/otel-core';
 import { otelGenAi } from './vendors/otel-genai';
 import { placeholders } from './inference/placeholders';
+import { promptFlow } from './vendors/prompt-flow';
 import { runRecord } from './run-record';
 import { smolagents } from './vendors/smolagents';
 import { spanNames } from './inference/span-names';
@@ -54,6 +56,8 @@ export const CONVENTIONS: readonly Convention[] = [
   autoGen,
   agentFramework,
   beeAi,
+  nemo,
+  promptFlow,
   // Instrumentations.
   openInference,
   openLlmetry,

@@ -1,4 +1,4 @@
-import { asNumber, plainText, setField, type Json, type JsonObject } from '../json/value';
+import { asNumber, asText, plainText, setField, type Json, type JsonObject } from '../json/value';
 import { spellingsOf } from '../record/attributes';
 import { perLayout, type Attributes } from '../trace/attributes';
 import type { Tokens } from '../trace/facts';
@@ -78,3 +78,7 @@ export function addTexts<Key extends string>(
 
 /** Reads a run-record attribute in any of its spellings. */
 export const recordField = (...names: string[]) => field(...names.flatMap(spellingsOf));
+
+/** A model's name. OpenLLMetry writes `unknown` where it has none. */
+export const modelIn = (value: Json | undefined): string | undefined =>
+  value === 'unknown' ? undefined : asText(value) || undefined;

@@ -6,7 +6,9 @@ type Count = keyof Tokens | 'total';
 type CountKeys = Partial<Record<Count, string>>;
 
 const whole = (words: string) =>
-  new RegExp(`^(?:${words})$|(?:^|_)(?:(?:${words})_?tokens?(?:_count)?|(?:tokens?|usage)_(?:count_|usage_)?(?:${words}))$`);
+  new RegExp(
+    `^(?:${words})$|(?:^|_)(?:(?:${words})_?tokens?(?:_count|_total)?|(?:tokens?|usage)_(?:count_|usage_)?(?:${words}))$`,
+  );
 
 /** What a key counts, by its words. The first match stands, so the parts come before the wholes. */
 const MEANINGS: [RegExp, Count | undefined][] = [

@@ -17,3 +17,11 @@ test('an output is read, unless it only says that it could not be written', asyn
   expect((await describedSpan('step', { output: 'Until six' })).output).toMatchObject({ text: 'Until six' });
   expect((await describedSpan('step', { output: '<generator object run at 0x13802bc60>' })).output).toBeUndefined();
 });
+
+test('a key may go on to say what the input or the output is', async () => {
+  const attributes = { 'llm.input.prompts': 'Is it open?', 'llm.input.prompt_count': 1, 'llm.output.response': 'Until six' };
+  expect(await describedSpan('step', attributes)).toMatchObject({
+    input: { text: 'Is it open?' },
+    output: { text: 'Until six' },
+  });
+});

@@ -3,8 +3,8 @@ import { perLayout } from '../../trace/attributes';
 import type { Convention } from '../convention';
 import { addExchange } from '../messages/exchange';
 
-const INPUT = /(?:^|\.)inputs?$/;
-const OUTPUT = /(?:^|\.)outputs?$/;
+const INPUT = /(?:^|\.)inputs?(?:\.(?:prompts?|messages|text|content|input_str))?$/;
+const OUTPUT = /(?:^|\.)outputs?(?:\.(?:response|messages|text|content))?$/;
 const REQUEST = /(?:^|\.)(?:task|goal|question|(?:user[._])(?:query|input|message|prompt|request))$/;
 /** Keys of counts, prices and settings end in these words too. */
 const NO_CONTENT = /usage|token|cost|price|schema|count|length|size|celery|queue/i;

@@ -61,3 +61,8 @@ test('a call that two instrumentations record side by side counts once, and two 
   expect(await totalOf(JSON.stringify(trace))).toEqual([100, 20]);
   expect(await totalOf(JSON.stringify(request([root, first, second])))).toEqual([200, 40]);
 });
+
+test('a count whose key ends in “total” is still the prompt’s or the completion’s', async () => {
+  const counts = { 'metrics.prompt_tokens_total': 9, 'metrics.completion_tokens_total': 2, 'metrics.tokens_total': 11 };
+  expect((await describedSpan('call', counts)).tokens).toMatchObject({ input: 9, output: 2 });
+});

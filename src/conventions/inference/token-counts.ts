@@ -4,7 +4,7 @@ import type { Tokens } from '../../trace/facts';
 import type { DescribedTree } from '../../trace/run';
 import { NO_SPAN, type IndexIntoSpans } from '../../trace/tree';
 import type { Convention } from '../convention';
-import { field } from '../fields';
+import { field, modelIn } from '../fields';
 import { countKeys, readUsage, reconciled, tokensFrom, wordsOf } from '../usage-object';
 
 /** A key about tokens that holds a limit, a running sum, a guess or a tool's data, and not what this span used. */
@@ -73,7 +73,7 @@ export const tokenCounts: Convention = {
   describe({ attributes }, facts) {
     if (facts.tokens || facts.kind !== 'tool') facts.tokens = ownTokens(attributes, facts.tokens, facts.model);
     if (facts.tokens) facts.model ??= asText(homeMadeModel(attributes));
-    facts.responseModel ??= asText(responseModel(attributes));
+    facts.responseModel ??= modelIn(responseModel(attributes));
     if (OLLAMA_PORT.test(asText(server(attributes)) ?? '')) facts.isSelfHosted ??= true;
   },
   complete(tree, described) {

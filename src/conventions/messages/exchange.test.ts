@@ -73,3 +73,28 @@ test('a tool that returns a Command has its own message as its result, and not t
   ];
   expect((await toolWith({ goto: ['clerk'], update: { messages } })).output).toEqual({ text: 'Transferred' });
 });
+
+const blocks = [{ type: 'text', text: 'Stormy' }];
+
+test.each([
+  ['MCP’s record', { content: blocks, isError: false }],
+  ['MCP’s record as Python dumps it', { meta: null, content: blocks, structuredContent: null, isError: false }],
+])('a tool’s result is read out of %s', async (_, result) => {
+  expect((await toolWith(result)).output).toEqual({ text: 'Stormy' });
+});
+
+test.each([
+  ['a failure', { content: blocks, isError: true }],
+  ['a record with other fields', { content: blocks, title: 'Weather' }],
+  ['a list of other records', [{ text: 'Stormy', score: 1 }]],
+])('%s stays whole as a tool’s result', async (_, result) => {
+  expect((await toolWith(result)).output).toEqual({ text: JSON.stringify(result) });
+});
+
+test.each([{ __class__: 'Clerk' }, '<app.Clerk object at 0x7f00>'])(
+  'a method’s input leaves out its object, %j',
+  async (self) => {
+    const { input } = await describedSpan('ask', { 'input.value': { args: [self, 'Is it open?'], kwargs: {} } });
+    expect(input).toMatchObject({ text: 'Is it open?' });
+  },
+);

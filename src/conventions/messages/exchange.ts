@@ -82,11 +82,15 @@ export function resultPart(recorded: Json | undefined) {
   return part?.type === 'tool-result' && others.length === 0 ? part : undefined;
 }
 
+/** A decorator on a method records the object itself as the first argument. */
+const isSelf = (value: Json | undefined) => '__class__' in asObject(value) || /^<[\w.]+ object at 0x/.test(asText(value) ?? '');
+
 /** What a function was called with, out of a decorator's record of `args` and `kwargs`. */
 function unwrapCall(recorded: Json | undefined): Json | undefined {
   const call = asObject(structured(recorded));
-  const { args, kwargs } = call;
-  if (!Array.isArray(args)) return isObject(kwargs) && Object.keys(call).length === 1 ? kwargs : recorded;
+  const { kwargs } = call;
+  if (!Array.isArray(call.args)) return isObject(kwargs) && Object.keys(call).length === 1 ? kwargs : recorded;
+  const args = call.args.slice(isSelf(call.args[0]) ? 1 : 0);
   if (Object.keys(asObject(kwargs)).length > 0) return args.length === 0 ? kwargs : recorded;
   return args.length === 1 ? args[0] : recorded;
 }

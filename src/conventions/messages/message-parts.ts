@@ -29,6 +29,22 @@ export function blocksText(value: Json | undefined): string {
   return blocks.length > 0 && blocks.every((block) => block !== undefined) ? blocks.join('\n') : text(value);
 }
 
+const MCP_RESULT_KEY = /^(?:content|_?meta|is_?[eE]rror|structured(?:C|_c)ontent)$/;
+const MAY_HOLD_BLOCKS = /^(?:\[\s*\{\s*"(?:type|text)|\{\s*"(?:content|_?meta|is_?[eE]rror|structured(?:C|_c)ontent))"/;
+
+const withBlocks = (recorded: Json | undefined) => {
+  const written = asText(recorded);
+  return written && MAY_HOLD_BLOCKS.test(written) ? parseEmbedded(written) : recorded;
+};
+
+/** What a tool returned, out of its text blocks and of the record that MCP puts around them. A failure keeps that record. */
+export function resultText(recorded: Json | undefined): string {
+  const value = withBlocks(recorded);
+  const isEnvelope = isObject(value) && !reportsError(value) && Object.keys(value).every((key) => MCP_RESULT_KEY.test(key));
+  const blocks = asList(isEnvelope ? value.content : value);
+  return blocksText(blocks.length > 0 && blocks.every((block) => asObject(block).type === 'text') ? [...blocks] : recorded);
+}
+
 /** The Microsoft Agent Framework writes a result as the JSON of a record around it. */
 function outOfEnvelope(recorded: Json | undefined): Json | undefined {
   const text = asText(recorded);
@@ -50,7 +66,7 @@ export function toolResult(result: JsonObject): Part {
     type: 'tool-result',
     id: asText(firstOf(result, ['tool_call_id', 'call_id', 'callId', 'tool_use_id', 'toolCallId', 'toolUseId', 'id'])),
     name: asText(result.name ?? result.toolName),
-    result: blocksText(wrapper ? fields.value : recorded),
+    result: resultText(wrapper ? fields.value : recorded),
     isError: isError || undefined,
   };
 }

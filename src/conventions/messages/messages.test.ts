@@ -61,3 +61,13 @@ test('a result is read out of the Microsoft Agent Framework’s record of it', (
   const response = '{"type": "function_result", "call_id": "c", "result": "Stormy"}';
   expect(partsOf({ type: 'tool_call_response', id: 'c', response })).toMatchObject([{ result: 'Stormy' }]);
 });
+
+test('a conversation that was encoded twice is read', () => {
+  const state = JSON.stringify({ messages: [['user', 'Hi']] });
+  expect(readPayload(JSON.stringify(state)).messages).toMatchObject([said('user', 'Hi')]);
+});
+
+test('a result in a prompt is read out of the JSON text of its blocks', () => {
+  const response = '[{"type": "text", "text": "Stormy", "id": "b1"}]';
+  expect(partsOf({ type: 'tool_call_response', id: 'c', response })).toMatchObject([{ result: 'Stormy' }]);
+});

@@ -3,7 +3,7 @@ import { parseEmbedded, structured, wasCut } from '../../json/embedded';
 import { asList, asObject, asText, isObject, isText, plainText, type Json, type JsonObject } from '../../json/value';
 import { partText, type Message, type Part, type Payload } from '../../trace/content';
 import { finishReasonOf } from '../stop-reasons';
-import { blocksText, isPart, readPart, toolCall, toolResult } from './message-parts';
+import { isPart, readPart, resultText, toolCall, toolResult } from './message-parts';
 import { growingList, messageTextOf } from './resent';
 
 const MESSAGE_CLASS = /^(human|ai|system|tool|function|chat)(?:Message(?:Chunk)?)?$/i;
@@ -118,13 +118,14 @@ export function textPayload(recorded: Json | undefined): Payload | undefined {
 }
 
 /** A tool's result, out of its blocks if it came in some. */
-export const resultPayload = (recorded: Json | undefined): Payload | undefined => textPayload(blocksText(blocksIn(recorded)));
+export const resultPayload = (recorded: Json | undefined): Payload | undefined => textPayload(resultText(blocksIn(recorded)));
 
 /** A conversation where the value is one, else the value as text. */
 export function readPayload(recorded: Json | undefined): Payload | undefined {
   const grown = growingList(recorded, (items) => readConversation([...items], false));
   if (grown) return { messages: grown, cut: undefined };
-  const value = structured(recorded);
+  const once = structured(recorded);
+  const value = typeof once === 'string' && once.startsWith('"') ? structured(unquoted(once)) : once;
   const cut = wasCut(value) || undefined;
   const messages = readConversation(value, cut === true) ?? readState(value, cut === true);
   const payload = messages ? { messages } : textPayload(recorded);

@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest';
 import { edgesOf, runOf } from '../../testing/open-trace';
-import { agent, idOf, otlp, records, request, span, traceIdOf } from '../../testing/otlp-builder.mjs';
+import { agent, chat, idOf, otlp, records, request, span, traceIdOf } from '../../testing/otlp-builder.mjs';
 
 const linksTo = (...ids) => ({ links: ids.map((id) => ({ traceId: traceIdOf('trace'), spanId: idOf(id) })) });
 
@@ -41,4 +41,14 @@ test.each(['first', 'second'])('an edge stands although the span of the %s execu
   const spans = records(span('w', 'workflow.run', [0, 200], { 'workflow.id': 'w' }, steps));
   const run = await runOf(JSON.stringify(request(spans.filter(({ spanId }) => spanId !== idOf(`run-${lost}`)))));
   expect(edgesOf(run)).toEqual(['first>second']);
+});
+
+test.each([
+  ['while it streams are its own', [2, 8], 3],
+  ['after it has ended are not its own', [20, 28], 1],
+])('the calls that lie beside an agent %s', async (_, times, spans) => {
+  const work = [agent('a', 'writer', [1, 9]), chat('c', times, { input: 'Go.', output: 'Done.' })];
+  const executor = span('e', 'executor.process writer', [0, 30], { 'executor.id': 'writer' }, work);
+  const run = await runOf(otlp(span('w', 'workflow.run', [0, 30], { 'workflow.id': 'w' }, [executor])));
+  expect(run.agents.map(({ name, spanCount }) => [name, spanCount])).toEqual([['writer', spans]]);
 });

@@ -9,3 +9,8 @@ test('a named key beside the numbered messages hides none of them', async () => 
   });
   expect(input.messages).toMatchObject([said('user', 'Hi')]);
 });
+
+test('an agent’s instructions that are given as its prompt are not the user’s words', async () => {
+  const { input } = await describedSpan('run', { 'agent.instructions': 'Be brief', 'gen_ai.prompt': 'Be brief' });
+  expect(input.messages).toMatchObject([said('system', 'Be brief')]);
+});

@@ -4,6 +4,7 @@ import type { Convention } from '../convention';
 import { addExchange, describeOutcome } from '../messages/exchange';
 import { field, unflatten } from '../fields';
 import { stopReason } from '../stop-reasons';
+import { readPayload } from '../messages/messages';
 import { readTools } from '../messages/tool-definitions';
 
 const finishReason = field(
@@ -41,6 +42,10 @@ export const genAiPrompts: Convention = {
   },
   content({ attributes }, content, facts) {
     content.tools ??= readTools(unflatten(attributes, 'llm.request.functions.'));
+    // AgentOps gives an agent's instructions as the prompt of its run.
+    const instructions = attributes.text('agent.instructions');
+    if (instructions && instructions === attributes.text('gen_ai.prompt'))
+      content.input ??= readPayload([{ role: 'system', content: instructions }]);
     addExchange(
       content,
       facts,

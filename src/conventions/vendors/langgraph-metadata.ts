@@ -35,6 +35,7 @@ export const stepOf = textEntry('langgraph_step');
 /** Equal for a node's span and everything that the node's own code runs. */
 const taskId = textEntry('langgraph_checkpoint_ns');
 export const provider = textEntry('ls_provider');
+export const modelName = textEntry('ls_model_name');
 export const threadId = textEntry('thread_id');
 const triggers = entry('langgraph_triggers');
 

@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { agentsOf, asAttributes, recording, troubleIn } from '../../testing/framework-spans';
+import { agentsOf, asAttributes, describedSpan, recording, troubleIn } from '../../testing/framework-spans';
 import { analysisOf, edgesOf, runOf } from '../../testing/open-trace';
 import { agent, chat, otlp, span, tool } from '../../testing/otlp-builder.mjs';
 
@@ -137,4 +137,38 @@ test('the steps of a Koog agent are no agents, though they have LangGraph’s ke
   expect(agentsOf(await runOf(otlp(span('r', 'run', [0, 9], greeter, [step('ask', 1), step('answer', 4)]))))).toEqual([
     'greeter',
   ]);
+});
+
+test('with no metadata, the names of its nodes show a graph', async () => {
+  const observed = (id, name, type, times, children) => span(id, name, times, { 'langfuse.observation.type': type }, children);
+  const loop = (id, start) => [
+    observed(`${id}-hook`, 'Patch.before_agent', 'agent', [start, start + 1]),
+    observed(
+      `${id}-node`,
+      'model',
+      'chain',
+      [start + 2, start + 9],
+      [observed(id, 'ChatOpenAI', 'generation', [start + 3, start + 8])],
+    ),
+  ];
+  const task = observed('task', 'task', 'tool', [11, 39], [observed('inner', 'rota', 'chain', [12, 38], loop('b', 13))]);
+  const top = observed(
+    'top',
+    'LangGraph',
+    'chain',
+    [0, 50],
+    [...loop('a', 0), observed('tools', 'tools', 'chain', [10, 40], [task])],
+  );
+  expect(edgesOf(await runOf(otlp(top)))).toEqual(['agent>rota']);
+});
+
+test('a model that OpenLLMetry calls unknown is named by the metadata', async () => {
+  const attributes = {
+    'gen_ai.request.model': 'unknown',
+    'gen_ai.response.model': 'unknown',
+    'gen_ai.usage.input_tokens': 9,
+    'traceloop.association.properties.langgraph_node': 'agent',
+    'traceloop.association.properties.ls_model_name': 'gpt-4o',
+  };
+  expect(await describedSpan('ChatLiteLLM.chat', attributes)).toMatchObject({ model: 'gpt-4o', responseModel: undefined });
 });

@@ -4,12 +4,13 @@ import type { DescribedTree } from '../../trace/run';
 import { childrenOf, NO_SPAN, type IndexIntoSpans } from '../../trace/tree';
 import type { Convention } from '../convention';
 import { branchPairs, type Visit } from './langgraph-branches';
-import { METADATA_KEYS, nodeName, nodeRunBy, provider, stepOf, threadId, triggerSources } from './langgraph-metadata';
+import { METADATA_KEYS, modelName, nodeName, nodeRunBy, provider, stepOf, threadId, triggerSources } from './langgraph-metadata';
 import { nodeState } from './langgraph-state';
 
 const PLUMBING = /^(?:execute_task )?(?:[pP]rompt|should_continue|tools_condition)(?:\.task)?$/;
 /** Nodes that the prebuilt agents add around their model node. */
 const HELPER_NODE = /^(?:tools?|(?:pre|post)_model_hook|generate_structured_response)$|\.(?:before|after)_(?:model|agent)$/;
+const ADDED_NODE = /^__start__$|\.(?:before|after)_(?:model|agent)$/;
 const MODEL_NODE = /^(?:agent|model|model_request|call_?model|llm|llm_call|call_?llm|chatbot|assistant)$/i;
 const UNNAMED_GRAPH = /^(?:LangGraph|CompiledStateGraph|Missing parent)$/;
 
@@ -22,8 +23,18 @@ interface NodeRun extends Visit {
 
 const [MODEL, TOOL, GRAPH] = [1, 2, 4];
 
+/** The spans that only names show to be graphs: their own, or that of a node which LangGraph adds. */
+function graphsWithoutMetadata({ spans, parent }: DescribedTree, described: readonly IndexIntoSpans[]): Set<IndexIntoSpans> {
+  const nodes = described.filter((index) => ADDED_NODE.test(spans[index]!.name) || spans[parent[index]!]?.name === 'LangGraph');
+  const graphs = new Set(nodes.map((node) => parent[node]!));
+  for (const node of nodes) if (graphs.has(parent[node]!) && nodeName(spans[node]!.attributes)) graphs.delete(parent[node]!);
+  return graphs;
+}
+
 /** The node runs that call a model or a tool, by the span of their graph.  */
-function findGraphs({ spans, facts, parent }: DescribedTree, described: readonly IndexIntoSpans[]) {
+function findGraphs(tree: DescribedTree, described: readonly IndexIntoSpans[]) {
+  const { spans, facts, parent } = tree;
+  const bareGraphs = graphsWithoutMetadata(tree, described);
   const graphs = new Map<IndexIntoSpans, NodeRun[]>();
   const below = new Uint8Array(spans.length);
   let next = described.length - 1;
@@ -38,7 +49,7 @@ function findGraphs({ spans, facts, parent }: DescribedTree, described: readonly
     below[up]! |= kind === 'tool' ? TOOL : kind === 'model' ? MODEL : work;
     // Metadata is read only for spans that can matter, which is a small share of them.
     if (!hasMetadata || !work || plumbing || kind === 'tool' || kind === 'model') continue;
-    const name = nodeRunBy(spans[index]!, spans[up]);
+    const name = bareGraphs.has(up) ? spans[index]!.name : nodeRunBy(spans[index]!, spans[up]);
     if (!name) continue;
     append(graphs, up, {
       span: index,
@@ -166,13 +177,15 @@ function completeNodes({ spans, facts, parent }: DescribedTree, described: reado
   }
 }
 
-/** LangGraph, through any instrumentation that keeps a run's metadata. */
+/** LangGraph, through any instrumentation that keeps a run's metadata, or through Langfuse. */
 export const langGraph: Convention = {
   name: 'LangGraph',
-  keys: METADATA_KEYS,
+  // Langfuse's download of a long trace has no metadata.
+  keys: new RegExp(`${METADATA_KEYS.source}|^langfuse\\.observation\\.type$`),
   // Inside a graph, its structure says who the agents are, and instrumentations only guess.
   overrides: ['kind', 'agent', 'fallbackName'],
-  describe({ name }, facts) {
+  describe({ name, attributes }, facts) {
+    if (facts.kind === 'model') facts.model ??= modelName(attributes);
     if (PLUMBING.test(name)) facts.plumbing ??= true;
     facts.readState ??= nodeState;
   },

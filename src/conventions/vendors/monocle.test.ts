@@ -57,3 +57,9 @@ test('calls that are listed as texts in the assistant’s name are calls', async
   const { input: read } = await describedSpan('create', typed('inference'), { events: [event('data.input', { input })] });
   expect(read.messages[0].parts).toMatchObject([{ type: 'tool-call', name: 'book', arguments: '{}' }]);
 });
+
+test('a conversation that Python printed as one text is read as messages', async () => {
+  const events = [event('data.input', { input: "[{'system': 'Be brief'}, {Role(value='user'): 'Hi'}]" })];
+  const { input } = await describedSpan('create', typed('inference'), { events });
+  expect(input.messages).toMatchObject([said('system', 'Be brief'), said('user', 'Hi')]);
+});

@@ -28,11 +28,14 @@ const event = (span: Span, name: string) => span.events.find((found) => found.na
 const entity = (attributes: Attributes, number: number, key: string) =>
   attributes.text(`entity.${number}.${key}`) ?? asText(asObject(asList(attributes.json('entity'))[number - 1])[key]);
 
+/** How Python prints a role of the Microsoft Agent Framework. */
+const PRINTED_ROLE = /Role\(value=('\w+')\)/g;
+
 function data(span: Span, side: 'input' | 'output'): readonly Json[] {
   const attributes = event(span, `data.${side}`);
   const value = ['input', 'Inputs', 'response', 'output'].map((key) => attributes.get(key)).find(Boolean);
-  const listed = Array.isArray(value) ? value : parseLiteral(asText(value));
-  return Array.isArray(listed) && listed.every((item) => asText(item)) ? listed : value ? [value] : [];
+  const listed = Array.isArray(value) ? value : parseLiteral(asText(value)?.replace(PRINTED_ROLE, '$1'));
+  return Array.isArray(listed) && listed.every((item) => asText(item) || message(item)) ? listed : value ? [value] : [];
 }
 
 /** Monocle writes a message as `{role: content}`, and has shapes of its own for tool calls and their results. */

@@ -6,7 +6,7 @@ import { UNNAMED_AGENT, type Facts, type SpanKind } from '../../trace/facts';
 import type { Span } from '../../trace/span';
 import { childrenOf, NO_SPAN } from '../../trace/tree';
 import type { Convention } from '../convention';
-import { addTexts, field, tokenFields } from '../fields';
+import { addTexts, field, modelIn, tokenFields } from '../fields';
 import { describeOutcome, readResponse } from '../messages/exchange';
 import { readPayload, resultPayload, textPayload, withInstructions } from '../messages/messages';
 import { readTools } from '../messages/tool-definitions';
@@ -36,6 +36,7 @@ const tokens = tokenFields({
   ),
   reasoning: usage('reasoning.output_tokens', 'reasoning_tokens'),
 });
+const anyModel = field('gen_ai.request.model', 'gen_ai.response.model');
 const transferTarget = field('gen_ai.transfer.target.name', 'gen_ai.agent.handoff.target.name', 'gen_ai.handoff.to_agent');
 
 const REQUEST = 'gen_ai.request.';
@@ -96,11 +97,17 @@ export const otelGenAi: Convention = {
   describe(span, facts) {
     const { attributes } = span;
     const operation = attributes.text('gen_ai.operation.name');
-    facts.model ??= attributes.text('gen_ai.request.model') ?? attributes.text('gen_ai.response.model');
+    facts.model ??= modelIn(attributes.get('gen_ai.request.model')) ?? modelIn(attributes.get('gen_ai.response.model'));
     facts.tool ??= attributes.text('gen_ai.tool.name');
     // OpenLLMetry calls the run of any graph an agent. Only the graph's nodes say who the agents are.
     if (operation === 'invoke_agent' && attributes.text('gen_ai.provider.name') === 'langgraph') facts.kind ??= 'workflow';
-    facts.kind ??= operation ? KINDS.get(operation) : facts.tool ? 'tool' : facts.model ? 'model' : undefined;
+    facts.kind ??= operation
+      ? KINDS.get(operation)
+      : facts.tool
+        ? 'tool'
+        : facts.model || anyModel(attributes)
+          ? 'model'
+          : undefined;
     describeAgent(span, facts, operation);
     if (facts.kind !== 'model' && toolsDefined(attributes) !== undefined) facts.definesTools ??= true;
     facts.tokens ??= tokens(attributes);
@@ -163,7 +170,7 @@ export const otelGenAi: Convention = {
     const provider = attributes.text('gen_ai.provider.name') ?? attributes.text('gen_ai.system');
     if (!NOT_A_PROVIDER.test(provider ?? '')) content.provider ??= provider;
     for (const [name, key] of settingKeys(attributes)) addTexts(content.settings, { [name]: attributes.get(key) });
-    content.responseModel ??= attributes.text('gen_ai.response.model');
+    content.responseModel ??= modelIn(attributes.get('gen_ai.response.model'));
     addTexts(content.references, {
       responseId: attributes.get('gen_ai.response.id'),
       inputRef: attributes.get('gen_ai.input.messages_ref'),

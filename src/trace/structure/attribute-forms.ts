@@ -121,7 +121,7 @@ const RULES: readonly Rule[] = [
     gen_ai.handoff.(?:from|to)_agent agent[._](?:name|role|id) x-quanta-agent-name tool.name
     graph.node.(?:id|name|parent_id) ai.telemetry.functionId ai.toolCall.name (?:sender|recipient)_agent_type
     entity.\d.(?:name|from_agent|to_agent) subagent_type koog.node.name service.(?:name|namespace) executor.id
-    smolagents.managed_agents.\d+.name`,
+    smolagents.managed_agents.\d+.name (?:nat|aiq).subspan.name`,
   ),
   rule(name, 'tool_name', CLAUDE),
   rule(name, 'role', /^mlflow\.span/),
@@ -139,13 +139,15 @@ const RULES: readonly Rule[] = [
   rule(
     term,
     String.raw`gen_ai.(?:operation.name|system|provider.name|tool.type|transfer.mode|output.type) ai.operationId ai.model.provider
-    (?:openinference|traceloop|ioa_observe|langsmith|agentops).span.kind (?:mastra.)?span.type span.(?:kind|subtype)
+    (?:openinference|traceloop|ioa_observe|langsmith|agentops|nat|aiq).span.kind (?:mastra.)?span.type span.(?:kind|subtype)
     llm.(?:request.type|provider|system) langfuse.observation.type mlflow.(?:spanType|spanFunctionName|llm.provider)
     logfire.span_type mcp.method.name messaging.(?:operation|system) edge_group.type entity.\d.type
     a2a[._]method[._]name http.(?:request.)?method db.system (?:in|out)put.mime_type
     telemetry.sdk.(?:name|language) deployment.environment(?:.name)? ${MESSAGE}.role`,
   ),
   rule(matching(/^(?:CrewAI|Crew|Pydantic) (?:Agent|Tool|Task|Crew|Kickoff|Flow)$/), 'resource.name'),
+  rule(term, 'framework', /^span_type$/),
+  rule(term, 'span_type', /^framework$/),
   rule(matching(TEMPLATE), 'logfire.msg_template'),
   rule(matching(/^\/[\w/{}:<>*.-]{0,200}$/), 'http.route'),
   rule(hiddenTag, 'langsmith.span.tags'),
@@ -165,6 +167,7 @@ const RULES: readonly Rule[] = [
   rule(response, 'gcp.vertex.agent.llm_response'),
   rule(signedMessage, 'traceloop.entity.output', /^traceloop\.workflow\.name$/),
   rule(steering, 'response'),
+  rule(outcome, 'output', /^span_type$/),
   rule(mlflowOutput, 'mlflow.spanOutputs'),
   rule(
     outcome,
@@ -176,7 +179,7 @@ const RULES: readonly Rule[] = [
   rule(
     modelName,
     String.raw`gen_ai.(?:request|response).model ai.model.id ai.response.model (?:llm|llm.request|llm.response|embedding).model_name
-    langfuse.observation.model.name mlflow.llm.model llm[._]model`,
+    langfuse.observation.model.name mlflow.llm.model llm[._]model llm.response.model`,
   ),
   rule(modelName, 'model', new RegExp(`${CLAUDE.source}|^mlflow\\.span`)),
   rule(
