@@ -2,7 +2,7 @@ import { readdirSync, readFileSync } from 'node:fs';
 import { expect, test } from 'vitest';
 import { API_KEY, leakyRun, PASSWORD } from '../testing/leaky-run';
 import { reportOf } from '../testing/open-trace';
-import { agent, chat, idOf, otlp, tool, traceIdOf } from '../testing/otlp-builder.mjs';
+import { agent, chat, idOf, otlp, records, request, span, tool, traceIdOf } from '../testing/otlp-builder.mjs';
 import { openStore } from '../testing/store';
 import { diff, InputError, open } from './api';
 
@@ -131,4 +131,18 @@ test('one pattern serves as a list of them, and a bad argument is named', async 
   expect(run.span(idOf('look')).input.text).toBe('{"item":"[REDACTED]"}');
   for (const ask of [() => run.span(undefined), () => run.record(null), () => run.search(/a/)]) expect(ask).toThrow(InputError);
   await expect(open(SAMPLE, { redact: ['('] })).rejects.toBeInstanceOf(InputError);
+});
+
+test.each([
+  [0, 'running'],
+  [3_600_000, 'incomplete'],
+])('an unfinished run that was stored %d ms ago is %s, as in the list', async (age, status) => {
+  const { store, send, folder, settled } = openStore();
+  const [root, ...calls] = records(agent('a', 'solo', [0, 90], [chat('x', [1, 9]), chat('y', [10, 19])]));
+  const unended = records(span('r', 'task', [0, undefined]), 'unended');
+  await send(JSON.stringify(request([...calls, ...unended])), Date.now() - age);
+  await settled();
+  expect(store.list({}).runs).toMatchObject([{ status }, { status }]);
+  for (const { traceId } of [root, ...unended])
+    expect((await (await open(traceId, { data: folder }))[0].report()).status).toBe(status);
 });

@@ -20,6 +20,10 @@ export const withStatus = (analysis: Analysis, status: Task['status']): Analysis
   task: { ...analysis.task, status },
 });
 
+/** The status of a run whose root has yet to arrive or to end. One that went silent has crashed, or was sent in part. */
+export const openStatus = (idleMs: number): 'running' | 'incomplete' =>
+  idleMs < QUIET_WITHOUT_END_MS ? 'running' : 'incomplete';
+
 /** Children end, and so arrive, before their parents. While a run grows that is no fault of the data. */
 function growing(analysis: Analysis): Analysis {
   const { run } = analysis;

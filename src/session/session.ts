@@ -1,4 +1,5 @@
 import { summaryOf, type RunSummary } from '../analysis/summary';
+import { isOpen, type Task } from '../analysis/task';
 import { AgentLogs, type LogInput } from '../formats/agent-logs/agent-logs';
 import { readSpans, type Progress } from '../formats/read-spans';
 import { MAX_INPUT_BYTES, onlyLogs, silentLog } from '../formats/unreadable';
@@ -8,7 +9,7 @@ import { InputError } from '../trace/input-error';
 import { losesSpans, type Notice } from '../trace/notice';
 import { SpanLog } from '../trace/span-log';
 import { plural } from '../trace/wording';
-import { Liveness, withStatus } from './liveness';
+import { Liveness, openStatus, withStatus } from './liveness';
 import { RunBuilder, type OpenRun, type ReadOptions } from './run-builder';
 
 const tooLarge = (name: string) =>
@@ -17,11 +18,11 @@ const tooLarge = (name: string) =>
     'Export a single run or a shorter period, or split the file between runs.',
   );
 
-const damaged = memoized((run: OpenRun): OpenRun =>
-  run.analysis.task.status === 'completed'
-    ? { ...run, analysis: withStatus(run.analysis, 'incomplete'), revision: run.revision + 1 }
-    : run,
-);
+const giving = (status: Task['status']) =>
+  memoized((run: OpenRun): OpenRun => ({ ...run, analysis: withStatus(run.analysis, status), revision: run.revision + 1 }));
+const AS = { running: giving('running'), incomplete: giving('incomplete') };
+
+const damaged = (run: OpenRun) => (run.analysis.task.status === 'completed' ? AS.incomplete(run) : run);
 
 export interface SessionListener {
   progress?(progress: Progress): void;
@@ -38,6 +39,8 @@ export class Session {
   private readonly builder: RunBuilder;
   private readonly continuations: { first: Continuation; logInput: LogInput }[] = [];
   private readonly agentLogs = new AgentLogs();
+  /** By the name of an input that is read only once. */
+  private readonly idleTimes = new Map<string, number>();
   private bytes = 0;
 
   constructor(options: ReadOptions = {}) {
@@ -59,6 +62,7 @@ export class Session {
         const opened = await download.open(signal);
         const logInput = this.agentLogs.input(download.name);
         if (opened.continuation) this.continuations.push({ first: opened.continuation, logInput });
+        if (opened.idleMs !== undefined) this.idleTimes.set(download.name, opened.idleMs);
         await this.readBody(download.name, opened, logInput, signal, listener);
       } catch (error) {
         if (!(error instanceof InputError) || this.bytes > MAX_INPUT_BYTES) throw error;
@@ -149,7 +153,11 @@ export class Session {
 
   /** Gives runs the status that their spans alone cannot tell. Among several runs, it is not known whose spans an input lost. */
   withStatuses(runs: OpenRun[]): OpenRun[] {
-    return this.liveness.apply(runs.length === 1 && this.notices.some(losesSpans) ? [damaged(runs[0]!)] : runs);
+    const aged = runs.map((run) => {
+      const idleMs = this.idleTimes.get(run.inputName);
+      return idleMs !== undefined && isOpen(run.analysis) ? AS[openStatus(idleMs)](run) : run;
+    });
+    return this.liveness.apply(aged.length === 1 && this.notices.some(losesSpans) ? [damaged(aged[0]!)] : aged);
   }
 }
 

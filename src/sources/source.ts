@@ -16,6 +16,8 @@ export interface Opened {
   /** What the source knows to be wrong with these bytes, such as that they are only part of the trace. Complete once the body has ended. */
   notices?: Notice[];
   continuation?: Continuation;
+  /** How long a run that is read only once had been unchanged, if its source knows. */
+  idleMs?: number;
 }
 
 /** One file or reply that holds spans. Its bytes are fetched when it is opened. */

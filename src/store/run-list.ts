@@ -1,6 +1,6 @@
 import { isOpen } from '../analysis/task';
 import { summary } from '../api/summary';
-import { QUIET_WITHOUT_END_MS } from '../session/liveness';
+import { openStatus } from '../session/liveness';
 import type { OpenRun } from '../session/run-builder';
 import type { ListedRun, RunPage, RunQuery } from '../sources/source';
 import { isPlaceholder } from '../trace/span';
@@ -120,10 +120,8 @@ export class RunList {
       size + 1,
     );
     const runs = rows.slice(0, size).map(([, , awaitsEnd, updatedAt, json]): ListedRun => {
-      // A run that went silent without ending has crashed or was sent in part.
-      const status = now - updatedAt < QUIET_WITHOUT_END_MS ? 'running' : 'incomplete';
       const run = JSON.parse(json) as ListedRun;
-      return awaitsEnd && (run.status ?? 'running') === 'running' ? { ...run, status } : run;
+      return awaitsEnd && (run.status ?? 'running') === 'running' ? { ...run, status: openStatus(now - updatedAt) } : run;
     });
     const services = this.db.rows<[string]>('SELECT DISTINCT service FROM runs WHERE service IS NOT NULL LIMIT 500').flat();
     return { runs, services, cursor: rows.length > size ? `${rows[size - 1]![1]} ${rows[size - 1]![0]}` : undefined };
