@@ -33,8 +33,8 @@ export interface Cleaning {
 
 function* withoutPayloads(spans: readonly Span[], counts: Cleaned['payloads'], agentKey: string | undefined): Work<Span[]> {
   const leaveOut: PayloadReplacer = (_, remains, key) => {
-    // A key that was cut short is counted with its value.
-    if (key !== TEXT_FIELDS.attributeKey) {
+    // A key that was cut short is counted with its value, and a marker removes nothing.
+    if (key !== TEXT_FIELDS.attributeKey && key !== TEXT_FIELDS.marker) {
       const name = key.replace(/\.\d+(?:\..*)?$/, '');
       counts.set(name, (counts.get(name) ?? 0) + 1);
     }

@@ -14,6 +14,9 @@ export const isGone = (value: Json | undefined): boolean => value === EXPIRED ||
 export const OUTLINE_START = '{"payload":"gone"';
 export const isOutline = (value: Json): boolean => isText(value) && textOf(value).startsWith(OUTLINE_START);
 
+/** Holds the marker of a span whose payloads all became outlines, and so has none elsewhere. */
+export const MARKER_KEY = 'hopscope.payloads';
+
 const goneIn = ({ attributes }: { attributes: Attributes }) => attributes.values.find(isGone);
 
 /** Why a span's payloads are gone, if they are. */

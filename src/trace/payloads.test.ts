@@ -2,7 +2,7 @@ import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
 import { writeOtlpJson } from '../formats/otlp/writer';
 import { Attributes } from './attributes';
-import { LEFT_OUT } from './payload-markers';
+import { LEFT_OUT, payloadsGone } from './payload-markers';
 import { replacePayloads, TEXT_FIELDS } from './payloads';
 import { createEvent, createSpan } from './span';
 
@@ -69,7 +69,7 @@ test.each([
   ['output.value', '{"text":"Hi","finish_reason":"length"}', '{"payload":"gone","finish_reason":"length"}'],
   ['gen_ai.tool.call.result', '{"error":"No Ada"}', '{"payload":"gone","isError":true}'],
 ])('of %s, the structure inside remains', (key, value, remains) => {
-  expect(whatRemains({ [key]: value })).toEqual({ [key]: remains });
+  expect(whatRemains({ [key]: value })).toMatchObject({ [key]: remains });
 });
 
 test('a key stays only as far as it is known', () => {
@@ -156,4 +156,12 @@ describe('in any part of a span', () => {
     expect(second.origin).toBe(first.origin);
     expect(keys).toEqual(Array(7).fill('result.Hello there'));
   });
+});
+
+test('a span whose only payload became an outline is marked as having lost it, once', () => {
+  const call = spanWith({ 'gen_ai.tool.name': 'Task', 'input.value': '{"subagent_type":"scout","prompt":"Find Ada"}' });
+  const bare = replacePayloads(call, leaveOut);
+  expect(bare.attributes.text('input.value')).toBe('{"payload":"gone","subagent_type":"scout"}');
+  expect(payloadsGone(bare)).toBe('left out');
+  expect([...replacePayloads(bare, leaveOut).attributes.entries()]).toEqual([...bare.attributes.entries()]);
 });

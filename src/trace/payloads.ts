@@ -4,7 +4,7 @@ import { asText, plainText, type Json } from '../json/value';
 import { RECORD } from '../record/attributes';
 import { Attributes, perLayout } from './attributes';
 import { encodeStateValue, parseTraceState } from './ids';
-import { isGone } from './payload-markers';
+import { isGone, isOutline, MARKER_KEY, payloadsGone } from './payload-markers';
 import type { Origin, Span } from './span';
 import { formOf } from './structure/attribute-forms';
 import { errorClassIn, isCodeName, name, type Form } from './structure/forms';
@@ -22,6 +22,7 @@ export const TEXT_FIELDS = {
   attributeKey: '(attribute key)',
   scope: '(scope)',
   traceState: '(tracestate)',
+  marker: '(marker)',
 };
 
 /** Gives what takes a payload's place. `remains` is the structure that may stand in for it, if there is any. */
@@ -39,7 +40,7 @@ const redactedList: Form = (value) => {
 const rulesOf = perLayout((keys) =>
   keys.map((key) => {
     const form = key === RECORD.redacted ? redactedList : formOf(key, keys);
-    return { key, form, knownKey: form ? key : knownPartOf(key) };
+    return { key, form, knownKey: form || key === MARKER_KEY ? key : knownPartOf(key) };
   }),
 );
 
@@ -95,7 +96,7 @@ export function replacePayloads(span: Span, replace: PayloadReplacer, agentKey?:
   const { statusMessage, traceState, events, links } = span;
   const inAttributes = ({ attributes }: { attributes: Attributes }) => replaceIn(attributes, replace, agentKey);
   const eventName = (text: string) => (isEventType(text) ? text : replaceText(text, undefined, TEXT_FIELDS.eventName, replace));
-  return {
+  const replaced: Span = {
     ...span,
     name: replaceText(span.name, structuralName(span.name, span.attributes), TEXT_FIELDS.name, replace),
     statusMessage: statusMessage && replaceText(statusMessage, errorClassIn(statusMessage), TEXT_FIELDS.statusMessage, replace),
@@ -108,4 +109,8 @@ export function replacePayloads(span: Span, replace: PayloadReplacer, agentKey?:
     links: links.length === 0 ? links : links.map((link) => ({ ...link, attributes: inAttributes(link) })),
     origin: originReplacer(replace)(span.origin, agentKey),
   };
+  const hasOutline = [replaced, ...replaced.events].some(({ attributes }) => attributes.values.some(isOutline));
+  if (!hasOutline || payloadsGone(replaced)) return replaced;
+  const marker = replace('', undefined, TEXT_FIELDS.marker);
+  return { ...replaced, attributes: Attributes.of(new Map([...replaced.attributes.entries(), [MARKER_KEY, marker]])) };
 }

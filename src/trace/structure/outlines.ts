@@ -90,8 +90,7 @@ export const calledAgent: Form = (value, beside) => {
     return outline(value, { agent: role && { role: name(role, beside) } });
   }
   if (beside.has('smolagents.max_steps')) return outline(value, { agent_name: nameIn(managedAgentIn(value), beside) });
-  // An outline is known for one only beside a payload that is marked as gone, as the step's output will be.
-  if (beside.text('openinference.span.kind') === 'CHAIN' && beside.has('output.value'))
+  if (beside.text('openinference.span.kind') === 'CHAIN')
     return outline(value, { current_agent_name: nameIn(currentAgentIn(value), beside) });
   const tool = toolOf(beside);
   const [, field, target] = ((CALLS_AGENT.test(tool) || COWORKER_TOOL.test(tool)) && TARGET.exec(plainText(value) ?? '')) || [];
