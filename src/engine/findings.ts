@@ -2,9 +2,10 @@ import type { Analysis } from '../analysis/analyse';
 import { MAST_MODES, type Detection } from '../analysis/diagnosis/detection';
 import { diagnose, type Diagnosis } from '../analysis/diagnosis/diagnose';
 import { spanHandle, type SpanHandle } from '../analysis/span-label';
+import { agentTotals } from '../analysis/usage/agent-rows';
 import { audit, coverageOf, type Coverage } from '../api/audit';
 import type { IndexIntoHandoffs } from '../api/handoffs';
-import { append } from '../json/collections';
+import { append, groupBy } from '../json/collections';
 import { spanKey } from '../trace/run';
 import type { Micros } from '../trace/time';
 import { plural } from '../trace/wording';
@@ -47,6 +48,8 @@ export interface Findings {
   edges: Map<string, Map<string, string[]>>;
   /** The titles of detections, and the number of fields lost, by hand-off. */
   handoffs: Map<IndexIntoHandoffs, { titles: string[]; lostFields: number }>;
+  /** The keys of the spans whose error the run got over, and the agents that had no other errors. */
+  handled: { spans: Set<string>; agents: Set<string> };
   /** Of inferred merges. */
   conflictCount: number;
   exclusionCount: number;
@@ -124,6 +127,15 @@ function graphMarks(analysis: Analysis, { detections, losses }: Diagnosis): Pick
   return marks;
 }
 
+function handledIn(analysis: Analysis, { handledErrors }: Diagnosis): Findings['handled'] {
+  const byAgent = groupBy(handledErrors, (span) => analysis.turns.turnOf[span]?.agent);
+  const agents = agentTotals(analysis).filter(({ agent, errors }) => byAgent.get(agent)?.length === errors);
+  return {
+    spans: new Set(handledErrors.map((span) => spanKey(analysis.run, span))),
+    agents: new Set(agents.map(({ name }) => name)),
+  };
+}
+
 export async function findings(analysis: Analysis): Promise<Findings> {
   const diagnosis = await diagnose(analysis);
   const entries = await audit(analysis);
@@ -137,6 +149,7 @@ export async function findings(analysis: Analysis): Promise<Findings> {
     cardsOf: touching,
     marks: rowMarks(analysis, diagnosis, cards),
     ...graphMarks(analysis, diagnosis),
+    handled: handledIn(analysis, diagnosis),
     conflictCount: inferredMerges.reduce((count, { conflicts }) => count + conflicts.length, 0),
     exclusionCount: inferredMerges.reduce((count, { excluded }) => count + excluded.length, 0),
     coverage: coverageOf(entries, analysis.run.notices),

@@ -21,7 +21,7 @@ import { repeatedCall } from './detectors/repeated-call';
 import { truncated } from './detectors/truncated';
 import { unrecoveredError } from './detectors/unrecovered-error';
 import { rankDivergences, type Divergence } from './divergence';
-import { findFailures } from './failures';
+import { findFailures, handledErrors } from './failures';
 import { findSuspects } from './suspects';
 import { readToolCalls } from './tool-calls';
 
@@ -47,6 +47,8 @@ export interface Diagnosis {
   /** The hand-offs that lost fields. */
   losses: ReadonlyMap<Handoff, LostFields>;
   unsourced: Unsourced[];
+  /** Spans whose error the run got over. */
+  handledErrors: IndexIntoSpans[];
 }
 
 const QUOTE_LENGTH = 240;
@@ -106,6 +108,7 @@ function* examine(analysis: Analysis): Work<Diagnosis> {
     inferredMerges: merges,
     losses,
     unsourced,
+    handledErrors: handledErrors(analysis, failures),
   };
 }
 

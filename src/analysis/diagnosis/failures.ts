@@ -33,6 +33,20 @@ function errorText({ run }: Analysis, span: IndexIntoSpans): string {
   return message ?? code ?? '';
 }
 
+/** The spans with an error that is no part of a failure left standing: it was recovered from, or went no further. */
+export function handledErrors({ run, task }: Analysis, failures: readonly FailedStep[]): IndexIntoSpans[] {
+  const [isBelow, isAbove] = [new Uint8Array(run.spans.length), new Uint8Array(run.spans.length)];
+  for (const { span, outcome } of failures) if (outcome !== 'recovered') isBelow[span] = isAbove[span] = 1;
+  const hasError = (span: IndexIntoSpans) => Boolean(run.facts[span]!.error);
+  for (let span = isAbove.length - 1; span >= 0; span--)
+    if (isAbove[span] && run.parent[span] !== NO_SPAN) isAbove[run.parent[span]!] = 1;
+  // A run that ends in an error which no failure explains, such as an interrupt, has not got over it.
+  if (hasError(task.span)) isBelow[task.span] = 1;
+  for (const [span, up] of run.parent.entries()) if (isBelow[up] && hasError(span)) isBelow[span] = 1;
+  const recovered = new Set(failures.flatMap(({ span, outcome }) => (outcome === 'recovered' ? span : [])));
+  return [...run.facts.keys()].filter((span) => hasError(span) && (recovered.has(span) || !(isBelow[span] || isAbove[span])));
+}
+
 /** The run's failures, in order of start. */
 export function* findFailures(analysis: Analysis, toolCalls: readonly ToolCall[]): Work<FailedStep[]> {
   const { run, turns } = analysis;

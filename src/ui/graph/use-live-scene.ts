@@ -32,11 +32,12 @@ export function useLiveScene(scene: Scene | undefined): LiveScene | undefined {
     if (!scene) return undefined;
     const nodes = scene.nodes.map((node): LiveScene['nodes'][number] => {
       const faults = findings?.agents.get(node.name);
+      const isHandled = findings?.handled.agents.has(node.name);
       const isChosen = node.agent === agent;
       return {
         ...node,
-        about: withFaults(node.about, faults),
-        mark: faults ? 'trouble' : node.mark,
+        about: withFaults(isHandled ? `${node.about}, handled` : node.about, faults),
+        mark: faults ? 'trouble' : isHandled ? undefined : node.mark,
         isChosen,
         choose: () => select.agent(isChosen ? undefined : node.agent),
       };

@@ -51,6 +51,10 @@ const drawn = ({ label, tone, detail }: RowBadge) => (
   </Badge>
 );
 
+/** An error that the run got over is no trouble. */
+const asHandled = (badge: RowBadge): RowBadge =>
+  badge.tone === 'error' ? { ...badge, label: `${badge.label}, handled`, tone: 'neutral' } : badge;
+
 const SHADES = {
   selected: 'bg-accent/10 shadow-[inset_2px_0_var(--color-accent)]',
   lit: 'bg-origin/25 shadow-[inset_2px_0_var(--color-trouble)] hover:bg-origin/40',
@@ -85,10 +89,14 @@ export const Row = memo(function Row(props: Props) {
   const label = columns.labels[columns.label[row]!]!;
   const [agent, sender, tokens] = [columns.agent[row]!, columns.from[row]!, columns.tokens[row]!];
   const namesAgent = kind === 'agent' || (flags & FLAG.turn && label === summary.agents[agent]);
-  const found = useFindings()?.marks.get(keyAt(columns, row));
+  const findings = useFindings();
+  const own = columns.marks.get(row) ?? [];
   const part = useOrigin().parts.get(keyAt(columns, row));
   const isLit = part === 'origin' || part === 'step';
-  const badges: RowBadge[] = [...(columns.marks.get(row) ?? []), ...(found ?? [])];
+  const badges: RowBadge[] = [
+    ...(findings?.handled.spans.has(keyAt(columns, row)) ? own.map(asHandled) : own),
+    ...(findings?.marks.get(keyAt(columns, row)) ?? []),
+  ];
   if (flags & FLAG.placeholder) badges.unshift({ label: 'placeholder', tone: 'warning' });
   if (sender !== -1) {
     const name = sender === SEVERAL_SENDERS ? 'several agents' : summary.agents[sender];
