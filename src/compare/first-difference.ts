@@ -10,12 +10,13 @@ import type { Mask } from './volatile';
 
 type Side = 'a' | 'b';
 
-/** By span: when it began, and when it and all below it had ended. */
+/** By span: when it began, which is no sooner than its parent did, and when it and all below it had ended. */
 function momentsOf(analysis: Analysis): { start: number[]; end: number[] } {
   const { run } = analysis;
   const timeline = timelineOf(analysis);
   const start = run.spans.map((_, index) => timeline.start(index));
   const end = run.spans.map((_, index) => timeline.end(index));
+  for (const [index, up] of run.parent.entries()) if (up !== NO_SPAN) start[index] = Math.max(start[index]!, start[up]!);
   for (let index = end.length - 1; index >= 0; index--) {
     const up = run.parent[index]!;
     if (up !== NO_SPAN) end[up] = Math.max(end[up]!, end[index]!);
@@ -62,7 +63,19 @@ function earliest(analysis: Analysis, side: Side, pairs: readonly StepPair[], fe
       causes.find(
         ({ span, moment }) => first.pair.status !== 'changed' && start[span]! < first.moment && moment < first.moment + slack,
       ));
-  const { pair, moment } = cause ?? first;
+  const found = cause ?? first;
+  // What a step gives back comes from the work inside it, or from the worker that it called, whichever clock stopped first.
+  const workers = analysis.handoffs.flatMap(({ calls, receiver }) =>
+    receiver && calls.includes(found.span) ? receiver.span : [],
+  );
+  const source = differences.find(
+    (other) =>
+      isAtEnd(found.pair) &&
+      isAtEnd(other.pair) &&
+      [found.span, ...workers].some((outer) => holds(outer, other.span)) &&
+      other !== found,
+  );
+  const { pair, moment } = source ?? found;
   return {
     pair,
     shared: pairs.filter((other) => other.a !== NO_SPAN && other.b !== NO_SPAN && start[other[side]]! < moment).length,

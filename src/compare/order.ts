@@ -2,6 +2,7 @@ import { perAnalysis, type Analysis } from '../analysis/analyse';
 import { partsOf } from '../analysis/turns/turn-text';
 import { groupBy, longestRising } from '../json/collections';
 import type { SpanKind } from '../trace/facts';
+import { SKEW_SLACK } from '../trace/time';
 import { NO_SPAN, type IndexIntoSpans } from '../trace/tree';
 
 /** Plain spans come and go with the scheduler, so only the order of these can be a difference. */
@@ -23,8 +24,16 @@ const wavesOf = perAnalysis((analysis) => {
     const [parent, kind] = [run.parent[span]!, turns.kinds[span]];
     const wave = open.get(parent);
     const isCalled = kind === 'tool' || kind === 'agent';
+    // What a model asked for comes after it, though the two spans may overlap a little.
+    const isAskedFor =
+      wave &&
+      isCalled &&
+      turns.kinds[wave.first] === 'model' &&
+      start > wave.end - SKEW_SLACK &&
+      toolCallCount(analysis, wave.first) > 0;
     if (
       wave &&
+      !isAskedFor &&
       (start < wave.end || (start === run.spans[wave.first]!.start && run.end > run.start) || (isCalled && wave.room > 0))
     ) {
       wave.end = Math.max(wave.end, end);

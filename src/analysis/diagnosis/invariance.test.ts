@@ -1,7 +1,6 @@
 import { readFileSync } from 'node:fs';
-import { gunzipSync } from 'node:zlib';
 import { expect, test } from 'vitest';
-import { jittered, RECORDINGS } from '../../testing/jitter';
+import { jittered, RECORDINGS, textOfRecording } from '../../testing/jitter';
 import { sessionOf } from '../../testing/open-trace';
 import type { Analysis } from '../analyse';
 import { diagnose } from './diagnose';
@@ -37,25 +36,22 @@ function renamed(tool: string, shift: number): string {
   return verbs ? [verbs.at(verbs.indexOf(verb!) - shift), ...rest].join('_') : `${tool}_tool`;
 }
 
-test.each(RECORDINGS.filter((path) => /\.json/.test(path)))(
-  'other names for its tools change no detection in %s',
-  async (path) => {
-    const text = String(path.endsWith('.gz') ? gunzipSync(readFileSync(path)) : readFileSync(path));
-    const analyses = analysesOf(await sessionOf(text));
-    // A tool that passes control is known by the framework's own name for it, and a single word is also prose.
-    const tools = analyses.flatMap(({ run, handoffs }) => {
-      const calls = new Set(handoffs.flatMap((handoff) => handoff.calls));
-      return run.facts.flatMap(({ tool }, span) =>
-        tool && /^[a-z]+(?:_[a-z]+)+$/.test(tool) && !calls.has(span) && !/transfer|handoff/.test(tool) ? tool : [],
-      );
-    });
-    const expected = await detectionsIn(analyses);
-    for (const shift of [1, 2]) {
-      const edited = [...new Set(tools)].reduce(
-        (all, tool) => all.replace(new RegExp(`\\b${tool}\\b`, 'g'), renamed(tool, shift)),
-        text,
-      );
-      expect(await detectionsIn(analysesOf(await sessionOf(edited)))).toEqual(expected);
-    }
-  },
-);
+test.each(RECORDINGS)('other names for its tools change no detection in %s', async (path) => {
+  const text = await textOfRecording(path);
+  const analyses = analysesOf(await sessionOf(text));
+  // A tool that passes control is known by the framework's own name for it, and a single word is also prose.
+  const tools = analyses.flatMap(({ run, handoffs }) => {
+    const calls = new Set(handoffs.flatMap((handoff) => handoff.calls));
+    return run.facts.flatMap(({ tool }, span) =>
+      tool && /^[a-z]+(?:_[a-z]+)+$/.test(tool) && !calls.has(span) && !/transfer|handoff/.test(tool) ? tool : [],
+    );
+  });
+  const expected = await detectionsIn(analyses);
+  for (const shift of [1, 2]) {
+    const edited = [...new Set(tools)].reduce(
+      (all, tool) => all.replace(new RegExp(`\\b${tool}\\b`, 'g'), renamed(tool, shift)),
+      text,
+    );
+    expect(await detectionsIn(analysesOf(await sessionOf(edited)))).toEqual(expected);
+  }
+});
