@@ -44,7 +44,7 @@ const figuresRow = (name: string, a: FiguresReport | null, b: FiguresReport | nu
   a && b ? '' : a ? 'only in A' : 'only in B',
 ];
 
-function runLines({ a, b, firstDifference, steps, differences, agents, edges }: RunDiff): string[] {
+function runLines({ a, b, firstDifference, steps, differences, agents, outsideAgents, edges }: RunDiff): string[] {
   if (!firstDifference) return [`The runs agree apart from ids and timing (${plural(steps.same, 'step')}).`];
   const counts = Object.entries(steps).map(([status, count]) => `${grouped(count)} ${status}`);
   return [
@@ -66,7 +66,10 @@ function runLines({ a, b, firstDifference, steps, differences, agents, edges }: 
     ),
     ...section(
       'From A to B',
-      table([figuresRow('In all', a, b), ...agents.map((agent) => figuresRow(agent.name, agent.a, agent.b))]),
+      table([
+        figuresRow('In all', a, b),
+        ...agents.concat(outsideAgents ?? []).map((agent) => figuresRow(agent.name, agent.a, agent.b)),
+      ]),
     ),
   ];
 }

@@ -222,3 +222,15 @@ test('a chain of thousands of turns is compared without recursion', async () => 
   };
   expect((await diff(chain('old'), chain('new'))).steps).toEqual({ same: 4000, changed: 0, added: 1, removed: 1 });
 });
+
+test('what is spent outside any agent has a row, with which the rows add up', async () => {
+  const run = (tokens) =>
+    span('run', 'run', [0, 500], {}, [
+      chat('pick', [0, 100], { tokens }),
+      agent('w', 'writer', [100, 500], [chat('c', [110, 400])]),
+    ]);
+  const { outsideAgents, agents, b } = await diff(run([10, 1]), run([50, 5]));
+  expect(outsideAgents).toMatchObject({ a: { tokens: 11, timeMs: 100 }, b: { tokens: 55 } });
+  expect(agents[0].b.cost.knownUsd + outsideAgents.b.cost.knownUsd).toBeCloseTo(b.cost.knownUsd, 12);
+  expect((await diff(said('Yes'), said('No'))).outsideAgents).toBeNull();
+});

@@ -5,7 +5,7 @@ import { withoutTags } from '../redact/tags';
 import { compare, type Comparison, type Disguise } from './compare';
 import { namePair, pairTexts, type AspectTexts } from './pair-detail';
 import type { Scope, StepPair } from './steps';
-import { totalsOf, type EdgeChange, type Figures } from './totals';
+import { totalsOf, type AgentChange, type EdgeChange, type Figures } from './totals';
 import type { NamedPair } from './wording';
 
 /** What `hopscope diff --json` prints. These names are public: add to them, and rename none. */
@@ -24,13 +24,21 @@ export interface FiguresReport {
   timeMs: number | null;
 }
 
+interface AgentDiff {
+  name: string;
+  a: FiguresReport | null;
+  b: FiguresReport | null;
+}
+
 export interface RunDiff {
   a: FiguresReport & { traceIds: string[] };
   b: FiguresReport & { traceIds: string[] };
   firstDifference: (NamedPair & { texts: Omit<AspectTexts, 'differs'>[] }) | null;
   steps: Record<StepPair['status'], number>;
   differences: NamedPair[];
-  agents: { name: string; a: FiguresReport | null; b: FiguresReport | null }[];
+  agents: AgentDiff[];
+  /** What belongs to no agent, if either run spent anything there. */
+  outsideAgents: AgentDiff | null;
   edges: (Omit<EdgeChange, 'from' | 'to'> & { from: string; to: string })[];
 }
 
@@ -46,8 +54,14 @@ const figuresReport = ({ tokens, cost, time }: Figures): FiguresReport => ({
   timeMs: Number.isNaN(time) ? null : time / 1000,
 });
 
+const agentDiff = ({ name, a, b }: AgentChange): AgentDiff => ({
+  name,
+  a: a ? figuresReport(a) : null,
+  b: b ? figuresReport(b) : null,
+});
+
 async function runDiff(comparison: Comparison, hasTags: boolean): Promise<RunDiff> {
-  const { whole, agents, edges } = await totalsOf(comparison);
+  const { whole, agents, outside, edges } = await totalsOf(comparison);
   const { first, pairs } = comparison;
   const texts = (pair: StepPair) =>
     pairTexts(comparison, pair).flatMap(({ differs, ...sides }) => (differs || pair.status !== 'changed' ? sides : []));
@@ -63,9 +77,8 @@ async function runDiff(comparison: Comparison, hasTags: boolean): Promise<RunDif
     firstDifference: first ? { ...named(first), texts: texts(first) } : null,
     steps: countSteps(comparison),
     differences: pairs.filter(({ status }) => status !== 'same').map(named),
-    agents: agents
-      .filter(({ a, b }) => a || b)
-      .map(({ name, a, b }) => ({ name, a: a ? figuresReport(a) : null, b: b ? figuresReport(b) : null })),
+    agents: agents.filter(({ a, b }) => a || b).map(agentDiff),
+    outsideAgents: outside ? agentDiff(outside) : null,
     edges: edges.map((edge) => ({ ...edge, from: agents[edge.from]!.name, to: agents[edge.to]!.name })),
   };
 }

@@ -1,7 +1,8 @@
 import type { Analysis } from '../analysis/analyse';
-import { agentRows } from '../analysis/usage/agent-rows';
+import { agentRows, OUTSIDE_AGENTS } from '../analysis/usage/agent-rows';
 import { type Cost } from '../analysis/usage/cost';
 import type { PriceOverrides } from '../analysis/usage/price-overrides';
+import { timesOf } from '../analysis/usage/times';
 import { countUsage, tokensOf } from '../analysis/usage/usage';
 import { Facts } from '../trace/facts';
 import type { Micros } from '../trace/time';
@@ -51,14 +52,19 @@ function narrowed(scope: Scope): Analysis {
   };
 }
 
-/** Tokens, cost and time by agent, and hand-offs by edge, for both sides. */
+/** Tokens, cost and time by agent and outside any, and hand-offs by edge, for both sides. */
 export async function totalsOf(comparison: Comparison, prices?: PriceOverrides) {
   const agents: AgentChange[] = [];
+  const outside: AgentChange = { name: OUTSIDE_AGENTS };
+  let hasOutside = false;
   const edges = new Map<string, EdgeChange>();
   async function add(side: 'a' | 'b') {
     const analysis = narrowed(comparison[side]);
     const { run, usage, handoffs } = analysis;
-    const { rows, total } = await agentRows(analysis, prices);
+    const table = await agentRows(analysis, prices);
+    const { rows, total, outsideRow } = table;
+    outside[side] = { tokens: tokensOf(usage.outside), cost: table.outside, time: timesOf(analysis).outside };
+    hasOutside ||= outsideRow !== undefined && rows.length > 0;
     const positions = comparison.agents[side];
     const named = new Set(handoffs.flatMap(({ from, to }) => [from, to]));
     for (const { agent, name, turns, tokens, cost, ownTime } of rows) {
@@ -82,5 +88,5 @@ export async function totalsOf(comparison: Comparison, prices?: PriceOverrides) 
   const whole = { a: await add('a'), b: await add('b') };
   for (const edge of edges.values())
     if (edge.a !== edge.b) edge.status = edge.a === 0 ? 'added' : edge.b === 0 ? 'removed' : 'changed';
-  return { whole, agents, edges: [...edges.values()] };
+  return { whole, agents, outside: hasOutside ? outside : undefined, edges: [...edges.values()] };
 }

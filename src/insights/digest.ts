@@ -23,6 +23,8 @@ export interface Digest {
   line: RunLine;
   cost: Cost;
   agents: (AgentRow & { turnTimes: Micros[]; slowestTurn?: string })[];
+  /** What was spent outside any agent, if anything was. */
+  outside: AgentRow | undefined;
   detections: { type: DetectionType; mast: MastMode | null; message: string; agent: number; span: string }[];
   edges: { from: number; to: number; count: number; failures: number; span: string }[];
 }
@@ -30,7 +32,7 @@ export interface Digest {
 export async function digestOf(analysis: Analysis, id: string, prices?: PriceOverrides): Promise<Digest> {
   const { run, turns } = analysis;
   const { title, task, start, duration } = summaryOf(analysis);
-  const [{ detections }, { rows, total }] = [await diagnose(analysis), await agentRows(analysis, prices)];
+  const [{ detections }, { rows, total, outsideRow }] = [await diagnose(analysis), await agentRows(analysis, prices)];
   const agents: Digest['agents'] = rows.map((row) => ({ ...row, turnTimes: [] }));
   const timeOf = memoized(timesOf(analysis).ownTimeOf);
   const timed = turns.turns.filter(({ start, end }) => end >= start && run.end > run.start);
@@ -57,6 +59,7 @@ export async function digestOf(analysis: Analysis, id: string, prices?: PriceOve
     line: { id, title: excerpt(title), status: task.status, start, duration, detectionCount: detections.length },
     cost: total,
     agents,
+    outside: outsideRow,
     detections: detections.map(({ type, mast, message, agent, spans }) => ({
       type,
       // A failure is one kind of fault, whether or not the agent then owned up to it.

@@ -62,3 +62,11 @@ test('a tool’s failure is on one bar, whether or not the agent owned up to it'
   const bars = (await insightsOf(runs)).categories.flatMap(({ types }) => types);
   expect(bars.map(({ mark }) => `${mark.title} ${mark.value}`)).toEqual(['tool-error 2']);
 });
+
+test('the agents’ costs and the cost outside any agent add up', async () => {
+  const run = (trace) =>
+    otlp([chat('pick', [0, 50], { tokens: [900, 100] }), agent('a', 'writer', [60, 200], [chat('c', [70, 190])])], trace);
+  const { agents, outside, cost } = await insightsOf([run('one'), run('two')]);
+  expect(outside).toMatchObject({ tokens: 2000, spending: { hits: [{ run: 0 }, { run: 1 }] } });
+  expect(agents[0].cost.knownUsd + outside.cost.knownUsd).toBeCloseTo(cost.knownUsd, 12);
+});

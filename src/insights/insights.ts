@@ -1,4 +1,5 @@
 import { Agents } from '../analysis/turns/agents';
+import { OUTSIDE_AGENTS, type AgentRow } from '../analysis/usage/agent-rows';
 import { addCost, recordedCost, type Cost } from '../analysis/usage/cost';
 import { MAST_MODES, type MastMode } from '../analysis/diagnosis/detection';
 import type { Micros } from '../trace/time';
@@ -36,6 +37,8 @@ export interface Insights {
   /** Their length in words. */
   periodName: string;
   agents: AgentInsights[];
+  /** What was spent outside any agent. With it, the agents' costs add up to `cost`. */
+  outside: Spender;
   /** By category: detections on spans that belong to no agent. */
   unowned: Mark[];
   edges: EdgeInsights[];
@@ -48,27 +51,38 @@ const byCategory = (id: string, where: string) =>
 /** The nearest-rank percentile, so the figure is always one that was measured. */
 const percentile = (sorted: Float64Array, share: number) => sorted[Math.ceil(share * sorted.length) - 1] ?? NaN;
 
+const noSpending = (name: string, id: string, title: string) => ({
+  name,
+  cost: recordedCost(null),
+  tokens: 0,
+  spending: createMark(id, `${title}, highest first`),
+});
+
+export type Spender = ReturnType<typeof noSpending>;
+
+function spend(spender: Spender, { tokens, cost }: AgentRow, run: number, span?: string): void {
+  spender.tokens += tokens;
+  addCost(spender.cost, cost);
+  const note = [costText(cost), `${compact(tokens)} tokens`].filter(Boolean).join(' · ');
+  if (tokens > 0 || cost.knownUsd) addHit(spender.spending, { run, value: cost.knownUsd ?? 0, span, note });
+}
+
 function sumAgents(digests: readonly Digest[], known: Agents) {
   const agents = known.names.map((name) => ({
-    name,
+    ...noSpending(name, `cost.${name}`, `Cost of ${name}`),
     runs: createMark(`agent.${name}`, `Runs with ${name}`),
     /** By category. */
     detections: byCategory(`faults.${name}`, `, ${name}`),
-    cost: recordedCost(null),
-    tokens: 0,
-    spending: createMark(`cost.${name}`, `Cost of ${name}, highest first`),
     latency: createMark(`latency.${name}`, `Turns of ${name}, slowest first`),
   }));
   const times = agents.map((): Micros[][] => []);
   digests.forEach((digest, run) => {
-    for (const { name, tokens, cost, turnTimes, slowestTurn: span } of digest.agents) {
+    for (const row of digest.agents) {
+      const { name, turnTimes, slowestTurn: span } = row;
       const agent = agents[known.add(name)]!;
       times[known.add(name)]!.push(turnTimes);
-      agent.tokens += tokens;
-      addCost(agent.cost, cost);
+      spend(agent, row, run, span);
       addHit(agent.runs, { run, value: 1, span });
-      const note = [costText(cost), `${compact(tokens)} tokens`].filter(Boolean).join(' · ');
-      if (tokens > 0 || cost.knownUsd) addHit(agent.spending, { run, value: cost.knownUsd ?? 0, span, note });
       if (span) addHit(agent.latency, { run, value: turnTimes[0]!, span, note: `Slowest turn: ${duration(turnTimes[0]!)}` });
     }
   });
@@ -121,6 +135,7 @@ export function sumUp(digests: readonly Digest[]): Insights {
       };
     }),
     agents,
+    outside: noSpending(OUTSIDE_AGENTS, 'outside', 'Cost outside any agent'),
     unowned: byCategory('unowned', ', outside any agent'),
     edges,
     layout: layOut(
@@ -132,6 +147,7 @@ export function sumUp(digests: readonly Digest[]): Insights {
     const { line, detections } = digest;
     const period = insights.periods[Math.floor((line.start - first) / length)];
     addCost(insights.cost, digest.cost);
+    if (digest.outside) spend(insights.outside, digest.outside, run);
     const note = costText(digest.cost);
     if (note) addHit(insights.spending, { run, value: digest.cost.knownUsd ?? 0, note });
     for (const mark of [

@@ -16,6 +16,8 @@ export interface AgentTable extends Costs {
   pricesFault?: string;
 }
 
+export const OUTSIDE_AGENTS = 'Outside any agent';
+
 const totalsOf = (agent: number, name: string, usage: Usage, times: { ownTime: number; waitingTime: number }) => ({
   agent,
   name,
@@ -42,7 +44,7 @@ const allTotals = perAnalysis((analysis) => {
   const { run, turns, usage } = analysis;
   const times = timesOf(analysis);
   const byAgent = turns.agents.names.map((name, agent) => totalsOf(agent, name, usage.byAgent[agent]!, times.byAgent[agent]!));
-  const outside = totalsOf(NO_AGENT, 'Outside any agent', usage.outside, { ownTime: times.outside, waitingTime: 0 });
+  const outside = totalsOf(NO_AGENT, OUTSIDE_AGENTS, usage.outside, { ownTime: times.outside, waitingTime: 0 });
   for (const { agent } of turns.turns) byAgent[agent]!.turns++;
   run.facts.forEach(({ error, tokens }, span) => {
     if (isPlaceholder(run.spans[span]!)) return;

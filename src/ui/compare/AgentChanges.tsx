@@ -54,7 +54,7 @@ function Cells({ a, b }: { a?: Figures; b?: Figures }) {
   });
 }
 
-export function AgentChanges({ overview: { whole, agents } }: { overview: PairAnswer<'overview'> }) {
+export function AgentChanges({ overview: { whole, agents, outside } }: { overview: PairAnswer<'overview'> }) {
   const { view } = useHost();
   const chosen = useView('agent');
   return (
@@ -95,6 +95,16 @@ export function AgentChanges({ overview: { whole, agents } }: { overview: PairAn
                   <Cells a={a} b={b} />
                 </tr>
               ),
+          )}
+          {outside && (
+            <tr className="border-t">
+              <th scope="row" className="text-left font-normal text-muted">
+                <span className="flex items-center gap-1.5">
+                  <AgentDot agent={-1} /> {outside.name}
+                </span>
+              </th>
+              <Cells a={outside.a} b={outside.b} />
+            </tr>
           )}
         </tbody>
       </table>

@@ -1,5 +1,5 @@
 import { costText } from '../../analysis/usage/cost-text';
-import type { AgentInsights, Insights } from '../../insights/insights';
+import type { Insights, Spender } from '../../insights/insights';
 import { compact, duration } from '../../trace/wording';
 import { AgentDot, agentColour } from '../kit/Agent';
 import { Paged } from '../kit/Paged';
@@ -8,7 +8,12 @@ import { Bar, Bars, Card, greatest, Nothing } from './chart-parts';
 const AGENTS_SHOWN = 10;
 
 /** The agents that `keeps`, greatest first, each with the label and colour of its bar. */
-function ranked({ agents }: Insights, keeps: (agent: AgentInsights) => boolean, valueOf: (agent: AgentInsights) => number) {
+function ranked<Row extends Spender>(
+  agents: Row[],
+  keeps: (agent: Row) => boolean,
+  valueOf: (agent: Row) => number,
+  outside?: Row,
+) {
   const lookOf = (name: string, agent: number) => ({
     colour: agentColour(agent),
     label: (
@@ -19,14 +24,15 @@ function ranked({ agents }: Insights, keeps: (agent: AgentInsights) => boolean, 
   });
   return agents
     .map((agent, position) => ({ ...agent, look: lookOf(agent.name, position) }))
+    .concat(outside ? { ...outside, look: lookOf(outside.name, -1) } : [])
     .filter(keeps)
     .sort((x, y) => valueOf(y) - valueOf(x));
 }
 
 export function AgentCost({ insights }: { insights: Insights }) {
   const isPriced = insights.cost.knownUsd !== null;
-  const valueOf = ({ cost, tokens }: AgentInsights) => (isPriced ? (cost.knownUsd ?? 0) : tokens);
-  const agents = ranked(insights, ({ spending }) => spending.hits.length > 0, valueOf);
+  const valueOf = ({ cost, tokens }: Spender) => (isPriced ? (cost.knownUsd ?? 0) : tokens);
+  const agents = ranked<Spender>(insights.agents, ({ spending }) => spending.hits.length > 0, valueOf, insights.outside);
   const most = greatest(agents.map(valueOf));
   return (
     <Card
@@ -35,7 +41,7 @@ export function AgentCost({ insights }: { insights: Insights }) {
         isPriced ? 'Summed over all runs. ~ marks an estimate from a price list.' : 'No cost is known, so the bars show tokens.'
       }
     >
-      {agents.length === 0 && <Nothing>No agent’s tokens are recorded.</Nothing>}
+      {agents.length === 0 && <Nothing>No tokens are recorded.</Nothing>}
       <Bars>
         <Paged items={agents} size={AGENTS_SHOWN}>
           {(agent) => (
@@ -61,7 +67,7 @@ export function AgentCost({ insights }: { insights: Insights }) {
 
 export function AgentLatency({ insights }: { insights: Insights }) {
   const agents = ranked(
-    insights,
+    insights.agents,
     ({ median }) => !Number.isNaN(median),
     ({ median }) => median,
   );

@@ -10,11 +10,12 @@ import { ViewLink } from '../kit/links';
 import { useHost, useView } from '../state/hooks';
 import type { ViewPatch } from '../state/view-store';
 
-const marksOf = ({ all, flagged, failed, spending, categories, periods, agents, unowned, edges }: Insights): Mark[] => [
+const marksOf = ({ all, flagged, failed, spending, categories, periods, agents, outside, unowned, edges }: Insights): Mark[] => [
   all,
   flagged,
   failed,
   spending,
+  outside.spending,
   ...unowned,
   ...categories.flatMap(({ mark, types }) => [mark, ...types.map((type) => type.mark)]),
   ...periods.flatMap(({ runs, detections }) => [runs, ...detections]),
