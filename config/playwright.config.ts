@@ -13,6 +13,8 @@ export default defineConfig({
     { name: 'app', testDir: '../e2e/app' },
     // These install from the registry, so they are apart from `npm test`.
     { name: 'install', testDir: '../e2e/install', timeout: 300_000 },
+    // The first run makes an environment for each framework.
+    { name: 'python', testDir: '../e2e/python', timeout: 600_000 },
     // The first run installs each server, and MLflow is 1.2 GB.
     { name: 'backends', testDir: '../e2e/backends', workers: 1, timeout: 900_000 },
   ],

@@ -13,7 +13,7 @@ const TYPES = ['types', 'react'].map((name) => `config/tsconfig.${name}.json`);
 function hashOfSources() {
   const paths = [
     ...readdirSync('.').filter((name) => /^(?:package|tsconfig|vite|index)\b/.test(name)),
-    ...['src', 'public', 'scripts', 'config'].flatMap((folder) =>
+    ...['src', 'public', 'scripts', 'config', 'python/src/hopscope/data'].flatMap((folder) =>
       readdirSync(folder, { recursive: true }).map((name) => join(folder, name)),
     ),
   ];

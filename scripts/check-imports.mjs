@@ -10,7 +10,7 @@ const SHARED = words(
   'json record trace redact formats conventions sources analysis session graph compare replay judge export insights api engine',
 );
 /** These need Node, and may import the shared folders and those before them. */
-const NODE = words('store inputs server cli');
+const NODE = words('store inputs server launch cli');
 
 const VOCABULARY = words('json record trace');
 const MAY_IMPORT = {

@@ -6,6 +6,7 @@ import { diffCommand } from './commands/diff';
 import { exportCommand } from './commands/export';
 import { inspectCommand } from './commands/inspect';
 import { originCommand } from './commands/origin';
+import { runCommand } from './commands/run';
 import { serveCommand } from './commands/serve';
 import { transcriptCommand } from './commands/transcript';
 import { printError, redactOutputWith } from './terminal';
@@ -30,7 +31,7 @@ const program = new Command('hopscope')
   .enablePositionalOptions();
 
 // These only declare arguments and options. A command's code loads when it is run.
-for (const declare of [serveCommand, inspectCommand, transcriptCommand, originCommand, diffCommand, exportCommand])
+for (const declare of [serveCommand, runCommand, inspectCommand, transcriptCommand, originCommand, diffCommand, exportCommand])
   declare(program);
 
 // A reader such as `head` may close the pipe early.

@@ -64,6 +64,10 @@ function listenFailure({ host, port }: ServeOptions, { code }: NodeJS.ErrnoExcep
   );
 }
 
+export async function openInBrowser(address: string): Promise<void> {
+  await open(address).catch(() => printError('No browser could be started. Open the address yourself.'));
+}
+
 export async function serve(names: string[], options: ServeOptions): Promise<void> {
   if (names.includes('-'))
     throw new InputError(
@@ -99,5 +103,5 @@ export async function serve(names: string[], options: ServeOptions): Promise<voi
   if (ownToken) lines.push('To sign in, add token=<the value of HOPSCOPE_TOKEN> to the query of the address.');
   print([`Hopscope is running at ${address}`, ...lines, 'Press Ctrl+C to stop.'].join('\n'));
   services.started();
-  if (options.open) await open(address).catch(() => printError('No browser could be started. Open the address yourself.'));
+  if (options.open) await openInBrowser(address);
 }

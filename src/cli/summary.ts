@@ -138,7 +138,7 @@ function unsourcedLines({ unsourced }: RunReport): string[] {
   );
 }
 
-function runLines(run: RunReport, options: SummaryOptions): string[] {
+function openingLines(run: RunReport): string[] {
   const stopped = run.stopReason && run.stopReason !== run.status ? ` (${name(run.stopReason)})` : '';
   return [
     excerpt(run.goal ?? run.name),
@@ -152,6 +152,22 @@ function runLines(run: RunReport, options: SummaryOptions): string[] {
     `Trace ${excerpt(run.traceIds.join(', '))}`,
     ...section(run.answer?.evidence === 'inferred' ? 'Answer (the last reply)' : 'Answer', answerLines(run)),
     ...section('Values with no source (models also compute and recall)', unsourcedLines(run)),
+  ];
+}
+
+const noticeSection = ({ notices }: RunReport) =>
+  section(
+    'Notices',
+    notices.map(({ type, message }) => `${type}: ${excerpt(message, 400)}`),
+  );
+
+/** What was asked and answered, and what went wrong. */
+export const briefText = (run: RunReport): string =>
+  [...openingLines(run), ...section('Detections', detectionLines(run, {})), ...noticeSection(run)].join('\n');
+
+function runLines(run: RunReport, options: SummaryOptions): string[] {
+  return [
+    ...openingLines(run),
     ...section('First divergence', divergenceLines(run)),
     ...section('Detections', [...detectionLines(run, options), ...coverageLines(run)]),
     ...section('Judged by a model', judgeLines(run)),
@@ -173,10 +189,7 @@ function runLines(run: RunReport, options: SummaryOptions): string[] {
     ...section('Merges', mergeLines(run)),
     ...section('Longest steps on the critical path', criticalPathLines(run)),
     ...section('Not recorded', options.verbose ? auditLines(run) : []),
-    ...section(
-      'Notices',
-      run.notices.map(({ type, message }) => `${type}: ${excerpt(message, 400)}`),
-    ),
+    ...noticeSection(run),
   ];
 }
 

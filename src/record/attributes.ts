@@ -1,6 +1,6 @@
-import names from './attributes.json' with { type: 'json' };
+import names from '../../python/src/hopscope/data/attributes.json' with { type: 'json' };
 
-/** The attributes that Hopscope defines, as the SDK writes them. They are kept as JSON, which other languages can read too. */
+/** The attributes that Hopscope defines, as the SDK writes them. The Python package reads the same file. */
 export const RECORD = Object.freeze({ ...names });
 
 /** The values of `RECORD.missingSpans`, by which the store or the SDK says on any span that others of its trace are lost. */

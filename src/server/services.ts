@@ -9,7 +9,8 @@ import { dataFolder, isWritable, storePath } from '../store/disk';
 import { notWritable } from '../store/faults';
 import { StoreClient } from '../store/store-client';
 import { InputError } from '../trace/input-error';
-import { OTLP_GRPC_PORT, whereToSend, type Access } from './addresses';
+import { originOf, OTLP_GRPC_PORT, whereToSend, type Access } from './addresses';
+import { aboutRoute, announce } from './announcement';
 import { ChangeFeed } from './change-feed';
 import { followedFiles } from './followed-files';
 import { accessRule } from './guard';
@@ -18,6 +19,7 @@ import { grpcReceiver } from './receiver/grpc';
 import { httpReceiver, watchProtocol } from './receiver/http';
 import { Intake } from './receiver/intake';
 import { STREAM_PATH, streamRoute } from './receiver/stream';
+import { relayRoute } from './relay-route';
 import { acceptSockets, type SocketRoute } from './sockets';
 import { runPath, RUNS_PATH, storeRoutes } from './store-routes';
 
@@ -86,7 +88,10 @@ export function startServices(options: ServiceOptions): Services {
   }
 
   return {
-    routes: new Hono().route('/', httpReceiver(intake)).route('/', storeRoutes(store)).route('/', files.routes),
+    routes: [httpReceiver(intake), relayRoute(intake), storeRoutes(store), files.routes, aboutRoute(folder)].reduce(
+      (all, routes) => all.route('/', routes),
+      new Hono(),
+    ),
     complaints,
     async listening(server, { host, port }, access) {
       const denialOf = accessRule(access?.token);
@@ -108,6 +113,8 @@ export function startServices(options: ServiceOptions): Services {
       closers.push(grpc.close);
       watchProtocol(server, complaints, grpc.port);
       const obstacle = obstacleIn(folder);
+      if (!obstacle)
+        closers.push(announce(folder, { origin: originOf(host, port), token: access?.isShown ? access.token : undefined }));
       return obstacle
         ? [`Spans cannot be received, but files and backends can be opened. ${obstacle}`]
         : [...whereToSend(host, { http: port, grpc: grpc.port }, access), `Received runs are stored in ${folder}.`];

@@ -12,6 +12,7 @@ import { InputError } from '../trace/input-error';
 import { failureReply } from './failure-reply';
 
 export const RUNS_PATH = `/${STORE_RUNS_PATH}`;
+export const SPANS_PATH = '/api/store/spans';
 export const runPath = (traceId: string): string => `/${storedRunPath(traceId)}`;
 
 const RUNS_PER_CALL = 50;
@@ -101,7 +102,7 @@ export function storeRoutes(client: Pick<StoreClient, 'call' | 'exists'>): Hono 
     .get(`${RUNS_PATH}/conversations/:id`, async (context) =>
       spansAt(context, await ask(() => client.call('locateConversation', context.req.param('id')))),
     )
-    .post('/api/store/spans', async (context) => {
+    .post(SPANS_PATH, async (context) => {
       const { ids } = (await context.req.json().catch(() => null)) ?? {};
       if (!Array.isArray(ids)) return failureReply(new InputError('The request lists no runs.', 'Send {"ids": […]}.'), 400);
       return context.body(streamOf(context, manyRuns(client.exists ? ids.map(String) : [])), 200, {

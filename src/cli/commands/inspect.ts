@@ -1,7 +1,7 @@
 import type { Command } from 'commander';
 import type { InspectOptions } from '../inspect';
 import { modelOptions } from './model-options';
-import { redactOption, sourceOptions } from './options';
+import { failOnOption, redactOption, sourceOptions } from './options';
 
 export function inspectCommand(program: Command): void {
   const command = program
@@ -10,11 +10,7 @@ export function inspectCommand(program: Command): void {
     .argument('<inputs...>', 'trace files, folders, addresses, backends’ links, trace ids, or - for standard input')
     .option('--json', 'print the full report as JSON')
     .option('--verbose', 'add each detection’s MAST failure mode, and the attributes that the trace lacks')
-    .option(
-      '--fail-on <types>',
-      'exit with 1 if a detection of one of these comma-separated types, or "any", is present',
-      (types, earlier?: string) => (earlier === undefined ? types : `${earlier},${types}`),
-    )
+    .addOption(failOnOption())
     .option('--prices <file>', 'a JSON file of prices, which override the built-in ones')
     .option('--agent-attribute <key>', 'the span or resource attribute that names agents')
     .option('--conversation <id>', 'join the traces of this conversation into one run')

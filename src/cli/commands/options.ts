@@ -52,10 +52,19 @@ export function storeOptions(program: Command): void {
 export const redactOption = (): Option =>
   new Option('--redact <pattern>', 'also redact text that matches this regular expression (repeatable)').argParser(pattern);
 
+export const dataOption = (): Option =>
+  new Option('--data <folder>', 'where received runs are stored (default: your user data folder)');
+
+export const failOnOption = (): Option =>
+  new Option(
+    '--fail-on <types>',
+    'exit with 1 if a detection of one of these comma-separated types, or "any", is present',
+  ).argParser((types, earlier?: string) => (earlier === undefined ? types : `${earlier},${types}`));
+
 export function sourceOptions(command: Command): void {
   command
     .addOption(new Option('--config <file>', 'a JSON file that names backends and payload stores').env('HOPSCOPE_CONFIG'))
-    .option('--data <folder>', 'where received runs are stored (default: your user data folder)')
+    .addOption(dataOption())
     .option(
       '--source <type=address>',
       'a backend to read, such as jaeger=http://localhost:16686 (repeatable)',

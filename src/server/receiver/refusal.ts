@@ -27,7 +27,10 @@ export class Refusal extends Error {
   readonly codes;
   readonly isFinal;
 
-  constructor(kind: RefusalKind, message: string) {
+  constructor(
+    readonly kind: RefusalKind,
+    message: string,
+  ) {
     super(message);
     this.codes = CODES[kind];
     this.isFinal = kind !== 'unavailable';

@@ -1,0 +1,105 @@
+"""A local stand-in for a model, so that the examples need no API key. It speaks OpenAI's Chat Completions API."""
+
+import json
+import threading
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import contextmanager
+from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
+from typing import Any
+
+MODEL = "gpt-4o-mini"
+API_KEY = "not-needed"
+
+Json = dict[str, Any]
+
+
+def say(text: str) -> Json:
+    return {"content": text}
+
+
+def call(tool: str, /, **arguments: object) -> Json:
+    return {"content": None, "tool_calls": [{"type": "function", "function": {"name": tool, "arguments": json.dumps(arguments)}}]}
+
+
+class Script:
+    """Each phrase has its replies, in order. A request gets the next reply of the first phrase that its first message holds."""
+
+    def __init__(self, replies: Mapping[str, Sequence[Json]]) -> None:
+        self.left = {phrase: list(each) for phrase, each in replies.items()}
+        self._calls = 0
+        self._lock = threading.Lock()
+
+    def answer(self, request: Json) -> Json:
+        opening = json.dumps(request["messages"][0].get("content"), ensure_ascii=False)
+        with self._lock:
+            replies = next((each for phrase, each in self.left.items() if each and phrase in opening), None)
+            if replies is None:
+                raise LookupError(f"The script has no reply for {opening[:300]}")
+            reply = replies.pop(0)
+            self._calls += 1
+            number = self._calls
+        calls = [{"id": f"call_{number}_{at}", **each} for at, each in enumerate(reply.get("tool_calls", []))]
+        offered = [tool["function"]["name"] for tool in request.get("tools") or []]
+        if unknown := [each["function"]["name"] for each in calls if each["function"]["name"] not in offered]:
+            raise LookupError(f"The script calls {unknown}, but the request offers {offered}")
+        message = {"role": "assistant", **reply, **({"tool_calls": calls} if calls else {})}
+        return {
+            "id": f"chatcmpl-{number}",
+            "object": "chat.completion",
+            "created": 0,
+            "model": request["model"],
+            "choices": [{"index": 0, "message": message, "finish_reason": "tool_calls" if calls else "stop"}],
+            # The counts differ from call to call, so a total shows whether one was missed or counted twice.
+            "usage": {"prompt_tokens": 100 * number, "completion_tokens": 10 * number, "total_tokens": 110 * number},
+        }
+
+
+def as_stream(completion: Json) -> str:
+    choice = completion["choices"][0]
+    delta = dict(choice["message"])
+    if "tool_calls" in delta:
+        delta["tool_calls"] = [{"index": at, **each} for at, each in enumerate(delta["tool_calls"])]
+    head = {**completion, "object": "chat.completion.chunk", "usage": None}
+    chunks = [
+        {**head, "choices": [{"index": 0, "delta": delta, "finish_reason": None}]},
+        {**head, "choices": [{"index": 0, "delta": {}, "finish_reason": choice["finish_reason"]}]},
+        {**head, "choices": [], "usage": completion["usage"]},
+    ]
+    return "".join(f"data: {json.dumps(chunk)}\n\n" for chunk in chunks) + "data: [DONE]\n\n"
+
+
+@contextmanager
+def scripted_model(replies: Mapping[str, Sequence[Json]]) -> Iterator[str]:
+    """Serves the replies on loopback, and gives the base URL. It is an error if some are left over."""
+    script = Script(replies)
+
+    class Handler(BaseHTTPRequestHandler):
+        def do_POST(self) -> None:
+            request = json.loads(self.rfile.read(int(self.headers["content-length"])))
+            try:
+                completion = script.answer(request)
+            except LookupError as error:
+                return self.reply(400, "application/json", json.dumps({"error": {"message": str(error)}}))
+            if request.get("stream"):
+                return self.reply(200, "text/event-stream", as_stream(completion))
+            return self.reply(200, "application/json", json.dumps(completion))
+
+        def reply(self, status: int, kind: str, text: str) -> None:
+            body = text.encode()
+            self.send_response(status)
+            self.send_header("content-type", kind)
+            self.send_header("content-length", str(len(body)))
+            self.end_headers()
+            self.wfile.write(body)
+
+        def log_message(self, *_: object) -> None:
+            pass
+
+    with ThreadingHTTPServer(("127.0.0.1", 0), Handler) as server:
+        threading.Thread(target=server.serve_forever, args=(0.02,), daemon=True).start()
+        try:
+            yield f"http://127.0.0.1:{server.server_port}/v1"
+        finally:
+            server.shutdown()
+    if unused := [phrase for phrase, left in script.left.items() if left]:
+        raise RuntimeError(f"The script still has replies for {unused}")

@@ -1,0 +1,138 @@
+"""Switches on one layer of instrumentation for each framework that the program imports, unless the program has its own."""
+
+import os
+import re
+import sys
+from functools import partial, wraps
+from importlib import import_module
+from typing import Any
+
+from .._imports import when_imported
+from .._packages import belongs_to, can_record, version_of
+from .._warnings import warn
+from . import (
+    adk,
+    agent_framework,
+    agno,
+    autogen,
+    clients,
+    crewai,
+    langchain,
+    llama_index,
+    openai_agents,
+    pydantic_ai,
+    smolagents,
+    strands,
+)
+from .layer import Layer
+
+_FRAMEWORKS = (
+    adk,
+    agent_framework,
+    agno,
+    autogen,
+    crewai,
+    langchain,
+    llama_index,
+    openai_agents,
+    pydantic_ai,
+    smolagents,
+    strands,
+)
+LAYERS: tuple[Layer, ...] = (*(framework.LAYER for framework in _FRAMEWORKS), *clients.LAYERS)
+
+#: By name, the layers that the program has imported, and those that are recorded, by us or by the program.
+_imported: dict[str, Layer] = {}
+_recording: dict[str, Layer] = {}
+#: By the layer's name, the instrumentor that we have started, if it has one.
+_ours: dict[str, Any] = {}
+
+
+def watch() -> None:
+    when_imported("opentelemetry.instrumentation.instrumentor", _give_way_to_program)
+    for layer in LAYERS:
+        for name, value in layer.defaults.items():
+            os.environ.setdefault(name, value)
+        if layer.instrumentor_module:
+            # An instrumentor that the program imports may import its framework, and cannot be started until it has loaded.
+            when_imported(layer.instrumentor_module, lambda: None)
+        when_imported(layer.module, partial(_switch_on, layer), partial(belongs_to, layer.package))
+
+
+def _switch_on(layer: Layer) -> None:
+    _imported[layer.name] = layer
+    if layer.name in _recording or (layer.is_client and not all(map(version_of, layer.needs))):
+        return
+    if not can_record(layer.name, *layer.needs):
+        return
+    try:
+        _ours[layer.name] = _start_instrumentor(layer)
+        if layer.switch_on:
+            layer.switch_on()
+        _recording[layer.name] = layer
+    except Exception as error:
+        warn(f"{layer.name} is not recorded, since its instrumentation did not start. {type(error).__name__}: {error}")
+
+
+def _start_instrumentor(layer: Layer) -> Any:
+    """Gives nothing if there is none, or if the program has started it."""
+    from .._provider import provider
+
+    if not layer.instrumentor or not layer.instrumentor_module:
+        return None
+    instrumentor = getattr(import_module(layer.instrumentor_module), layer.instrumentor[1])()
+    if instrumentor.is_instrumented_by_opentelemetry:
+        return None
+    if conflict := instrumentor._check_dependency_conflicts():
+        raise ImportError(f"It needs {conflict.required or ' or '.join(conflict.required_any)}.")
+    instrumentor.instrument(tracer_provider=provider(), **{_IS_OURS: True})
+    return instrumentor
+
+
+_IS_OURS = "is_started_by_hopscope"
+
+
+def _packages_of(instrumentor: Any) -> set[str]:
+    return {
+        re.split(r"[^\w.-]", requirement)[0].replace("_", "-").lower()
+        for requirement in instrumentor.instrumentation_dependencies()
+    }
+
+
+def _give_way_to_program() -> None:
+    """An instrumentor starts only once, so ours is taken off for the program's, whose spans reach Hopscope too."""
+    base = sys.modules["opentelemetry.instrumentation.instrumentor"].BaseInstrumentor
+    instrument = base.instrument
+
+    @wraps(instrument)
+    def instrument_in_our_place(self: Any, **options: Any) -> Any:
+        for layer in () if options.pop(_IS_OURS, False) else LAYERS:
+            if _ours.get(layer.name) is self or layer.package in _packages_of(self):
+                _leave_to_program(layer)
+        return instrument(self, **options)
+
+    base.instrument = instrument_in_our_place
+
+
+def _leave_to_program(layer: Layer) -> None:
+    _recording[layer.name] = layer
+    if layer.name not in _ours:
+        return
+    if instrumentor := _ours.pop(layer.name):
+        instrumentor.uninstrument()
+    if layer.switch_off:
+        layer.switch_off()
+
+
+def is_redundant(tracer: str) -> bool:
+    """Whether a span that is starting tells nothing of the run, or nothing that another span does not."""
+    is_ignored = any(tracer.startswith(layer.ignored_tracers) for layer in LAYERS)
+    return is_ignored or clients.is_recorded_by_caller(tracer, list(_recording.values()))
+
+
+def finish() -> None:
+    """Only now is it known that no framework records the program's model calls, so that a client's layer was needed."""
+    if not any(layer.covers and not layer.is_client for layer in _imported.values()):
+        for layer in _imported.values():
+            if layer.is_client and layer.name not in _recording:
+                can_record(layer.name, *layer.needs)

@@ -1,0 +1,9 @@
+from .layer import Layer
+
+LAYER = Layer(
+    name="smolagents",
+    package="smolagents",
+    module="smolagents",
+    instrumentor=("smolagents", "SmolagentsInstrumentor"),
+    covers=("smolagents.",),
+)

@@ -1,0 +1,60 @@
+"""Sees each span of the process start and end.
+
+A span processor would not do. Programs and libraries make providers of their own at any time, and some replace their processors.
+"""
+
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from functools import cache, wraps
+from types import ModuleType
+
+from opentelemetry.context import Context
+from opentelemetry.sdk.trace import Span
+
+from ._packages import can_record
+from ._scope import mark
+from ._settings import settings
+from ._warnings import warn
+
+
+@cache
+def _outbox() -> ModuleType | None:
+    if not can_record("This program"):
+        return None
+    from . import _outbox
+
+    return _outbox
+
+
+@contextmanager
+def _never_failing() -> Iterator[None]:
+    try:
+        yield
+    except Exception as error:
+        warn(f"A span could not be recorded ({type(error).__name__}). Please report it.")
+
+
+@cache
+def watch_spans() -> None:
+    start: Callable[..., None] = Span.start
+    end: Callable[..., None] = Span.end
+
+    @wraps(start)
+    def start_and_tell(self: Span, start_time: int | None = None, parent_context: Context | None = None) -> None:
+        with _never_failing():
+            mark(self, parent_context)
+        start(self, start_time, parent_context)
+        with _never_failing():
+            if settings.is_recording and (outbox := _outbox()):
+                outbox.started(self)
+
+    @wraps(end)
+    def end_and_tell(self: Span, end_time: int | None = None) -> None:
+        was_open = self.end_time is None
+        end(self, end_time)
+        with _never_failing():
+            if was_open and settings.is_recording and (outbox := _outbox()):
+                outbox.ended(self)
+
+    Span.start = start_and_tell  # type: ignore[method-assign]
+    Span.end = end_and_tell  # type: ignore[method-assign]
