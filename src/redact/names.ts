@@ -1,3 +1,4 @@
+import { CREDENTIALS } from './credentials';
 import type { CredentialKind } from './finding';
 import { isHashOrUuid } from './randomness';
 import { hasFormWord, isOrdinary, isUnmistakable, JUDGED_LENGTH, lookOf, wordsOf, type Look } from './values';
@@ -66,41 +67,18 @@ const KEY_OWNERS = anyOf(`openai anthropic azure aws google gemini stripe supaba
   cohere mistral pinecone tavily serpapi maps service role admin app application write deploy consumer client server shared
   webhook hmac aes jwt fernet ssh wallet unseal recovery your my`);
 
-const PASSWORD_OWNERS =
-  anyOf(`db database smtp mail sql pg postgres mongo redis rabbitmq ldap ftp ssh vpn wifi proxy user admin root
-  sudo become login auth default require store`);
-
 /** Tested in order against the name up to its last credential word, in lower case with `_` between words. */
 const NAMES: [RegExp, CredentialKind?, Strength?][] = [
-  [/(?:^|_)(?:hashed|encrypted|masked|public|publishable|pub|site)_?(?:api_)?[a-z]+$/],
-  [
-    new RegExp(
-      `${anyOf('page next continuation pagination cursor sync resume progress idempotency cancel cancellation first last per eos bos pad stop client request change delta lock')}_?token$`,
-    ),
-  ],
-  [
-    new RegExp(`(?:password|passwd|passphrase|passcode|${PASSWORD_OWNERS}_?(?:pass|pwd?)|(?:^|_)pwd|^(?:wifi_|wpa_)?psk)$`),
-    'password',
+  ...CREDENTIALS.names.never.map((pattern): [RegExp] => [new RegExp(pattern)]),
+  ...CREDENTIALS.names.sure.map(({ pattern, kind }): [RegExp, CredentialKind, Strength] => [
+    new RegExp(pattern),
+    kind as CredentialKind,
     'sure',
-  ],
+  ]),
   [/^pass$|(?:^|_)(?:pw|psk|passwords)$/, 'password', 'likely'],
   [/_pass$/, 'password', 'weak'],
-  [/priv(?:ate)?_?key$/, 'private key', 'sure'],
-  [/secret_?key$/, 'secret', 'sure'],
-  [
-    /(?:api|access|account|subscription|signing|encryption|master|licen[sc]e|auth|openai|anthropic|functions)_?key$/,
-    'API key',
-    'sure',
-  ],
-  [/(?:client|app|api|jwt|webhook|signing|consumer|session|cookie|auth|shared|token|key)_?secret$/, 'secret', 'sure'],
   [/secrets?$/, 'secret', 'likely'],
-  [
-    /(?:access|refresh|auth|api|session|security|bearer|private|bot|github|csrf|xsrf|(?:^|_)(?:id|gh|hf))_?token$/,
-    'token',
-    'sure',
-  ],
   [/token$|._pat$|sess(?:ion)?id$/, 'token', 'weak'],
-  [/headers?_(?:proxy_)?authorization$/, 'authorization header', 'sure'],
   [/(?:^|_|master)auth(?:orization)?$/, 'authorization header', 'weak'],
   [/(?:^|_)cookies?$/, 'cookie', 'weak'],
   [/(?:^|_)cred(?:ential)?s?$/, 'secret', 'weak'],
@@ -128,9 +106,7 @@ const ABOUT = new RegExp(
   at index address mint contract alphabet char character charset error message class method mode provider algorithm alg enc scope oid`)}s?$`,
 );
 /** Before it, these make it a question, an action or a status, whose value is rarely the credential. */
-const ACTION = new RegExp(
-  `(?:^|_)${anyOf('is has use needs requires? show hide allow enable get ask prompt forgot reset change check validate verify invalid wrong bad missing no err error msg label existing')}_`,
-);
+const ACTION = new RegExp(CREDENTIALS.names.action);
 
 const ACCEPTED: Record<Place, Look[]> = {
   literal: ['mixed', 'symbols', 'number', 'word', 'identifier', 'phrase'],
@@ -212,10 +188,14 @@ function accepts(name: Judged, value: string, place: Place): boolean {
 /** The password in `ann:…` or `neo4j/…`. */
 export const passwordOfPair = (value: string): string | undefined => /^[a-z][\w.@-]{0,63}[:/]([^\s:/]+)$/.exec(value)?.[1];
 
+/** The Python package may have removed one cookie of a header and left the others. */
+const REMOVED_COOKIE = /(?<![\w.-])[\w.-]+=\[REDACTED\](?:; ?|$)/g;
+
 function named(kind: CredentialKind, strength: Strength, words = '', isPlural = false): CredentialName {
   const takesPair = /(?:^|_)(?:auth|cred(?:ential)?s?)$/.test(words);
   function holds(whole: string, place: Place = 'literal'): boolean {
-    const value = whole.slice(0, JUDGED_LENGTH);
+    const opening = whole.slice(0, JUDGED_LENGTH);
+    const value = kind === 'cookie' ? opening.replace(REMOVED_COOKIE, '') : opening;
     if (kind === 'cookie' && /^[\w.-]+=[^=]/.test(value))
       return (
         !/redacted|[{}<>]|=(?:\$|%s|\.\.\.|value\b|\s|;)/i.test(value) &&

@@ -1,9 +1,11 @@
+import { CREDENTIALS } from './credentials';
 import { isEscaped } from './quotes';
 import { isRandom } from './randomness';
 import type { Reader, Scan } from './scan';
 
-const BEGIN = /(?<=(-----BEGIN [A-Z\d ]{0,20})PRIVATE KEY)(?: BLOCK)?-----/y;
-const NEXT = /(-----END [A-Z\d ]{0,20}PRIVATE KEY(?: BLOCK)?-----)|(-----BEGIN )|[A-Za-z\d+/]{16,}={0,2}/;
+const { begin: OPENS, end: CLOSES, label, afterLabel } = CREDENTIALS.privateKey;
+const BEGIN = new RegExp(`(?<=(${OPENS})${label})${afterLabel}`, 'y');
+const NEXT = new RegExp(`(${CLOSES}${label}${afterLabel})|(-----BEGIN )|[A-Za-z\\d+/]{16,}={0,2}`);
 const BASE64 = /[A-Za-z\d+/]*={0,2}/y;
 /** Between the lines of a key stand line numbers, a diff's marks, quotes, or a file's name from a search. */
 const MARGIN = /^[^A-Za-z]*$/;
@@ -49,4 +51,4 @@ function read(scan: Scan, cueStart: number, cueEnd: number): void {
 }
 
 /** PEM blocks, whole or cut short. */
-export const PRIVATE_KEYS: Reader = { cue: 'PRIVATE KEY(?=-| BLOCK)', read };
+export const PRIVATE_KEYS: Reader = { cue: `${label}(?=-| BLOCK)`, read };

@@ -10,6 +10,7 @@ import { creator as npm } from '@secretlint/secretlint-rule-npm';
 import { creator as sendgrid } from '@secretlint/secretlint-rule-sendgrid';
 import { creator as shopify } from '@secretlint/secretlint-rule-shopify';
 import { creator as slack } from '@secretlint/secretlint-rule-slack';
+import { CREDENTIALS } from './credentials';
 import { isRandom } from './randomness';
 import type { Reader, Scan } from './scan';
 
@@ -29,44 +30,11 @@ const MAINTAINED = [
   ['x(?:ox[abopr]|app)-', slack],
 ] as const;
 
-/**
- * Each prefix and what follows it, for providers that Secretlint lacks, and for those whose rule there demands a length or an
- * alphabet that misses a key cut short or one from a compatible service. No repeat can start again inside itself.
- */
-const PROVIDER_KEYS: [prefix: string, rest: string][] = [
-  ['sk-', '[\\w-]{20}[\\w-]*'], // OpenAI, Anthropic, OpenRouter, DeepSeek, Langfuse
-  ['sk_', '(?:(?:live|test)_\\w{10}|[a-f\\d]{40})\\w*'], // Stripe, ElevenLabs
-  ['rk_', '(?:live|test)_\\w{10}\\w*'],
-  ['whsec_', '[\\w+/=]{24}[\\w+/=]*'],
-  ['gh[pousr]_', '\\w{30}\\w*'],
-  ['github_pat_', '\\w{22}\\w*'],
-  ['xox[ces]-', '[\\w-]{10}[\\w-]*'], // Slack's session and refresh tokens
-  ['AKIA', '[A-Z\\d]{16}(?![\\w+])'], // AWS
-  ['ASIA', '(?=[A-Z]{0,15}\\d)[A-Z\\d]{16}(?![\\w+])'],
-  ['AIza', '[\\w-]{35}(?![\\w+/-])'], // Google
-  ['ya29\\.', '[\\w.-]{20}[\\w.-]*'],
-  ['GOCSPX-', '[\\w-]{20}[\\w-]*'],
-  ['hf_', '[A-Za-z\\d]{30}\\w*'],
-  ['gsk_', '[A-Za-z\\d]{30}\\w*'], // Groq
-  ['xai-', '[A-Za-z\\d]{30}\\w*'],
-  ['pplx-', '[A-Za-z\\d]{30}\\w*'],
-  ['r8_', '[A-Za-z\\d]{30}\\w*'], // Replicate
-  ['nvapi-', '[\\w-]{30}[\\w-]*'],
-  ['tvly-', '[\\w-]{20}[\\w-]*'],
-  ['pcsk_', '\\w{30}\\w*'], // Pinecone
-  ['lsv2_', '(?:pt|sk)_\\w{30}\\w*'], // LangSmith
-  ['pypi-', 'AgE[\\w-]{30}[\\w-]*'],
-  ['do[opr]_v1_', '[a-f\\d]{64}'], // DigitalOcean
-  ['sb(?:p|_secret)_', '[\\w-]{24}[\\w-]*'], // Supabase
-  ['ntn_', '\\d{11}\\w{30}\\w*'], // Notion
-  ['vc[piark]_', '[A-Za-z\\d]{24}\\w*'], // Vercel
-  ['AGE-SECRET-KEY-', '1[A-Z\\d]{58}'],
-];
-
-// A percent escape, as in `%20sk-…`, ends the word before it.
-const WORD_START = /(?<![A-Za-z\d])(?<![\w][_-])|(?<=%[\dA-F]{2})/y;
+const WORD_START = new RegExp(CREDENTIALS.keyStart, 'y');
 const WORD = /[\w.+/=-]{1,1400}/y;
-const isKeyLike = (key: string) => !/[xX]{8}|EXAMPLE/.test(key) && (isRandom(key) || /\d{6}|[A-Za-z\d]{20}/.test(key));
+const EXAMPLE_KEY = new RegExp(CREDENTIALS.exampleKey);
+const LONG_RUN = new RegExp(CREDENTIALS.longRun);
+const isKeyLike = (key: string) => !EXAMPLE_KEY.test(key) && (isRandom(key) || LONG_RUN.test(key));
 
 function maintained([cue, creator]: (typeof MAINTAINED)[number]): Reader {
   type Rule = ReturnType<typeof creator.create>;
@@ -92,7 +60,7 @@ function maintained([cue, creator]: (typeof MAINTAINED)[number]): Reader {
   };
 }
 
-function own([cue, rest]: [string, string]): Reader {
+function own({ prefix: cue, rest }: { prefix: string; rest: string }): Reader {
   const pattern = new RegExp(rest, 'y');
   return {
     cue,
@@ -106,4 +74,4 @@ function own([cue, rest]: [string, string]): Reader {
 }
 
 /** Keys that a provider's prefix gives away. */
-export const PROVIDERS: Reader[] = [...MAINTAINED.map(maintained), ...PROVIDER_KEYS.map(own)];
+export const PROVIDERS: Reader[] = [...MAINTAINED.map(maintained), ...CREDENTIALS.providerKeys.map(own)];

@@ -63,6 +63,14 @@ test.each([
   for (const embed of EMBEDDINGS) expect(redact(embed(marked.replace(/[«»]/g, '')))).toBe(embed(marked.replace(/«.*»/, R)));
 });
 
+test.each([`jwt=${R}; sid=${SECRETS[0]}`, `sid=${SECRETS[0]}; jwt=${R}`])(
+  'a header loses its other cookies too: %s',
+  (cookies) => {
+    for (const embed of EMBEDDINGS) expect(redact(embed(`Cookie: ${cookies}`))).toBe(embed(`Cookie: ${R}`));
+    expect(new Redactor().value({ cookie: cookies })).toEqual({ cookie: R });
+  },
+);
+
 test('a key leaves a query that calls it an app’s id', () =>
   expect(redact(`/weather?q=Oslo&appid=${randomValues(`${DIGITS}abcdef`, 1, 32)[0]}`)).toBe(`/weather?q=Oslo&appid=${R}`));
 

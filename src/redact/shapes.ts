@@ -1,8 +1,11 @@
+import { CREDENTIALS } from './credentials';
 import type { CredentialKind } from './finding';
 import { PASSWORD, TOKEN } from './names';
 import { isRandom } from './randomness';
 import type { Reader, Scan } from './scan';
 import { lookOf } from './values';
+
+const { jwt, bearer, basic, address } = CREDENTIALS;
 
 /** `rest` is tried where the cue ends. Its group ends the match and is the part to remove. */
 const shape = (kind: CredentialKind, cue: string, rest: RegExp, accepts: (secret: string) => boolean): Reader => ({
@@ -21,7 +24,7 @@ function isUserAndPassword(base64: string): boolean {
   }
 }
 
-const JWT = /(?<=(?:(?<![\w-])|%[\dA-F]{2})eyJ)[\w-]{8,8192}\.[\w-]{2}[\w-]*(?:\.[\w-]+){1,3}/y;
+const JWT = new RegExp(`(?<=(?:(?<![\\w-])|%[\\dA-F]{2})${jwt.prefix})${jwt.rest}`, 'y');
 
 function readJwt(scan: Scan, start: number, cueEnd: number): void {
   const end = scan.skip(JWT, cueEnd);
@@ -29,7 +32,7 @@ function readJwt(scan: Scan, start: number, cueEnd: number): void {
 }
 
 // The last `@` before the path ends the password, which may hold one itself. Only a random password may hold a slash.
-const USER_INFO = /([^\s"\\/:?#[]{0,256})(?::(?!\d{1,5}[?#,/])([^\s"\\/]{0,256}|[\w+/=]{16,128}))?(?=@[\w[${])/y;
+const USER_INFO = new RegExp(address.rest, 'y');
 
 function readUserInfo(scan: Scan, _: number, start: number): void {
   const [, user, password = ''] = scan.match(USER_INFO, start) ?? [];
@@ -53,16 +56,11 @@ const isBearerToken = (token: string) =>
 
 /** Credentials that the syntax of a token or an address gives away. */
 export const SHAPES: Reader[] = [
-  { cue: 'eyJ', read: readJwt },
-  { cue: ':\\\\*/\\\\*/', read: readUserInfo },
+  { cue: jwt.prefix, read: readJwt },
+  { cue: address.prefix, read: readUserInfo },
   { cue: '@tcp\\(', read: readGoAddress },
-  shape(
-    'token',
-    '[Bb]earer|BEARER',
-    /(?::?[ \v]{1,24}|%20|["']?[:=] ?["']?)([\w~+/-][\w.~+/-]{6,8192}[\w~+/-]={0,2})/y,
-    isBearerToken,
-  ),
-  shape('password', 'Basic ', /[ \v]{0,24}([A-Za-z\d+/]{6,1024}={0,2})/y, isUserAndPassword),
+  shape('token', bearer.prefix, new RegExp(bearer.rest, 'y'), isBearerToken),
+  shape('password', basic.prefix, new RegExp(basic.rest, 'y'), isUserAndPassword),
   shape(
     'URL signature',
     'sig=|[Ss]ignature=',

@@ -1,3 +1,4 @@
+import { CREDENTIALS } from './credentials';
 import { isRandom, scrambling } from './randomness';
 
 /** What a value is, judged by itself. */
@@ -40,25 +41,18 @@ const FORM_WORDS = new Set(
 /** These are no password by themselves, but a passphrase holds them as readily as a message does. */
 const SMALL_WORDS = new Set('a about all an and as at by for from in it me my of on our the to we with you'.split(' '));
 
+const WORD_BREAK = new RegExp(CREDENTIALS.names.wordBreak, 'g');
+
 export const wordsOf = (text: string): string[] =>
   text
-    .replace(/(?<=[a-z\d])(?=[A-Z])|(?<=[A-Z]{2})(?=[A-Z][a-z]{2})|(?<=[A-Za-z])(?=\d)/g, ' ')
+    .replace(WORD_BREAK, ' ')
     .toLowerCase()
     .match(/[\p{L}\p{M}\d]+/gu) ?? [];
 
 export const hasFormWord = (value: string): boolean => wordsOf(value).some((word) => FORM_WORDS.has(word));
 
 /** These may hold a random part, and still only point to a credential or stand for one. */
-const STAND_INS = [
-  /redacted|\*{3}|•|[xX]{5}|\.\.\.|…/i,
-  /\[[^\]]*(?:A-Z|a-z|0-9)|(?:\\x[\da-fA-F]{2}.?){2}|^(?=.*ABCDEFGHIJKLMNOPQRSTUVWXYZ).*abcdefghijklmnopqrstuvwxyz/,
-  /https?:\/\/|^(?:[a-z][a-z\d+.-]{1,20}:\/\/|(?:arn|urn|file|env|vault|sha\d+|md5|projects)[:/]|ENC\[|-----BEGIN|&lt;|&#x3C;)/,
-  /^\$(?:2[abxy]?|[156y]|apr1|argon2\w*|pbkdf2[\w-]*|scrypt)\$|^(?:pbkdf2|scrypt|argon2)\w*[$:]/,
-  /^(?:~|\.\.?)\/[\w./@-]*$|^[A-Za-z]:\\[\w\\. -]*$|^\/(?:[a-z][a-z\d_.-]+|Users)\/[\w./@-]*$/,
-  /^[\w./-]+\.(?:pem|key|crt|json|txt|ya?ml|p12|pfx|jks|pub|env|[jt]sx?|py|html?|png|jpe?g|pdf|csv|md|gz|zip)$/,
-  /^\d{4}-\d\d-\d\d(?:$|[T ]\d)|^0x[\da-fA-F]{40}$|^(?:ssh-(?:rsa|ed25519)|pk[_-](?:live|test|lf))/,
-  /^\$\{\w+(?::?[-=?].*)?\}$|^\$?\{\{.*\}\}$|^\$\([a-z]{2,}[ )]/,
-];
+const STAND_INS = [/redacted|\*{3}|•|[xX]{5}|\.\.\.|…/i, ...CREDENTIALS.standIns.map((pattern) => new RegExp(pattern))];
 
 /** Templates, variables, calls, patterns, quantities and examples. A random value may hold the same symbols by chance. */
 const SYNTAX = [
