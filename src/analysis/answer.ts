@@ -7,6 +7,7 @@ import { ANSWER_FIELD, ANSWER_TOOL, BESIDE_VERDICT, SIGN_OFF, spaced, VERDICT_FI
 import { childrenOf, NO_SPAN, type IndexIntoSpans } from '../trace/tree';
 import { perAnalysis, type Analysis } from './analyse';
 import { isSameMessageText } from './messages/identity';
+import { askedIn } from './task';
 import { leavesOf } from './text/fields';
 import { timelineOf } from './turns/timeline';
 import { partsOf, spokenText, type Quote } from './turns/turn-text';
@@ -46,12 +47,16 @@ function replyIn(payload: Payload | undefined, { turns }: Analysis): string {
   return isAsked || role === 'system' || role === 'tool' ? '' : spokenText(parts);
 }
 
-/** The last model calls, the latest first. A guardrail's verdict is no reply. */
+/** In a session of several requests, the turn that was given the last one. */
+const lastRequest = ({ run, turns }: Analysis) => turns.turns.findLast(({ span }) => run.facts[span]!.takesRequest);
+
+/** The last model calls, the latest first. A guardrail's verdict is no reply, nor is that to an earlier request. */
 function lastCalls(analysis: Analysis): Call[] {
   const { run, turns } = analysis;
   const spans: IndexIntoSpans[] = [];
+  const asked = lastRequest(analysis);
   for (let span = 0; span < run.spans.length; span = turns.kinds[span] === 'guardrail' ? run.after[span]! : span + 1)
-    if (turns.kinds[span] === 'model') spans.push(span);
+    if (turns.kinds[span] === 'model' && (!asked || turns.turnOf[span] === asked)) spans.push(span);
   const { byStart } = timelineOf(analysis);
   const last = spans.sort((a, b) => byStart(b, a)).slice(0, TRIED);
   return last.map((span) => ({ span, parts: partsOf(run.content(span).output) }));
@@ -180,3 +185,9 @@ function findAnswer(analysis: Analysis): Answer | NoAnswer {
 
 /** A run's answer, or why it has none. It reads only a few spans. */
 export const answerOf = perAnalysis(findAnswer);
+
+/** What the answer replies to, where that is not the run's goal but a later request. */
+export function laterRequest(analysis: Analysis): string | undefined {
+  const asked = lastRequest(analysis);
+  return asked && asked.span !== analysis.task.goal?.span ? askedIn(analysis.run.content(asked.span).input) : undefined;
+}

@@ -1,5 +1,5 @@
 import type { Analysis } from '../analysis/analyse';
-import { answerOf, type NoAnswer } from '../analysis/answer';
+import { answerOf, laterRequest, type NoAnswer } from '../analysis/answer';
 import { spanHandle, type SpanHandle } from '../analysis/span-label';
 import type { Evidence } from '../trace/facts';
 
@@ -12,11 +12,17 @@ const REASONS: Record<NoAnswer, string> = {
   unrecorded: 'The trace records no answer.',
 };
 
-export type AnswerDetail =
-  { text: string; span: SpanHandle; evidence: Evidence; reason?: undefined } | { text?: undefined; reason: string };
+export type AnswerDetail = (
+  { text: string; span: SpanHandle; evidence: Evidence; reason?: undefined } | { text?: undefined; reason: string }
+) & {
+  /** The last request, where the user made several. The answer is to that one, while the goal is the first. */
+  request?: string;
+};
 
 /** What the run gave back and who wrote it, or a sentence that says why there is nothing to show. */
 export function answer(analysis: Analysis): AnswerDetail {
   const found = answerOf(analysis);
-  return typeof found === 'string' ? { reason: REASONS[found] } : { ...found, span: spanHandle(analysis, found.span) };
+  const request = laterRequest(analysis);
+  if (typeof found === 'string') return { reason: REASONS[found], request };
+  return { ...found, span: spanHandle(analysis, found.span), request };
 }

@@ -30,6 +30,8 @@ export interface RunReport extends Pick<
 > {
   /** What the run gave back to whoever started it, and the span that wrote it. */
   answer: { text: string; spanId: string; evidence: Evidence } | null;
+  /** Only where the user made several requests: the last, to which the answer replies. The goal is the first. */
+  lastRequest?: string;
   /** Where there is no answer: a sentence that says why. */
   noAnswer: string | null;
   /** Values that a model wrote into the answer, a brief or a tool call, and that none of its inputs holds. */
@@ -100,7 +102,7 @@ interface CriticalPathReport {
   /** Spent in queues, between a hand-off and its receiver's start. */
   waitingMs: number;
   /** The spans that hold most of the path, longest first. */
-  longest: { spanId: string; name: string; agent: string | null; durationMs: number }[];
+  longest: { spanId: string; name: string; agent: string | null; durationMs: number; isEstimated?: boolean }[];
 }
 
 const LONGEST_STEPS = 10;
@@ -164,6 +166,7 @@ function criticalPathReport(analysis: Analysis): CriticalPathReport {
       name: spanLabel(analysis, span),
       agent: agentOf(analysis, span),
       durationMs: time / 1000,
+      isEstimated: analysis.run.facts[span]!.isTimeEstimated,
     })),
   };
 }
@@ -186,6 +189,7 @@ export async function runReport(
     tenant,
     workflow,
     answer: answer.text === undefined ? null : { text: answer.text, spanId: answer.span.key, evidence: answer.evidence },
+    lastRequest: answer.request,
     noAnswer: answer.reason ?? null,
     unsourced: unsourced.map(({ value, span, nearest, isInAnswer }) => ({
       text: value.text,

@@ -102,6 +102,7 @@ export function spanDetail(analysis: Analysis, key: string) {
     /** From the start of the run. */
     at: span.start - run.start,
     duration: span.end - span.start,
+    isTimeEstimated: facts.isTimeEstimated,
     model: facts.model,
     /** As recorded on the span. */
     tokens: facts.tokens,

@@ -110,7 +110,9 @@ function mergeLines({ merges, handoffs }: RunReport): string[] {
 }
 
 function criticalPathLines({ criticalPath: { longest, waitingMs } }: RunReport): string[] {
-  const steps = longest.slice(0, PATH_STEPS).map((step) => [time(step.durationMs), name(step.name), name(step.agent ?? '')]);
+  const steps = longest
+    .slice(0, PATH_STEPS)
+    .map((step) => [(step.isEstimated ? '~' : '') + time(step.durationMs), name(step.name), name(step.agent ?? '')]);
   return table(waitingMs >= 1 ? [...steps, [time(waitingMs), 'waiting between spans', '']] : steps);
 }
 
@@ -150,6 +152,7 @@ function openingLines(run: RunReport): string[] {
       spending(run),
     ].join(' · '),
     `Trace ${excerpt(run.traceIds.join(', '))}`,
+    ...section('Last request', run.lastRequest ? [excerpt(run.lastRequest)] : []),
     ...section(run.answer?.evidence === 'inferred' ? 'Answer (the last reply)' : 'Answer', answerLines(run)),
     ...section('Values with no source (models also compute and recall)', unsourcedLines(run)),
   ];

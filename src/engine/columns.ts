@@ -1,7 +1,7 @@
 import type { Micros } from '../trace/time';
 import { NO_SPAN, type IndexIntoSpans } from '../trace/tree';
 
-export const FLAG = { error: 1, placeholder: 2, plumbing: 4, turn: 8, running: 16 } as const;
+export const FLAG = { error: 1, placeholder: 2, plumbing: 4, turn: 8, running: 16, estimated: 32 } as const;
 
 export const SEVERAL_SENDERS = -2;
 

@@ -62,6 +62,7 @@ export function snapshot(analysis: Analysis): Snapshot {
       (isPlaceholder(span) && !isAwaited ? FLAG.placeholder : 0) |
       (plumbing[row] && !columns.marks.has(row) ? FLAG.plumbing : 0) |
       (turn?.span === row ? FLAG.turn : 0) |
+      (run.facts[row]!.isTimeEstimated ? FLAG.estimated : 0) |
       (isRunning ? FLAG.running : 0);
     columns.keyStart[row + 1] = columns.keyStart[row]! + key.length;
     return key;

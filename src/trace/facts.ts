@@ -104,6 +104,12 @@ export class Facts {
   plumbing: boolean | undefined = undefined;
   /** What the emitter calls the whole run, where the span's own name says less. */
   runName: string | undefined = undefined;
+  /** The turn answers one request of the user's, in a run that may hold several. */
+  takesRequest: boolean | undefined = undefined;
+  /** The call that started this turn returned without waiting for it. */
+  isInBackground: boolean | undefined = undefined;
+  /** Its start or its end is not recorded, and was taken from a neighbouring record. */
+  isTimeEstimated: boolean | undefined = undefined;
   /** The span carries the task's goal or budget. */
   isTask: boolean | undefined = undefined;
 }

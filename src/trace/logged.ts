@@ -2,8 +2,15 @@
 export const LOGGED = {
   /** On a turn: its input is a new request of the person's. */
   turn: 'hopscope.log.turn',
-  /** On a model call: its input is only what the log shows to be new, and its start is estimated. */
+  /** On a sub-agent's turn: the call that started it returned without waiting for it. */
+  background: 'hopscope.log.background',
+  /** On a model call: its input is only what the log shows to be new. */
   call: 'hopscope.log.call',
   /** On a model call: the id of the call whose prompt and reply it was given too. */
   previousCall: 'hopscope.log.previous_call',
+  /** On a call: the log has no time for its start or for its end, so that of a record beside it stands in. */
+  estimatedTime: 'hopscope.log.estimated_time',
 } as const;
+
+/** What stands for a message that a log holds only as ciphertext. */
+export const ENCRYPTED = '[encrypted in the log]';

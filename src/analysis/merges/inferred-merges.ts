@@ -112,7 +112,8 @@ function summaryTest(prompt: string, others: string[]): (statements: string[]) =
 
 function* weigh(analysis: Analysis, fanIn: FanIn): Work<MergedResult[]> {
   const timeline = timelineOf(analysis);
-  const prompt = promptOf(analysis, fanIn.call);
+  const firstStart = fanIn.workers.reduce((first, { span }) => Math.min(first, analysis.run.spans[span]!.start), Infinity);
+  const prompt = promptOf(analysis, fanIn.call, firstStart);
   const results: MergedResult[] = fanIn.workers.map((turn) => ({ turn, result: undefined, reach: 'unknown', isUsed: false }));
   if (!prompt) return results;
   const [merged, finder] = [new NgramIndex(), new ResultFinder(analysis, fanIn)];

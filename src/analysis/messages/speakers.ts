@@ -125,7 +125,7 @@ export const outputTimesOf = perAnalysis((analysis) => {
     if (call !== undefined && starts[call]! >= starts[span]! && timeline.end(call) <= timeline.end(span) + ROUNDING_SLACK)
       [times[span], places[span]] = [starts[call]!, Math.max(call, span) + 0.75];
     const up = run.parent[span]!;
-    if (up !== NO_SPAN) times[up] = Math.max(times[up]!, times[span]!);
+    if (up !== NO_SPAN && !run.facts[span]!.isInBackground) times[up] = Math.max(times[up]!, times[span]!);
   }
   return { times, places };
 });

@@ -68,12 +68,16 @@ export interface Prompt extends Quote {
 
 export const textOfRows = (rows: readonly MessageRow[]): string => rows.map(({ part }) => partText(part)).join('\n\n');
 
-/** All that a span was given, instructions included. */
-export function promptOf(analysis: Analysis, span: IndexIntoSpans | undefined): Prompt | undefined {
+/** All that a span was given, instructions included. A call that continues others also has what those were given after `since`. */
+export function promptOf(analysis: Analysis, span: IndexIntoSpans | undefined, since = Infinity): Prompt | undefined {
   if (span === undefined) return undefined;
   const exchange = exchangeAt(analysis, span);
   if (exchange?.kind === 'model') {
-    const { given: rows, isPartial, continues } = exchange;
+    const { given, isPartial, continues } = exchange;
+    const pieces = [given];
+    for (let earlier = continues; earlier && analysis.run.spans[earlier.span]!.start >= since; earlier = earlier.continues)
+      pieces.push(earlier.given);
+    const rows = pieces.length > 1 ? pieces.reverse().flat() : given;
     return rows.length > 0 ? { span, rows, text: textOfRows(rows), isPartial: isPartial || continues !== undefined } : undefined;
   }
   const { input, redacted } = analysis.run.content(span);

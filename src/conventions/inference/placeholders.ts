@@ -4,11 +4,11 @@ import type { Convention } from '../convention';
 
 /** What emitters write in place of text that they removed. The command's own mark has a tag, which stands for the value. */
 const REMOVED =
-  /__REDACTED__|<REDACTED>|\[redacted\](?![\ue000-\uf8ff])|\[SECRET_DETECTED\]|\[Scrubbed due to |<fully masked due to /;
+  /__REDACTED__|<REDACTED>|\[redacted\](?![\ue000-\uf8ff])|\[SECRET_DETECTED\]|\[Scrubbed due to |<fully masked due to |\[encrypted in the log\]/;
 /** What they write where they cut text short. */
 // Each alternative starts at the shared word, which lets the search skip through ordinary text.
 const CUT =
-  /truncated(?:(?<=\.\.\. \[truncated)\]|(?<=has been truncated) to stay below|(?<="_truncated)":\s*true)|\[(?:TRUNCATED\b|tool-result: [\w-]+\]$)/;
+  /truncated(?:(?<=\.\.\. \[truncated)\]|(?<=has been truncated) to stay below|(?<="_truncated)":\s*true)|^<persisted-output>|\[(?:TRUNCATED\b|tool-result: [\w-]+\]$)/;
 
 /** The messages of a longer list will be sent again, so what is known of them is kept. */
 const SHORT_LIST = 4;

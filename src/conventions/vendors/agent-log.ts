@@ -5,7 +5,13 @@ import type { Convention } from '../convention';
 export const agentLog: Convention = {
   name: 'Coding agent’s log',
   keys: /^hopscope\.log\./,
+  describe({ attributes }, facts) {
+    if (attributes.has(LOGGED.turn)) facts.takesRequest = true;
+    if (attributes.has(LOGGED.background)) facts.isInBackground = true;
+    if (attributes.has(LOGGED.estimatedTime)) facts.isTimeEstimated = true;
+  },
   content({ attributes }, content) {
-    content.logged ??= { previousCall: attributes.text(LOGGED.previousCall) };
+    if (attributes.has(LOGGED.turn) || attributes.has(LOGGED.call))
+      content.logged ??= { previousCall: attributes.text(LOGGED.previousCall) };
   },
 };

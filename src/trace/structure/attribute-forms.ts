@@ -99,7 +99,7 @@ const RULES: readonly Rule[] = [
   rule(name, recorded(RECORD.agentId, RECORD.parentAgentId, RECORD.agentRole)),
   rule(term, recorded(RECORD.replayKind, RECORD.a2aMethod, RECORD.a2aTaskState, RECORD.mergeHumanReview)),
   rule(term, RECORD.missingSpans),
-  rule(flag, `${LOGGED.turn} ${LOGGED.call}`),
+  rule(flag, `${LOGGED.turn} ${LOGGED.background} ${LOGGED.call} ${LOGGED.estimatedTime}`),
   rule(id, LOGGED.previousCall),
   rule(listOf(term), recorded(RECORD.stopReason)),
   rule(either(number, codeName), recorded(RECORD.errorCode)),

@@ -37,12 +37,20 @@ export default function AnswerText({ waiting }: { waiting: ReactNode }) {
   const { data: answer } = useAnswer('answer');
   const [isEnlarged, setEnlarged] = useState(false);
   if (!answer) return waiting;
+  const request = answer.request && (
+    <p className="shrink-0 truncate px-4 pb-1 text-xs text-muted" title={answer.request}>
+      To the last request: <span className="text-ink">{answer.request}</span>
+    </p>
+  );
   if (answer.reason !== undefined) {
     return (
-      <div className="min-h-0 space-y-1 overflow-y-auto px-4 pb-3 wrap-anywhere">
-        <p>{answer.reason}</p>
-        {task.error && <p className="line-clamp-2 text-xs text-error">{task.error}</p>}
-      </div>
+      <>
+        {request}
+        <div className="min-h-0 space-y-1 overflow-y-auto px-4 pb-3 wrap-anywhere">
+          <p>{answer.reason}</p>
+          {task.error && <p className="line-clamp-2 text-xs text-error">{task.error}</p>}
+        </div>
+      </>
     );
   }
   const { text, span, evidence } = answer;
@@ -67,6 +75,7 @@ export default function AnswerText({ waiting }: { waiting: ReactNode }) {
           <Maximize2 aria-hidden className="size-3" />
         </button>
       </p>
+      {request}
       <Text text={text} spanKey={span.key} />
       {isEnlarged && (
         <Dialog title="Answer" close={() => setEnlarged(false)}>

@@ -23,7 +23,7 @@ import { useSectionOfMatch } from './use-section-of-match';
 
 function Heading({ detail }: { detail: SpanDetail }) {
   const figures = [
-    !Number.isNaN(detail.duration) && duration(detail.duration),
+    !Number.isNaN(detail.duration) && duration(detail.duration) + (detail.isTimeEstimated ? ' (estimated)' : ''),
     detail.at > 0 && `starts at ${duration(detail.at)}`,
     detail.subtreeTokens > 0 && `${compact(detail.subtreeTokens)} tokens`,
     detail.costUsd !== undefined && dollars(detail.costUsd),

@@ -37,7 +37,7 @@ export function Bar({ columns, row, from, to, isTurn, path }: Props) {
     flags & FLAG.placeholder
       ? { border: `1px dashed ${colour}` }
       : { background: colour, opacity: path ? 0.18 : isTurn ? 1 : 0.55 };
-  const text = flags & FLAG.running ? 'running' : duration(end - start);
+  const text = flags & FLAG.running ? 'running' : (flags & FLAG.estimated ? '~' : '') + duration(end - start);
   return (
     <>
       {!isOutside && (
