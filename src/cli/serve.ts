@@ -1,7 +1,7 @@
 import { randomBytes } from 'node:crypto';
 import { existsSync } from 'node:fs';
 import { fileURLToPath } from 'node:url';
-import { inputsNamed, settingsOf } from '../inputs/inputs';
+import { filesFoundBy, inputsNamed, settingsOf } from '../inputs/inputs';
 import type { SourceOptions } from '../inputs/options';
 import { originOf, OTLP_HTTP_PORT } from '../server/addresses';
 import { givenFilePath } from '../server/given-files';
@@ -28,10 +28,11 @@ export interface ServeOptions extends ModelOptions, SourceOptions, StoreOptions 
 // Every chunk of the built command lies in dist/cli/, beside dist/app/.
 const APP_FOLDER = fileURLToPath(new URL(/* @vite-ignore */ '../app', import.meta.url));
 
-function firstPage(inputs: readonly Download[]): Record<string, string | undefined> {
+function firstPage(inputs: readonly Download[], names: readonly string[]): Record<string, string | undefined> {
   const [only] = inputs;
   if (!only) return {};
-  if (inputs.length > 1) return { files: ALL_FILES };
+  // A folder may get more files.
+  if (inputs.length > 1 || (only.path && !names.includes(only.path))) return { files: ALL_FILES };
   return only.run ? { source: only.run.connection.id, id: only.run.id, span: only.run.spanId } : { url: givenFilePath(0, only) };
 }
 
@@ -86,13 +87,14 @@ export async function serve(names: string[], options: ServeOptions): Promise<voi
   const madeToken = ownToken || isLoopback(host) ? undefined : randomBytes(24).toString('base64url');
   const token = ownToken ?? madeToken;
 
-  const services = startServices({ ...options, host, inputs, tell: (message) => print(redacted(message)) });
+  const findFiles = () => filesFoundBy(names);
+  const services = startServices({ ...options, host, inputs, findFiles, tell: (message) => print(redacted(message)) });
   const routes = services.routes.route('/', modelRoutes(endpoint)).route('/', patternRoutes(options.redact));
   const app = createApp({ appFolder: APP_FOLDER, inputs, routes, catalog, token, complaints: services.complaints });
   const { server, port } = await listen(app, host, options.port ?? OTLP_HTTP_PORT)
     .catch((error: unknown) => (options.port === undefined ? listen(app, host, 0) : Promise.reject(error)))
     .catch((error: NodeJS.ErrnoException) => Promise.reject(listenFailure(options, error)));
-  const address = pageAddress(host, port, { id, ...firstPage(inputs), token: madeToken });
+  const address = pageAddress(host, port, { id, ...firstPage(inputs, names), token: madeToken });
   for (const signal of ['SIGINT', 'SIGTERM']) {
     process.once(signal, async () => {
       await services.close();

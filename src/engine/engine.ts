@@ -7,7 +7,7 @@ import { RefreshedSession } from '../session/refreshed-session';
 import type { OpenRun, ReadOptions } from '../session/run-builder';
 import { Session, type Overview } from '../session/session';
 import type { Target } from '../sources/connection';
-import { servedDownloads } from '../sources/served-files';
+import { foundDownloads, servedDownloads } from '../sources/served-files';
 import type { Download } from '../sources/source';
 import { addressDownload } from '../sources/url';
 import { failureOf, type Failure } from '../trace/input-error';
@@ -22,6 +22,12 @@ async function* downloadsOf(target: Target, signal: AbortSignal): AsyncIterable<
   else if (target.type === 'stream') yield { name: target.name, open: async () => ({ body: target.stream }) };
   else for (const { name, blob } of target.blobs) yield { name, open: async () => ({ body: blob.stream(), size: blob.size }) };
 }
+
+/** The files that our server finds beside those of the target. */
+const foundWith = (target: Target, signal: AbortSignal) =>
+  target.type === 'served' || target.type === 'urls'
+    ? foundDownloads(target.base, target.type === 'served' ? [target.id] : target.addresses, signal)
+    : [];
 
 /** A host that takes longer than this to answer is named on the page. */
 const SILENT_MS = 500;
@@ -85,7 +91,7 @@ export class Engine {
         },
       });
       publisher.now();
-      await session.follow(signal, () => publisher.soon());
+      await session.follow(signal, () => publisher.soon(), foundWith(target, signal));
       publisher.now();
     } catch (error) {
       if (!signal.aborted) report({ type: 'failure', failure: failureOf(error) });

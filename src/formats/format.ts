@@ -3,12 +3,13 @@ import type { JsonObject } from '../json/value';
 import type { Attributes } from '../trace/attributes';
 import type { Notice } from '../trace/notice';
 import type { RawRecord, Span } from '../trace/span';
-import type { LogInput } from './agent-logs/agent-logs';
+import type { LogInput } from './agent-logs/log-input';
 
 /** Where a reader puts what it finds. */
 export interface SpanSink {
   span(span: Span): void;
-  notice(notice: Notice): void;
+  /** `isAboutEnd`: the input stops inside a record, which more bytes would mend. */
+  notice(notice: Notice, isAboutEnd?: boolean): void;
   /** Hears of a record as soon as it is read, which may be long before it is delivered. It may throw to refuse the input. */
   found?(span: Span): void;
   /** Is offered each whole document first, and takes those that are records of a coding agent's log. */

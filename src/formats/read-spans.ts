@@ -1,7 +1,8 @@
 import { InputError } from '../trace/input-error';
 import type { Span } from '../trace/span';
 import { plural } from '../trace/wording';
-import { AgentLogs, type LogInput } from './agent-logs/agent-logs';
+import { AgentLogs } from './agent-logs/agent-logs';
+import type { LogInput } from './agent-logs/log-input';
 import type { ByteReader, SpanSink } from './format';
 import { JsonReader } from './bytes/json-reader';
 import { looksLikeProtobuf, protobufReader } from './otlp/protobuf-reader';
@@ -25,7 +26,7 @@ export interface Progress {
 
 export interface ReadListener extends SpanSink {
   /** The input has paused, and all its complete records have been delivered. */
-  paused?(): void;
+  paused?(): void | Promise<void>;
   /** Called before each chunk is read, with the bytes so far after unpacking. It may throw to refuse the input. */
   progress?(bytes: number): void;
   /** Log records that name no span, and so are passed over. */
@@ -59,7 +60,7 @@ export async function readSpans(
       if (listener.paused && (await isSlow(next))) {
         release();
         reader.flush();
-        listener.paused();
+        await listener.paused();
       }
       chunk = await next;
       signal.throwIfAborted();
@@ -68,7 +69,8 @@ export async function readSpans(
     reader.end();
     sink.end();
     // A listener that gathers no logs of its own gets the spans of this one file.
-    const logged = logs.changedTraces().flatMap(({ spans }) => spans);
+    await logs.load();
+    const logged = logs.changes().changed.flatMap(({ spans }) => spans);
     if (!logs.isEmpty && logged.length === 0) throw silentLog(name);
     for (const span of logged) {
       sink.found?.(span);
@@ -105,7 +107,7 @@ function repairingIds(name: string, listener: ReadListener, logInput: LogInput):
   return {
     logInput,
     found: (span) => listener.found?.(span),
-    notice: (notice) => listener.notice(notice),
+    notice: (notice, isAboutEnd) => listener.notice(notice, isAboutEnd),
     span(span) {
       if (span.isFragment && !(span.traceId && span.spanId)) return listener.stray?.(span);
       span.traceId ||= name;

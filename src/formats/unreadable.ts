@@ -2,7 +2,7 @@ import { MAX_NESTING } from '../json/parser';
 import { asList, asObject, isObject, plainText, type Json } from '../json/value';
 import { InputError } from '../trace/input-error';
 import { grouped, wholeWordExcerpt } from '../trace/wording';
-import { LOG_FORMATS } from './agent-logs/agent-logs';
+import { LOG_FORMAT_NAMES } from './agent-logs/log-input';
 import { ENVELOPE_KEYS, JSON_FORMATS } from './json-formats';
 
 export interface BrokenPlace {
@@ -13,7 +13,7 @@ export interface BrokenPlace {
   problem: string;
 }
 
-const FORMAT_NAMES = [...new Set([...JSON_FORMATS, ...LOG_FORMATS].map((format) => format.name)), 'chat messages'].join(', ');
+const FORMAT_NAMES = [...new Set(JSON_FORMATS.map(({ name }) => name)), ...LOG_FORMAT_NAMES, 'chat messages'].join(', ');
 export const WHAT_IS_READ = `Export the trace in a format that Hopscope reads: ${FORMAT_NAMES}.`;
 
 /** What backends send beside an empty page of results. */

@@ -1,10 +1,10 @@
 import { createReadStream } from 'node:fs';
-import { open, readdir, stat } from 'node:fs/promises';
-import { join } from 'node:path';
+import { lstat, open, readdir, stat } from 'node:fs/promises';
+import { dirname, join } from 'node:path';
 import { Readable } from 'node:stream';
 import { EMPTY_CATALOG } from '../sources/catalog';
 import { isTraceId, type Connection } from '../sources/connection';
-import { filesIn, type FolderEntry } from '../sources/folder';
+import { filesIn, subagentFolder, type FolderEntry } from '../sources/folder';
 import { parseAddress } from '../sources/http';
 import type { Download } from '../sources/source';
 import { urlDownload } from '../sources/url';
@@ -40,6 +40,26 @@ async function entriesOf(folder: FolderEntry): Promise<FolderEntry[]> {
   return entries
     .filter((entry) => entry.isDirectory() || entry.isFile())
     .map((entry) => ({ name: entry.name, path: join(folder.path, entry.name), isFolder: entry.isDirectory() }));
+}
+
+const filesBelow = async (path: string) =>
+  (await filesIn({ name: path, path, isFolder: true }, entriesOf)).map((file) => fileDownload(file.path, true));
+
+/** The logs of the sub-agents of a named session. No link is followed to them. */
+async function subagentFiles(path: string): Promise<Download[]> {
+  const folder = subagentFolder(path);
+  if (!folder) return [];
+  const steps = await Promise.all([dirname(folder), folder].map((step) => lstat(step).catch(() => undefined)));
+  const isThere = steps.every((stats) => stats?.isDirectory());
+  // Their names keep the spelling of the session's own, by which the page knows that they belong to it.
+  const named = (file: Download) => ({ ...file, name: folder + file.name.slice(join(folder).length) });
+  return isThere ? (await filesBelow(folder).catch(() => [])).map(named) : [];
+}
+
+/** The files that are now below the named folders, and in the named sessions' own folders. */
+export async function filesFoundBy(names: readonly string[]): Promise<Download[]> {
+  const find = async (name: string) => ((await stat(name)).isDirectory() ? filesBelow(name) : subagentFiles(name));
+  return (await Promise.all(names.map((name) => find(name).catch(() => [])))).flat();
 }
 
 interface InputOptions extends SourceOptions {
@@ -78,9 +98,7 @@ export async function inputsNamed(
     }
     const stats = await stat(name).catch((error: unknown) => (isTraceId(name) ? undefined : fileError(name, error)));
     if (!stats) return [await runWithId(name, sources, options)];
-    return stats.isDirectory()
-      ? (await filesIn({ name, path: name, isFolder: true }, entriesOf)).map(({ path }) => fileDownload(path, true))
-      : [fileDownload(name, stats.isFile())];
+    return stats.isDirectory() ? filesBelow(name) : [fileDownload(name, stats.isFile()), ...(await subagentFiles(name))];
   };
   return (await Promise.all(names.map(resolve))).flat();
 }

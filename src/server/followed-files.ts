@@ -6,7 +6,7 @@ import { Hono } from 'hono';
 import { IDLE_HEADER, NEXT_HEADER } from '../sources/changes';
 import type { Download } from '../sources/source';
 import type { ChangeFeed } from './change-feed';
-import { givenFilePath } from './given-files';
+import { GIVEN_ROUTE, givenAt } from './given-files';
 
 const HEAD_BYTES = 4096;
 const CHUNK_BYTES = 1 << 20;
@@ -52,21 +52,16 @@ async function stretchOf(file: FileHandle, cursor: string | undefined) {
 
 /** Serves the local files named on the command line, and then whatever is added to them. */
 export function followedFiles(inputs: readonly Download[], feed: ChangeFeed): { routes: Hono; close(): void } {
-  const files = new Map(
-    inputs.flatMap((input, index) =>
-      input.path ? [[new URL(`http://host/${givenFilePath(index, input)}`).pathname, input.path]] : [],
-    ),
-  );
-  const watched = new Set<string>();
-  const routes = new Hono().get('/files/*', async (context, next) => {
+  const watched = new Map<string, string>();
+  const routes = new Hono().get(GIVEN_ROUTE, async (context, next) => {
     const address = new URL(context.req.url).pathname;
-    const path = files.get(address);
+    const path = givenAt(inputs, context.req.param())?.path;
     // Whatever is no local file, or cannot be opened, is answered by the general route.
     const file = path && (await open(path).catch(() => undefined));
     if (!file) return next();
     if (!watched.has(address))
-      watchFile(path, { interval: pollMs(files.size), persistent: false }, () => feed.announce([address]));
-    watched.add(address);
+      watchFile(path, { interval: pollMs(inputs.length), persistent: false }, () => feed.announce([address]));
+    watched.set(address, path);
 
     const { start, end, next: cursor, idleMs } = await stretchOf(file, context.req.query('seen'));
     const headers = {
@@ -80,5 +75,5 @@ export function followedFiles(inputs: readonly Download[], feed: ChangeFeed): { 
     const bytes = createReadStream('', { fd: file, start, end: end - 1, highWaterMark: CHUNK_BYTES });
     return new Response(Readable.toWeb(bytes, { strategy: { highWaterMark: 4 } }) as ReadableStream, { headers });
   });
-  return { routes, close: () => files.forEach((path) => unwatchFile(path)) };
+  return { routes, close: () => watched.forEach((path) => unwatchFile(path)) };
 }

@@ -7,20 +7,25 @@ import { failureReply } from './failure-reply';
 export const givenFilePath = (index: number, { name }: Download): string =>
   `files/${index}/${encodeURIComponent(name.split(/[\\/]/).findLast(Boolean) ?? 'trace')}`;
 
+/** The input that a path of our server stands for. A link from an earlier start must not show whichever has that number now. */
+export function givenAt(inputs: readonly Download[], { index, name }: { index: string; name: string }): Download | undefined {
+  const input = inputs[Number(index)];
+  return input && givenFilePath(Number(index), input) === `files/${index}/${encodeURIComponent(name)}` ? input : undefined;
+}
+
+export const GIVEN_ROUTE = '/files/:index{[0-9]+}/:name';
+
 /** Lists and serves the files and addresses named on the command line, and nothing else: no request can name a path. */
 export function givenFiles(inputs: readonly Download[]): Hono {
-  const listed = inputs.map(({ run, ...input }, index): ServedFile => ({
+  const listed = ({ run, ...input }: Download, index: number): ServedFile => ({
     name: input.name,
     id: run?.id ?? givenFilePath(index, input),
     source: run?.connection.id,
-  }));
-  const routes = new Hono().get(`/${FILES_PATH}`, (context) => context.json(listed));
-  return routes.get('/files/:index{[0-9]+}/:name', async (context) => {
-    const index = Number(context.req.param('index'));
-    const input = inputs[index];
-    // A link from an earlier start must not show whichever file has that number now.
-    if (!input || givenFilePath(index, input) !== `files/${index}/${encodeURIComponent(context.req.param('name'))}`)
-      return context.notFound();
+  });
+  const routes = new Hono().get(`/${FILES_PATH}`, (context) => context.json(inputs.map(listed)));
+  return routes.get(GIVEN_ROUTE, async (context) => {
+    const input = givenAt(inputs, context.req.param());
+    if (!input) return context.notFound();
     try {
       const { body, size } = await input.open(context.req.raw.signal);
       const headers = {

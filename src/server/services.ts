@@ -3,6 +3,7 @@ import type { Server } from 'node:http';
 import { setTimeout as pause } from 'node:timers/promises';
 import { Hono } from 'hono';
 import { CHANGES_PATH } from '../sources/changes';
+import { FILES_PATH } from '../sources/served-files';
 import type { Download } from '../sources/source';
 import { loadSqlite } from '../store/database';
 import { dataFolder, isWritable, storePath } from '../store/disk';
@@ -13,6 +14,7 @@ import { originOf, OTLP_GRPC_PORT, whereToSend, type Access } from './addresses'
 import { aboutRoute, announce } from './announcement';
 import { ChangeFeed } from './change-feed';
 import { followedFiles } from './followed-files';
+import { addNewFiles } from './found-files';
 import { accessRule } from './guard';
 import { Complaints } from './receiver/complaints';
 import { grpcReceiver } from './receiver/grpc';
@@ -25,7 +27,9 @@ import { runPath, RUNS_PATH, storeRoutes } from './store-routes';
 
 export interface ServiceOptions {
   host: string;
-  inputs: readonly Download[];
+  inputs: Download[];
+  /** Looks for files that belong among the inputs. */
+  findFiles(): Promise<Download[]>;
   data?: string;
   grpcPort?: number;
   redact?: string[];
@@ -78,6 +82,8 @@ export function startServices(options: ServiceOptions): Services {
   const files = followedFiles(options.inputs, feed);
   const closing = new AbortController();
   const closers = [files.close, watchStore(folder, feed), () => closing.abort()];
+  if (options.inputs.length > 0)
+    void addNewFiles(options.inputs, options.findFiles, () => feed.announce([`/${FILES_PATH}`]), closing.signal);
 
   async function sweepUntilClosed(): Promise<void> {
     const { signal } = closing;

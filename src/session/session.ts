@@ -1,6 +1,7 @@
 import { summaryOf, type RunSummary } from '../analysis/summary';
 import { isOpen, type Task } from '../analysis/task';
-import { AgentLogs, type LogInput } from '../formats/agent-logs/agent-logs';
+import { AgentLogs } from '../formats/agent-logs/agent-logs';
+import type { LogInput } from '../formats/agent-logs/log-input';
 import { readSpans, type Progress } from '../formats/read-spans';
 import { MAX_INPUT_BYTES, onlyLogs, silentLog } from '../formats/unreadable';
 import type { Continuation, Download, Opened } from '../sources/source';
@@ -18,6 +19,12 @@ const tooLarge = (name: string) =>
     'Export a single run or a shorter period, or split the file between runs.',
   );
 
+const unreadable = ({ failure }: InputError, more = ''): Notice => ({
+  type: 'unreadable-file',
+  spanIds: [],
+  message: failure.cause + more,
+});
+
 const giving = (status: Task['status']) =>
   memoized((run: OpenRun): OpenRun => ({ ...run, analysis: withStatus(run.analysis, status), revision: run.revision + 1 }));
 const AS = { running: giving('running'), incomplete: giving('incomplete') };
@@ -30,6 +37,14 @@ export interface SessionListener {
   paused?(): void;
 }
 
+/** One input, over all the parts in which it comes. */
+interface Reading {
+  logInput: LogInput;
+  continuation?: Continuation;
+  /** What is said of it only because it was caught while it was being written. Its next part withdraws that. */
+  provisional: Notice[];
+}
+
 /** Everything that has been opened together: the log of its spans, and the runs built from it. */
 export class Session {
   readonly log = new SpanLog();
@@ -37,7 +52,7 @@ export class Session {
   readonly notices: Notice[] = [];
   readonly liveness = new Liveness();
   private readonly builder: RunBuilder;
-  private readonly continuations: { first: Continuation; logInput: LogInput }[] = [];
+  private readonly readings: Reading[] = [];
   private readonly agentLogs = new AgentLogs();
   /** By the name of an input that is read only once. */
   private readonly idleTimes = new Map<string, number>();
@@ -53,23 +68,22 @@ export class Session {
     signal: AbortSignal,
     listener: SessionListener = {},
   ): Promise<void> {
-    const failures: InputError[] = [];
+    const failures: { error: InputError; reading: Reading }[] = [];
     let count = 0;
     let name = '';
     for await (const download of downloads) {
       name = ++count === 1 ? download.name : 'The set of files';
+      const reading = this.begin(download.name);
       try {
         const opened = await download.open(signal);
-        const logInput = this.agentLogs.input(download.name);
-        if (opened.continuation) this.continuations.push({ first: opened.continuation, logInput });
         if (opened.idleMs !== undefined) this.idleTimes.set(download.name, opened.idleMs);
-        await this.readBody(download.name, opened, logInput, signal, listener);
+        await this.readBody(download.name, opened, reading, signal, listener);
       } catch (error) {
         if (!(error instanceof InputError) || this.bytes > MAX_INPUT_BYTES) throw error;
-        failures.push(error);
+        failures.push({ error, reading });
       }
     }
-    const [first] = failures;
+    const first = failures[0]?.error;
     if (count === 0) throw new InputError('There are no files to open.', 'Choose a trace file, or a folder that holds some.');
     if (first && failures.length === count) {
       throw count === 1
@@ -79,53 +93,91 @@ export class Session {
     this.addAgentLogs();
     if (!this.agentLogs.isEmpty && this.log.traces.size === 0) throw silentLog(name);
     if (this.log.hasOnlyFragments) throw onlyLogs(name);
-    for (const { failure } of failures) this.note({ type: 'unreadable-file', spanIds: [], message: failure.cause });
-    this.liveness.expectMore(
-      this.continuations.length > 0 ? Math.min(...this.continuations.map(({ first }) => first.idleMs)) : undefined,
-    );
+    for (const { error, reading } of failures) this.note(unreadable(error), reading);
+    const idle = this.readings.flatMap(({ continuation }) => continuation?.idleMs ?? []);
+    this.liveness.expectMore(idle.length > 0 ? Math.min(...idle) : undefined);
   }
 
-  /** Reads what the inputs add after `read`, for as long as any of them can. A failed attempt keeps what has been read. */
-  async follow(signal: AbortSignal, changed: () => void): Promise<void> {
-    const followOne = async ({ first, logInput }: (typeof this.continuations)[number]) => {
-      for (let continuation: Continuation | undefined = first; continuation && this.bytes <= MAX_INPUT_BYTES;) {
-        const download: Download = await continuation.next(signal);
-        const opened: Opened | undefined = await download.open(signal).catch(() => undefined);
-        if (!opened) continue;
-        continuation = opened.continuation;
-        logInput.resume();
-        await this.readBody(`the newer part of ${download.name}`, opened, logInput, signal, {}).catch((error: unknown) => {
-          // Nothing new, or a file caught while it is being rewritten: the next change brings the rest.
-          if (!(error instanceof InputError)) throw error;
-          if (this.bytes > MAX_INPUT_BYTES)
-            this.note({ type: 'unreadable-file', spanIds: [], message: `${error.failure.cause} It is no longer followed.` });
-        });
-        changed();
+  /**
+   * Reads what the inputs add after `read`, for as long as any of them can. A failed attempt keeps what has been read.
+   * `found` gives the files that belong with them, such as a new sub-agent's. Those that are open are passed over.
+   */
+  async follow(signal: AbortSignal, changed: () => void, found: AsyncIterable<Download> | Download[] = []): Promise<void> {
+    const readPart = async (download: Download, name: string, reading: Reading) => {
+      const opened = await download.open(signal).catch(() => undefined);
+      if (!opened) return;
+      const { logInput, provisional } = reading;
+      logInput.resume();
+      reading.provisional = [];
+      try {
+        await this.readBody(name, opened, reading, signal, {});
+        this.withdraw(provisional);
+      } catch (error) {
+        if (!(error instanceof InputError)) throw error;
+        // Nothing new, or a file caught while it is being rewritten: the next change brings the rest.
+        reading.provisional.push(...provisional);
+        if (this.bytes > MAX_INPUT_BYTES) this.note(unreadable(error, ' It is no longer followed.'));
+      }
+      changed();
+    };
+    const followOne = async (reading: Reading) => {
+      while (reading.continuation && this.bytes <= MAX_INPUT_BYTES) {
+        const download = await reading.continuation.next(signal);
+        await readPart(download, `the newer part of ${download.name}`, reading);
       }
     };
-    await Promise.all(this.continuations.splice(0).map(followOne));
+    const followed = this.readings.filter(({ continuation }) => continuation);
+    const names = new Set(this.readings.map(({ logInput }) => logInput.name));
+    await new Promise((resolve, reject) => {
+      const addFound = async () => {
+        for await (const download of followed.length > 0 ? found : []) {
+          if (names.has(download.name)) continue;
+          const reading = this.begin(download.name);
+          await readPart(download, download.name, reading);
+          followOne(reading).catch(reject);
+        }
+      };
+      Promise.all([...followed.map(followOne), addFound()]).then(resolve, reject);
+    });
     this.liveness.expectMore(undefined);
+  }
+
+  private begin(name: string): Reading {
+    const reading = { logInput: this.agentLogs.input(name), provisional: [] };
+    this.readings.push(reading);
+    return reading;
   }
 
   /** What a log lacks may arrive later, so its notices are replaced along with its spans. */
   private addAgentLogs(): void {
     if (this.agentLogs.isEmpty) return;
-    const outdated = new Set(this.agentLogs.notices);
-    for (const { spans, fileName } of this.agentLogs.changedTraces()) this.log.replace(spans, fileName);
-    this.notices.splice(0, Infinity, ...this.notices.filter((notice) => !outdated.has(notice)), ...this.agentLogs.notices);
+    this.withdraw(this.agentLogs.notices);
+    const { changed, gone } = this.agentLogs.changes();
+    for (const traceId of gone) this.log.remove(traceId);
+    for (const { spans, fileName } of changed) this.log.replace(spans, fileName);
+    this.notices.push(...this.agentLogs.notices);
   }
 
-  private note(notice: Notice): void {
-    if (!this.notices.some(({ message }) => message === notice.message)) this.notices.push(notice);
+  /** With `until`, the notice stands only until more of that input has been read. */
+  private note(notice: Notice, until?: Reading): void {
+    if (this.notices.some(({ message }) => message === notice.message)) return;
+    this.notices.push(notice);
+    until?.provisional.push(notice);
+  }
+
+  private withdraw(notices: readonly Notice[]): void {
+    const outdated = new Set(notices);
+    this.notices.splice(0, Infinity, ...this.notices.filter((notice) => !outdated.has(notice)));
   }
 
   private async readBody(
     name: string,
-    { body, size, notices }: Opened,
-    logInput: LogInput,
+    { body, size, notices, continuation }: Opened,
+    reading: Reading,
     signal: AbortSignal,
     { progress, paused }: SessionListener,
   ): Promise<void> {
+    reading.continuation = continuation;
     if (size !== undefined && size > MAX_INPUT_BYTES) {
       void body.cancel();
       throw tooLarge(name);
@@ -133,14 +185,15 @@ export class Session {
     const before = this.bytes;
     await readSpans(name, body, signal, {
       span: (span) => this.log.append(span, name),
-      notice: (notice) => this.note(notice),
-      logInput,
-      paused,
+      notice: (notice, isAboutEnd) => this.note(notice, isAboutEnd ? reading : undefined),
+      logInput: reading.logInput,
+      paused: paused && (() => this.agentLogs.load().then(paused)),
       progress: (bytes) => {
         if ((this.bytes = before + bytes) > MAX_INPUT_BYTES) throw tooLarge(before === 0 ? name : 'The set of files');
         progress?.({ name, bytes, size: size !== undefined && bytes <= size ? size : undefined, spans: this.log.recordCount });
       },
     });
+    await this.agentLogs.load();
     // A source may add to these while it streams.
     for (const notice of notices ?? []) this.note(notice);
   }

@@ -5,6 +5,10 @@ const MAX_FILES = 10_000;
 /** Claude Code keeps the whole text of long results in `tool-results`, beside its logs. */
 const SKIPPED = /^(?:\.|node_modules$|tool-results$)/;
 
+/** Where Claude Code keeps the sub-agents of the session in this file, if it can be one. Slashes are forward ones. */
+export const subagentFolder = (path: string): string | undefined =>
+  path.endsWith('.jsonl') ? `${path.slice(0, -'.jsonl'.length).replaceAll('\\', '/')}/subagents` : undefined;
+
 export interface FolderEntry {
   name: string;
   path: string;

@@ -1,3 +1,5 @@
+import { changesOf } from './changes';
+import { subagentFolder } from './folder';
 import { get } from './http';
 import type { Download } from './source';
 import { ownDownload } from './url';
@@ -27,4 +29,20 @@ export async function* servedDownloads(base: string, id: string, signal: AbortSi
   for (const file of await servedFiles(base, signal))
     if (id === ALL_FILES || id === file.id)
       yield file.source ? backendDownload(base, file, signal) : ownDownload(new URL(file.id, base), file.name);
+}
+
+/** The local files that belong with those of these ids: the ones that are there, and then each that the server finds. */
+export async function* foundDownloads(base: string, ids: readonly string[], signal: AbortSignal): AsyncIterable<Download> {
+  if (!ids.some((id) => id === ALL_FILES || id.startsWith('files/'))) return;
+  const change = changesOf(new URL(FILES_PATH, base));
+  for (let known = 0; ;) {
+    await change(signal);
+    const files = await servedFiles(base, signal).catch(() => []);
+    const folders = files.flatMap(({ id, name }) => (ids.includes(id) && subagentFolder(name)) || []);
+    const belongs = ({ name }: ServedFile) =>
+      ids.includes(ALL_FILES) || folders.some((folder) => name.replaceAll('\\', '/').startsWith(`${folder}/`));
+    for (const file of files.slice(known))
+      if (!file.source && belongs(file)) yield ownDownload(new URL(file.id, base), file.name);
+    known = Math.max(known, files.length);
+  }
 }

@@ -3,7 +3,8 @@
 const at = (second) => new Date(Date.UTC(2026, 0, 1, 9, 0, second)).toISOString();
 export const asLines = (records) => records.map((record) => `${JSON.stringify(record)}\n`).join('');
 
-const claude = (agentId, records) =>
+/** Claude Code's records of one agent, each given as its second, its type, its message and any other fields. */
+export const claude = (agentId, records) =>
   records.map(([second, type, message, more], index) => ({
     sessionId: 'session',
     uuid: `${agentId}${index}`,
@@ -15,13 +16,13 @@ const claude = (agentId, records) =>
     message,
     ...more,
   }));
-const reply = (id, block, output = 5) => ({
+export const reply = (id, block, output = 5) => ({
   id,
   model: 'claude',
   content: [block],
   usage: { input_tokens: 10, cache_read_input_tokens: 90, output_tokens: output },
 });
-const result = (id, content) => ({ content: [{ type: 'tool_result', tool_use_id: id, content }] });
+export const result = (id, content) => ({ content: [{ type: 'tool_result', tool_use_id: id, content }] });
 
 export const CLAUDE_MAIN = claude(undefined, [
   [0, 'user', { content: 'Which port is used?' }],
@@ -41,14 +42,15 @@ export const CLAUDE_CHILD = claude('a1', [
   [6, 'assistant', reply('m4', { type: 'text', text: 'It is 48213.' })],
 ]);
 
-const codex = (from, header, records) =>
+/** A rollout whose records are a second apart, after `from`. */
+export const codex = (from, header, records) =>
   [['session_meta', header], ...records].map(([type, payload], index) => ({ timestamp: at(from + index), type, payload }));
-const said = (role, text) => ['response_item', { type: 'message', role, content: [{ type: 'input_text', text }] }];
-const counted = (calls) => [
+export const said = (role, text) => ['response_item', { type: 'message', role, content: [{ type: 'input_text', text }] }];
+export const counted = (calls) => [
   'event_msg',
   { type: 'token_count', info: { total_token_usage: { calls }, last_token_usage: { input_tokens: 100, output_tokens: 5 } } },
 ];
-const called = (name, input, output) => [
+export const called = (name, input, output) => [
   ['response_item', { type: 'function_call', call_id: name, name, arguments: JSON.stringify(input) }],
   counted(1),
   ['response_item', { type: 'function_call_output', call_id: name, output }],
@@ -69,7 +71,7 @@ export const CODEX_CHILD = codex(
 );
 
 const metrics = { prompt_tokens: 100, completion_tokens: 5 };
-const trajectory = (name, asked, tool, outcome, answer) => ({
+export const trajectory = (name, asked, tool, outcome, answer) => ({
   schema_version: 'ATIF-v1.7',
   trajectory_id: name,
   agent: { name },

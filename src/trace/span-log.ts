@@ -37,7 +37,7 @@ export class TraceLog {
 
 const keyOf = ({ traceId, spanId }: Span) => `${traceId} ${spanId}`;
 
-/** Every span record read so far, by trace. Append-only, apart from whole traces that are replaced. */
+/** Every span record read so far, by trace. Append-only, apart from whole traces that are replaced or removed. */
 export class SpanLog {
   readonly traces = new Map<string, TraceLog>();
   recordCount = 0;
@@ -58,6 +58,13 @@ export class SpanLog {
     this.last.revision = this.traces.get(traceId)?.revision ?? 0;
     this.traces.set(traceId, this.last);
     for (const span of spans) this.append(span, inputName);
+  }
+
+  /** Forgets a trace that has turned out to be part of another. */
+  remove(traceId: string): void {
+    this.traces.delete(traceId);
+    this.last = undefined;
+    this.recordCount++;
   }
 
   append(record: Span, inputName: string): void {

@@ -49,3 +49,31 @@ test.each([
   await session.follow(signal, () => undefined);
   expect((await buildReport(session)).runs).toEqual([await runOf(asLines(records))]);
 });
+
+/** Reads `first`, and then follows it with `rest` and with the files that are `found`. */
+async function followed(first, rest, found = []) {
+  const { signal } = new AbortController();
+  const continuation = { idleMs: 0, next: async () => download(rest) };
+  const session = new Session();
+  const open = async () => ({ ...(await first.open()), continuation });
+  await session.read([{ ...first, open }], signal);
+  const before = await buildReport(session);
+  await session.follow(signal, () => undefined, found);
+  return { before: before.runs, after: (await buildReport(session)).runs };
+}
+
+test('a half-written line and a sub-agent’s missing file leave no notice once they have come', async () => {
+  const child = download(asLines(CLAUDE_CHILD), { name: 'child' });
+  const { before, after } = await followed(download(asLines(CLAUDE_MAIN).slice(0, -30)), asLines(CLAUDE_MAIN.slice(-1)), [child]);
+  expect(before[0].notices.map(({ type }) => type)).toEqual(['unreadable-line', 'partial-trace']);
+  expect(after).toEqual([await runOf([CLAUDE_MAIN, CLAUDE_CHILD].map(asLines))]);
+});
+
+test('a trajectory that turns out to be a sub-agent’s is no longer a run of its own', async () => {
+  const { subagent_trajectories: children, ...parent } = ATIF;
+  const { before, after } = await followed(download(asLines(children)), asLines(children), [
+    download(asLines([parent]), { name: 'main' }),
+  ]);
+  expect(before.map(({ goal }) => goal)).toEqual(['Find it']);
+  expect(after).toMatchObject([{ goal: 'Which port is used?', usage: { inputTokens: 400 } }]);
+});

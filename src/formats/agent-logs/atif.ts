@@ -1,13 +1,17 @@
-import { asList, asObject, asText, stringify, type Json, type JsonObject } from '../../json/value';
+import { asList, asNumber, asObject, asText, stringify, type Json, type JsonObject } from '../../json/value';
 import { derivedId } from '../../trace/ids';
+import type { Notice } from '../../trace/notice';
 import { fromAnyTime } from '../../trace/time';
+import { excerpt, grouped } from '../../trace/wording';
 import { filled } from '../attribute-set';
 import { usageAttributes } from '../readers/token-usage';
 import { MAIN_AGENT, UNTYPED_AGENT, type AgentLog, type Conversation, type LogFile, type LogFormat } from './log';
 import type { Entry, Logged, ToolCall } from './log';
+import { terminusSteps } from './terminus';
 
 /** What a result is called that answers no call, as when an agent gives its commands in its words. */
 const OBSERVATION = 'observation';
+const TERMINUS = /^terminus(?:-\d+)?$/;
 
 interface Trajectory {
   fields: JsonObject;
@@ -26,6 +30,34 @@ const blocksOf = (message: Json | undefined): Json[] =>
     const { type, source } = asObject(part);
     return type === 'image' ? { type, uri: asObject(source).path } : part;
   });
+
+/** A step's metrics under their OpenTelemetry names. */
+const usageOf = (metrics: JsonObject): JsonObject => ({
+  ...usageAttributes({
+    ...metrics,
+    cached_input_tokens: metrics.cached_tokens,
+    cache_write_input_tokens: asObject(metrics.extra).cache_creation_input_tokens,
+  }),
+  'gen_ai.usage.cost': metrics.cost_usd,
+});
+
+const totalsOf = ({ fields }: Trajectory): JsonObject =>
+  usageOf(
+    Object.fromEntries(Object.entries(asObject(fields.final_metrics)).map(([key, value]) => [key.replace(/^total_/, ''), value])),
+  );
+
+const tokensIn = (usage: JsonObject = {}) =>
+  (asNumber(usage['gen_ai.usage.input_tokens']) ?? 0) + (asNumber(usage['gen_ai.usage.output_tokens']) ?? 0);
+
+const countedIn = ({ entries, usage }: Conversation) =>
+  entries.reduce((sum, entry) => sum + (entry.type === 'reply' ? tokensIn(entry.attributes) : 0), tokensIn(usage));
+
+/** A call that was cut short can be in the total and have no step. */
+function totalNotices(file: Trajectory, conversations: readonly Conversation[]): Notice[] {
+  const [total, counted] = [tokensIn(totalsOf(file)), conversations.reduce((sum, one) => sum + countedIn(one), 0)];
+  const message = `${file.path} gives a total of ${grouped(total)} tokens, but its steps hold only the ${grouped(counted)} that are shown.`;
+  return total > counted ? [{ type: 'unknown-field', spanIds: [], message }] : [];
+}
 
 /** Finds the trajectories that others refer to. A session id may be shared, so it counts only where nothing else is given. */
 class Trajectories {
@@ -65,6 +97,8 @@ class Trajectories {
 /** Reads a trajectory with its continuations and its sub-agents. */
 class TrajectoryReader {
   readonly conversations: Conversation[] = [];
+  /** Of the files that continue a trajectory and are not open. */
+  readonly notices: Notice[] = [];
   private readonly read = new Set<JsonObject>();
 
   constructor(private readonly all: Trajectories) {}
@@ -83,13 +117,21 @@ class TrajectoryReader {
     for (let part = first; part && !this.read.has(part.fields); part = this.all.at(part, part.fields.continued_trajectory_ref)) {
       this.read.add(part.fields);
       if (entries.length > 0) entries.push({ ...entries.at(-1)!, type: 'compaction' });
-      for (const step of stepsOf(part)) this.step(step, part, conversation);
+      for (const step of stepsOf(part)) {
+        const logged = { time: fromAnyTime(step.timestamp), raw: { text: () => stringify(step) } };
+        const steps = TERMINUS.test(agent) ? terminusSteps(step, entries.length === 0) : [step];
+        for (const one of steps) this.step(one, logged, part, conversation);
+      }
+      conversation.usage = totalsOf(part);
+      const next = asText(part.fields.continued_trajectory_ref);
+      const message = `${part.path} goes on in ${excerpt(next ?? '')}, which is not open. Open the folder that holds both.`;
+      if (next && !this.all.at(part, next)) this.notices.push({ type: 'partial-trace', spanIds: [], message });
     }
+    if (entries.some((entry) => entry.type === 'reply' && tokensIn(entry.attributes) > 0)) conversation.usage = undefined;
     if (entries.length > 0) entries.push({ time: undefined, raw: entries.at(-1)!.raw, type: 'stop' });
   }
 
-  private step(step: JsonObject, trajectory: Trajectory, { id: own, entries }: Conversation): void {
-    const logged = { time: fromAnyTime(step.timestamp), raw: { text: () => stringify(step) } };
+  private step(step: JsonObject, logged: Logged, trajectory: Trajectory, { id: own, entries }: Conversation): void {
     const [id, content, results] = [`step-${own}-${entries.length}`, blocksOf(step.message), resultsOf(step)];
     const context = (role: string, said: Json | undefined, place?: string) =>
       entries.push({ ...logged, type: 'context', role, content: said, id: place });
@@ -114,7 +156,6 @@ class TrajectoryReader {
 
   private agentStep(step: JsonObject, trajectory: Trajectory, logged: Logged, id: string, entries: Entry[]): void {
     const agent = asObject(trajectory.fields.agent);
-    const metrics = asObject(step.metrics);
     // The ids of calls need be unique only within their step.
     const calls: ToolCall[] = asList(step.tool_calls)
       .map(asObject)
@@ -132,8 +173,7 @@ class TrajectoryReader {
     const isFirst = entries.findLast(({ type }) => type === 'reply' || type === 'compaction')?.type !== 'reply';
     const attributes = {
       'gen_ai.request.model': asText(step.model_name ?? agent.model_name),
-      ...usageAttributes({ ...metrics, cached_input_tokens: metrics.cached_tokens }),
-      'gen_ai.usage.cost': metrics.cost_usd,
+      ...usageOf(asObject(step.metrics)),
       'gen_ai.tool.definitions': isFirst ? filled(agent.tool_definitions) : undefined,
     };
     entries.push({ ...logged, type: 'reply', parts, calls, attributes, hasNoModel: step.llm_call_count === 0 });
@@ -164,19 +204,16 @@ function readTrajectories(files: readonly LogFile[]): AgentLog[] {
       repeats.set(key, (repeats.get(key) ?? 0) + 1);
       const reader = new TrajectoryReader(all);
       reader.add(file);
-      const { conversations } = reader;
+      const { conversations, notices } = reader;
       return {
         id: derivedId(`${repeats.get(key)}${key}`, 32),
         product: conversations[0]!.agent,
         fileName: file.path,
         conversations,
+        notices: notices.length > 0 ? notices : totalNotices(file, conversations),
       };
     });
 }
 
-export const atif: LogFormat = {
-  name: 'ATIF trajectories',
-  isOneDocument: true,
-  recognises: ({ schema_version: version, steps }) => Array.isArray(steps) && /^ATIF/i.test(asText(version) ?? ''),
-  read: readTrajectories,
-};
+// A reference may be a path, an id or a session, to a file that comes later, so all trajectories are read together.
+export const atif: LogFormat = { ties: () => ['all'], read: readTrajectories };

@@ -7,7 +7,7 @@ import { createSpan, type Origin, type Span } from '../../trace/span';
 import type { Instant } from '../../trace/time';
 import { wholeWordExcerpt } from '../../trace/wording';
 import { attributesOf, filled, joined } from '../attribute-set';
-import type { AgentLog, Conversation, Entry, Logged, Prompt, Reply, Stop, ToolCall, ToolResult } from './log';
+import type { AgentLog, Context, Conversation, Entry, Logged, Prompt, Reply, Stop, ToolCall, ToolResult } from './log';
 
 const later = (a: Instant | undefined, b: Instant | undefined) => (a && !(b && b.micros > a.micros) ? a : b);
 const add = (span: Span, fields: JsonObject) => (span.attributes = joined(attributesOf(fields), span.attributes));
@@ -27,10 +27,13 @@ class Trace {
   readonly spans: Span[] = [];
   /** By the id of a call or a context: the span under which a sub-agent that was started there belongs. */
   readonly places = new Map<string | undefined, { parent: Span; sequence: number }>();
+  /** By the id and the address of each conversation: its agent. */
+  readonly agents: ReadonlyMap<string | undefined, string>;
   private readonly origin: Origin;
 
   constructor(private readonly log: AgentLog) {
     this.origin = { resource: attributesOf({ 'service.name': log.product }), scope: '' };
+    this.agents = new Map(log.conversations.flatMap(({ id, address = id, agent }) => [id, address].map((key) => [key, agent])));
   }
 
   begin(key: string, name: string, parent: Span | undefined, { time, raw }: Logged, fields: JsonObject): Span {
@@ -81,12 +84,16 @@ class ConversationSpans {
     else if (entry.type === 'result') this.result(entry);
     else if (entry.type === 'stop') this.stop(entry);
     else if (entry.type === 'compaction') [this.lastCall, this.unread] = [undefined, []];
-    else {
-      if (filled(entry.content)) this.unread.push({ role: entry.role, content: entry.content });
-      if (entry.id) this.trace.places.set(entry.id, { parent: this.turnAt(entry, key), sequence: this.trace.spans.length });
-    }
+    else this.context(entry, key);
     this.ready = later(this.ready, entry.time);
     if (entry.type !== 'context' && entry.type !== 'compaction') this.clock = later(this.clock, entry.time);
+  }
+
+  private context(context: Context, key: string): void {
+    const { id, from, role, content } = context;
+    const name = from ? this.trace.agents.get(from) : undefined;
+    if (filled(content)) this.unread.push({ role: name ? 'user' : role, name, content });
+    if (id) this.trace.places.set(id, { parent: this.turnAt(context, key), sequence: this.trace.spans.length });
   }
 
   private turnAt(start: Logged, key: string, asked?: JsonObject): Span {
@@ -94,6 +101,7 @@ class ConversationSpans {
     const { agent, delegation } = this.conversation;
     this.turn = this.trace.begin(`turn ${key}`, agent, undefined, start, {
       ...agentFields(this.conversation),
+      ...(this.turns.length === 0 && this.conversation.usage),
       'gen_ai.input.messages': asked && [asked],
       [LOGGED.turn]: delegation ? undefined : true,
     });
@@ -135,6 +143,7 @@ class ConversationSpans {
         'gen_ai.input.messages': filled(this.unread),
         'gen_ai.output.messages': reply.parts.length > 0 ? [{ role: 'assistant', content: reply.parts }] : undefined,
         [LOGGED.call]: true,
+        [LOGGED.estimatedTime]: reply.time && true,
         [LOGGED.previousCall]: this.lastCall?.spanId,
       });
       endAt(span, reply.time);
@@ -147,7 +156,7 @@ class ConversationSpans {
     [turn.status, turn.statusMessage] = ['unset', undefined];
     if (reply.error !== undefined) fail(turn, reply.error);
     reply.calls.forEach((call, at) => this.call(call, `${key} ${at}`, turn));
-    if (reply.calls.length > 0) this.resume();
+    if (reply.calls.length > 0 || reply.goesOn) this.resume();
     else this.isWorking = false;
   }
 
@@ -164,13 +173,19 @@ class ConversationSpans {
     this.trace.places.set(call.id, { parent: span, sequence: span.sequence });
   }
 
-  private result({ callId, content = '', hasFailed, time, raw }: ToolResult): void {
+  private result({ callId, content = '', outcome, time, raw }: ToolResult): void {
+    const hasFailed = outcome === 'failed' || undefined;
     this.unread.push({ role: 'user', content: [{ type: 'tool_result', tool_use_id: callId, content, is_error: hasFailed }] });
     const span = this.openCalls.get(callId);
     if (!span) return;
     this.openCalls.delete(callId);
     endAt(span, time);
-    add(span, { 'gen_ai.tool.call.result': content });
+    add(span, {
+      'gen_ai.tool.call.result': content,
+      [RECORD.stopReason]: outcome === 'refused' ? 'cancelled' : undefined,
+      // A call and its result that share one time say nothing of how long the tool took.
+      [LOGGED.estimatedTime]: time?.micros === span.start || undefined,
+    });
     span.raw = raw;
     if (hasFailed) fail(span, plainText(content));
   }
@@ -213,9 +228,29 @@ function place(trace: Trace, child: ConversationSpans, mainTurns: readonly Span[
   const found = trace.places.get(child.conversation.delegation?.at);
   const during = mainTurns[Math.max(0, firstPassing(mainTurns, ({ start }) => start > turn.start) - 1)];
   turn.parentId = (found?.parent ?? during ?? root).spanId;
-  turn.sequence = found?.sequence ?? turn.sequence;
+  // Sub-agents that began at one place keep their order, between that span and the next.
+  if (found) turn.sequence = found.sequence + turn.sequence / (trace.spans.length + 1);
   // A call that has returned since the sub-agent's last record is no longer waiting for it.
-  if (found && found.parent.end >= (child.clock?.micros ?? NaN)) child.close();
+  const [returned, last] = [found?.parent.end ?? NaN, child.clock?.micros ?? NaN];
+  if (returned >= last) child.close();
+  // A call whose end is only estimated may well have waited.
+  else if (returned < last && !found!.parent.attributes.has(LOGGED.estimatedTime)) add(turn, { [LOGGED.background]: true });
+}
+
+/** Shows the time between an answer and the next request as what it is, so that it does not pass for the agent's work. */
+function addWaits(trace: Trace, mainTurns: readonly Span[], root: Span): void {
+  mainTurns.slice(1).forEach((next, at) => {
+    const { end, endNanos, spanId } = mainTurns[at]!;
+    if (!(next.start > end)) return;
+    const wait = trace.begin(
+      `wait ${spanId}`,
+      'waiting for the user',
+      root,
+      { time: { micros: end, nanos: endNanos }, raw: next.raw! },
+      {},
+    );
+    endAt(wait, { micros: next.start, nanos: next.startNanos });
+  });
 }
 
 /** A log as one trace: a span for the session, with a turn of the main agent for each request. */
@@ -241,6 +276,7 @@ export function logSpans(log: AgentLog): Span[] {
 
   const mainTurns = all.flatMap((one) => (one.conversation.delegation ? [] : one.turns));
   for (const turn of mainTurns) turn.parentId = root.spanId;
+  addWaits(trace, mainTurns, root);
   for (const one of all) {
     if (one.conversation.entries.length === 0) standIn(trace, one.conversation);
     else if (one.conversation.delegation) place(trace, one, mainTurns, root);

@@ -1,4 +1,5 @@
 import type { Json, JsonObject } from '../../json/value';
+import type { Notice } from '../../trace/notice';
 import type { RawRecord } from '../../trace/span';
 import type { Instant } from '../../trace/time';
 
@@ -19,12 +20,8 @@ export interface LogFile {
 }
 
 export interface LogFormat {
-  name: string;
-  /** Whether a document shows that its file is such a log. All later documents of the file are then its records. */
-  recognises(document: JsonObject, fileName: string): boolean;
-  /** A file is one document, which is written anew when it grows. */
-  isOneDocument?: boolean;
-  /** Reads all open files of the format together, since one session may lie in several. */
+  /** Keys that a record gives its file. Files that share one are read together, since a session may lie in several. */
+  ties(record: JsonObject, fileName: string): (string | undefined)[];
   read(files: readonly LogFile[]): AgentLog[];
 }
 
@@ -48,6 +45,8 @@ export interface Context extends Logged {
   type: 'context';
   role: string;
   content: Json | undefined;
+  /** The id or the address of the agent whose words these are, which the program only passes on. */
+  from?: string;
   /** Lets a sub-agent that the program started here name its place. */
   id?: string;
 }
@@ -68,6 +67,8 @@ export interface Reply extends Logged {
   /** Under their OpenTelemetry names. */
   attributes: JsonObject;
   error?: string;
+  /** It calls no tool, and yet is not the agent's last word. */
+  goesOn?: boolean;
   /** The program chose these calls by itself. */
   hasNoModel?: boolean;
 }
@@ -76,7 +77,8 @@ export interface ToolResult extends Logged {
   type: 'result';
   callId: string;
   content: Json | undefined;
-  hasFailed?: boolean;
+  /** `refused`: the call was not carried out, by the person's choice or because another had failed. */
+  outcome?: 'failed' | 'refused';
 }
 
 /** The turn is over, whatever it left unanswered. */
@@ -104,10 +106,14 @@ export interface Delegation {
 export interface Conversation {
   id: string;
   agent: string;
+  /** What other agents call it, where that is not its id. */
+  address?: string;
   /** Empty for a sub-agent whose own log is not open. */
   entries: Entry[];
   /** Missing for the main agent. */
   delegation?: Delegation;
+  /** Its tokens, where its replies have none of their own. */
+  usage?: JsonObject;
 }
 
 /** One session, which becomes one run. */
@@ -117,4 +123,6 @@ export interface AgentLog {
   title?: string;
   fileName: string;
   conversations: Conversation[];
+  /** What is amiss although every sub-agent's log is open. */
+  notices?: Notice[];
 }

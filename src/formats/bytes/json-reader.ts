@@ -54,11 +54,8 @@ export class JsonReader implements ByteReader {
     if (!first) return;
     const named = this.broken.slice(0, LINES_NAMED).map(({ line }) => line);
     const more = this.broken.length > named.length ? ` and ${plural(this.broken.length - named.length, 'more', 'more')}` : '';
-    this.sink.notice({
-      type: 'unreadable-line',
-      spanIds: [],
-      message: `In ${this.name}, ${named.length > 1 ? 'lines' : 'line'} ${named.join(', ')}${more} could not be read whole: ${first.isCut ? 'it is cut off' : first.problem}. The rest is shown, so spans may be missing.`,
-    });
+    const message = `In ${this.name}, ${named.length > 1 ? 'lines' : 'line'} ${named.join(', ')}${more} could not be read whole: ${first.isCut ? 'it is cut off' : first.problem}. The rest is shown, so spans may be missing.`;
+    this.sink.notice({ type: 'unreadable-line', spanIds: [], message }, first.endsInput);
   }
 
   private head(): string {
