@@ -28,15 +28,16 @@ def before_exit(finish: Callable[[Ending], None]) -> None:
     os._exit = finish_and_exit
 
     def on_signal(number: int, _frame: object) -> None:
+        # A program's own handler may call the one that it replaced, and then expects to go on.
+        if signal.getsignal(number) is not on_signal:
+            return
         # The interrupted code may hold a lock that finishing needs, so this thread only waits, and not for ever.
         with suppress(RuntimeError):
             finishing = threading.Thread(target=finish, args=("killed",), daemon=True)
             finishing.start()
             finishing.join(_SIGNAL_WAIT_SECONDS)
-        # A program's own handler may call the one that it replaced, and then expects to go on.
-        if signal.getsignal(number) is on_signal:
-            signal.signal(number, signal.SIG_DFL)
-            os.kill(os.getpid(), number)
+        signal.signal(number, signal.SIG_DFL)
+        os.kill(os.getpid(), number)
 
     if threading.current_thread() is threading.main_thread() and signal.getsignal(signal.SIGTERM) is signal.SIG_DFL:
         signal.signal(signal.SIGTERM, on_signal)

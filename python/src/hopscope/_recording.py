@@ -8,7 +8,7 @@ from functools import wraps
 from types import TracebackType
 from typing import Any, Generic, TypeVar, cast
 
-from ._steps import Step
+from ._steps import Step, step_in_context
 
 S = TypeVar("S", bound=Step)
 F = TypeVar("F", bound=Callable[..., Any])
@@ -119,14 +119,18 @@ class Recording(Generic[S]):
 
     def __init__(self, begin: Callable[[Call], S]) -> None:
         self._begin = begin
-        self._blocks: list[AbstractContextManager[S]] = []
+        #: One object may serve blocks in several threads or tasks at once, so each is kept by its step.
+        self._blocks: dict[object, AbstractContextManager[S]] = {}
 
     def __enter__(self) -> S:
-        self._blocks.append(_inside(self._begin(Call())))
-        return self._blocks[-1].__enter__()
+        step = self._begin(Call())
+        self._blocks[step] = _inside(step)
+        return self._blocks[step].__enter__()
 
     def __exit__(self, kind: type[BaseException] | None, error: BaseException | None, stack: TracebackType | None) -> None:
-        self._blocks.pop().__exit__(kind, error, stack)
+        # A generator may be closed from a context in which its block is not the current one.
+        block = self._blocks.pop(step_in_context(), None) or self._blocks.popitem()[1]
+        block.__exit__(kind, error, stack)
 
     async def __aenter__(self) -> S:
         return self.__enter__()

@@ -7,6 +7,7 @@ from . import _frameworks
 from ._exits import Ending, before_exit
 from ._imports import when_imported
 from ._settings import send_to, settings
+from ._spans import watch_spans
 
 
 def setup(
@@ -31,7 +32,7 @@ def setup(
     for limit in ("OTEL_SPAN_ATTRIBUTE_COUNT_LIMIT", "OTEL_SPAN_EVENT_COUNT_LIMIT"):
         os.environ.setdefault(limit, "1000000")
     when_imported("opentelemetry.trace", _adapt_api)
-    when_imported("opentelemetry.sdk.trace", _watch_spans)
+    watch_spans()
     _frameworks.watch()
     before_exit(_finish)
 
@@ -42,12 +43,6 @@ def _adapt_api() -> None:
 
     stand_in_for_global_provider()
     carry_context_into_threads()
-
-
-def _watch_spans() -> None:
-    from ._spans import watch_spans
-
-    watch_spans()
 
 
 def flush() -> None:

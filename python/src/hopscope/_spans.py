@@ -8,11 +8,8 @@ from contextlib import contextmanager
 from functools import cache, wraps
 from types import ModuleType
 
-from opentelemetry.context import Context
-from opentelemetry.sdk.trace import Span
-
+from ._imports import when_imported
 from ._packages import can_record
-from ._scope import mark
 from ._settings import settings
 from ._warnings import warn
 
@@ -36,6 +33,15 @@ def _never_failing() -> Iterator[None]:
 
 @cache
 def watch_spans() -> None:
+    when_imported("opentelemetry.sdk.trace", _wrap_spans)
+
+
+def _wrap_spans() -> None:
+    from opentelemetry.context import Context
+    from opentelemetry.sdk.trace import Span
+
+    from ._scope import mark
+
     start: Callable[..., None] = Span.start
     end: Callable[..., None] = Span.end
 

@@ -114,10 +114,14 @@ class Step:
 _CURRENT = context.create_key("hopscope.step")
 
 
+def step_in_context() -> Step | None:
+    step = context.get_value(_CURRENT)
+    return step if isinstance(step, Step) else None
+
+
 def current_step() -> Step:
     """The innermost step that is being recorded, as a decorated function needs it."""
-    step = context.get_value(_CURRENT)
-    if not isinstance(step, Step):
+    if (step := step_in_context()) is None:
         raise LookupError("No step is being recorded here. Call current_step() inside hopscope.task(), agent() or the like.")
     return step
 

@@ -1,0 +1,68 @@
+"""How layers are found. The real frameworks are run by the examples."""
+
+import re
+import sys
+
+import pytest
+from conftest import SOURCE
+
+from hopscope._frameworks import LAYERS
+
+if sys.version_info >= (3, 11):
+    import tomllib
+else:
+    import tomli as tomllib
+
+
+@pytest.fixture
+def installed(tmp_path):
+    """Makes a package look installed, and gives the variables under which a program finds it."""
+
+    def install(package, module):
+        for folder in (f"{package.replace('-', '_')}-1.0.dist-info", module):
+            (tmp_path / "site" / folder).mkdir(parents=True)
+        next((tmp_path / "site").glob(f"{package.replace('-', '_')}-*")).joinpath("METADATA").write_text(
+            f"Name: {package}\nVersion: 1.0\n"
+        )
+        (tmp_path / "site" / module / "__init__.py").write_text("VALUE = 1\n")
+        return {"PYTHONPATH": f"{SOURCE}:{tmp_path / 'site'}"}
+
+    return install
+
+
+def test_a_missing_instrumentor_is_named_once_and_the_program_runs_on(run, installed):
+    result = run(
+        "hopscope.setup()\nimport agents\nprint(agents.VALUE, type(agents.__loader__).__name__)",
+        **installed("openai-agents", "agents"),
+    )
+
+    assert (result.returncode, result.stdout) == (0, "1 SourceFileLoader\n")
+    assert re.findall(r"pip install .*?(\S+)$", result.stderr, re.M) == ["openinference-instrumentation-openai-agents"]
+
+
+def test_a_framework_that_is_installed_but_not_imported_is_left_alone(run, installed):
+    result = run("import sys\nhopscope.setup()\nprint('agents' in sys.modules)", **installed("openai-agents", "agents"))
+
+    assert (result.stdout, result.stderr) == ("False\n", "")
+
+
+def test_a_programs_own_module_is_not_taken_for_a_framework(run, installed, tmp_path):
+    (tmp_path / "agents.py").write_text("VALUE = 2\n")
+    result = run("hopscope.setup()\nimport agents\nprint(agents.VALUE)", **installed("openai-agents", "agents"))
+
+    assert (result.stdout, result.stderr) == ("2\n", "")
+
+
+def test_a_clients_instrumentor_is_asked_for_only_where_no_framework_records_the_calls(run, installed):
+    variables = installed("openai", "openai")
+    installed("strands-agents", "strands")
+
+    assert "openinference-instrumentation-openai\n" in run("hopscope.setup()\nimport openai", **variables).stderr
+    assert "instrumentation-openai" not in run("hopscope.setup()\nimport openai, strands", **variables).stderr
+
+
+def test_each_layer_has_an_extra_that_installs_what_it_needs():
+    extras = tomllib.loads((SOURCE.parent / "pyproject.toml").read_text())["project"]["optional-dependencies"].values()
+    names = [{re.split(r"[^\w-]", requirement)[0] for requirement in extra} for extra in extras]
+
+    assert [layer.name for layer in LAYERS if not any(set(layer.needs) <= extra for extra in names)] == []
