@@ -32,7 +32,7 @@ const CAUSES_TRIED = 16;
 
 /** One side's earliest difference, and how many steps that both sides have had begun by then. */
 function earliest(analysis: Analysis, side: Side, pairs: readonly StepPair[], feeds: Feeds) {
-  const { run } = analysis;
+  const { run, turns } = analysis;
   const { start, end } = momentsOf(analysis);
   const differences = pairs
     .filter((pair) => pair[side] !== NO_SPAN && pair.status !== 'same')
@@ -68,11 +68,17 @@ function earliest(analysis: Analysis, side: Side, pairs: readonly StepPair[], fe
   const workers = analysis.handoffs.flatMap(({ calls, receiver }) =>
     receiver && calls.includes(found.span) ? receiver.span : [],
   );
+  // Some emitters record a step's call beside the step, and not below it.
+  const isCallOfStep = ({ span, moment }: typeof found) =>
+    turns.kinds[found.span] === 'step' &&
+    turns.kinds[span] === 'model' &&
+    moment < found.moment + slack &&
+    start[span]! > start[found.span]! - slack;
   const source = differences.find(
     (other) =>
       isAtEnd(found.pair) &&
       isAtEnd(other.pair) &&
-      [found.span, ...workers].some((outer) => holds(outer, other.span)) &&
+      ([found.span, ...workers].some((outer) => holds(outer, other.span)) || isCallOfStep(other)) &&
       other !== found,
   );
   const { pair, moment } = source ?? found;

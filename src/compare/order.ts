@@ -11,6 +11,14 @@ const ORDERED_KINDS = new Set<SpanKind>(['agent', 'model', 'tool', 'retrieval', 
 const toolCallCount = ({ run }: Analysis, modelCall: IndexIntoSpans): number =>
   partsOf(run.content(modelCall).output).filter(({ type }) => type === 'tool-call').length;
 
+interface Wave {
+  first: IndexIntoSpans;
+  end: number;
+  /** How many more calls the model asked for. */
+  room: number;
+  before?: Wave;
+}
+
 /**
  * By span: the first span of its wave. Siblings are in one wave when they overlap in time, directly or through
  * others, or when one model call asked for them together. Inside a wave there is no order.
@@ -18,12 +26,15 @@ const toolCallCount = ({ run }: Analysis, modelCall: IndexIntoSpans): number =>
 const wavesOf = perAnalysis((analysis) => {
   const { run, turns } = analysis;
   const waves = new Int32Array(run.spans.length);
-  const open = new Map<IndexIntoSpans, { first: IndexIntoSpans; end: number; room: number }>();
+  const open = new Map<IndexIntoSpans, Wave>();
   const lastCall = new Map<unknown, IndexIntoSpans>();
   run.spans.forEach(({ start, end }, span) => {
     const [parent, kind] = [run.parent[span]!, turns.kinds[span]];
-    const wave = open.get(parent);
     const isCalled = kind === 'tool' || kind === 'agent';
+    const latest = open.get(parent);
+    // The next model call may seem to begin just before the last of the calls that it waited for.
+    const isStraggler = isCalled && latest?.before?.room && start < run.spans[latest.first]!.start + SKEW_SLACK;
+    const wave = isStraggler ? latest.before : latest;
     // What a model asked for comes after it, though the two spans may overlap a little.
     const isAskedFor =
       wave &&
@@ -37,13 +48,15 @@ const wavesOf = perAnalysis((analysis) => {
       (start < wave.end || (start === run.spans[wave.first]!.start && run.end > run.start) || (isCalled && wave.room > 0))
     ) {
       wave.end = Math.max(wave.end, end);
-      wave.room--;
+      wave.room = Math.max(0, wave.room - 1);
+      waves[span] = wave.first;
     } else {
       const caller = isCalled ? lastCall.get(turns.turnOf[parent]) : undefined;
-      open.set(parent, { first: span, end, room: caller === undefined ? 0 : toolCallCount(analysis, caller) - 1 });
+      const room = caller === undefined ? 0 : Math.max(0, toolCallCount(analysis, caller) - 1);
+      open.set(parent, { first: span, end, room, before: kind === 'model' ? wave : undefined });
+      waves[span] = span;
     }
     if (kind === 'model') lastCall.set(turns.turnOf[span], span);
-    waves[span] = open.get(parent)!.first;
   });
   return waves;
 });
