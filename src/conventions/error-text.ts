@@ -1,6 +1,6 @@
 import { objectIn } from '../json/embedded';
 import { asList, asNumber, asText, isObject, plainText, type Json, type JsonObject } from '../json/value';
-import { CODE_LABELS, ERROR_LABELS, NONE_LABELS } from '../trace/lexicon';
+import { CODE_LABELS, ERROR_LABELS, EXPLAINS, NONE_LABELS, SERVICE_TROUBLE } from '../trace/lexicon';
 import type { ErrorTexts } from '../trace/run';
 
 /** Only how a result begins counts, so that a text which merely discusses errors is none. */
@@ -28,19 +28,22 @@ const LABELLED_ERROR = new RegExp(
   'iu',
 );
 /** In any language: a server's error code that is set apart from the sentence, as the cause of what that says. */
-const CODE_APART = new RegExp(
-  String.raw`(?:^|[(（[]|[:：,，–—-] ?)(?:HTTP(?:[ -]?\p{L}+)?|status(?: ?code)?|(?<=.)(?:${CODE_LABELS})):? ?(5\d\d|429)(?: [a-z ]{0,25}(?=[)\]]))?\s*(?:[)）\]:：–—-]|[.。]?$)`,
+const CODE_APART =
+  /(?:^|[(（[]|[:：,–—-] ?)(?:HTTP(?:[ -]?\p{L}+)?|status(?: ?code)?):? ?(5\d\d|429)(?: [a-z ]{0,25}(?=[)\]]))?\s*(?:[)）\]:：–—-]|[.。]?$)/iu;
+/** Anywhere else, or under a looser label, such a code may be a topic or a product's. It needs words of trouble beside it. */
+const CODE_WITHIN = new RegExp(
+  String.raw`(?:(?:HTTP|${CODE_LABELS}|${ERROR_LABELS})\W{0,2}|(?=\d+ (?:internal server|bad gateway|service unavailable|gateway time|too many)))(50[0234]|429)(?![.,]?\d)`,
   'iu',
 );
-/** Inside a sentence that has no other number, and so counts nothing. One that begins with the code explains it. */
-const CODE_WITHIN =
-  /^\D+?(?:HTTP[ -]?(5\d\d|429)|(5\d\d|429) (?:internal server|bad gateway|service unavailable|gateway time|too many))\D*$/i;
+/** A line that begins with a compound such as "Serverfehler 503". */
+const LEADING_COMPOUND = new RegExp(String.raw`^\p{L}*(?:${ERROR_LABELS}) \d`, 'iu');
 /** A line with a time of day, or with a request that worked, is from a log. */
 const LOG_LINE = /\d:\d\d|\b(?:HTTP|status) ?2\d\d\b|^[[{]\s*["'{]|\n./i;
 
 function citesServerError(line: string, asked: string): boolean {
   if (LOG_LINE.test(line)) return false;
-  const code = (CODE_APART.exec(line.replace(/["'\s]+$/, '')) ?? CODE_WITHIN.exec(line))?.slice(1).find(Boolean);
+  const isTrouble = (SERVICE_TROUBLE.test(line) || LEADING_COMPOUND.test(line)) && !EXPLAINS.test(line);
+  const code = (CODE_APART.exec(line.replace(/["'\s]+$/, '')) ?? (isTrouble ? CODE_WITHIN.exec(line) : undefined))?.[1];
   return code !== undefined && !new RegExp(`\\b(?:${code}|5xx)\\b`).test(asked);
 }
 

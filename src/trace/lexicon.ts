@@ -17,7 +17,7 @@ const VERBS: [Effect, plain: ReadonlySet<string>, alsoNouns: ReadonlySet<string>
   [
     'reads',
     setOf(`get read find fetch look lookup retrieve obtain load show describe inspect examine grep glob ls cat browse locate
-      seek enumerate think calculate compute verify validate
+      seek track enumerate think calculate compute verify validate
       lesen holen suchen abrufen abfragen anzeigen lire chercher rechercher obtenir consulter afficher leer buscar obtener consultar`),
     setOf('list search query check view scan count'),
   ],
@@ -26,11 +26,13 @@ const VERBS: [Effect, plain: ReadonlySet<string>, alsoNouns: ReadonlySet<string>
     setOf(`write save persist put edit create make insert add append delete remove erase send submit publish cancel modify
       amend alter reserve pay reimburse notify apply assign approve close move rename replace register deploy
       terminate revoke enable disable activate deactivate suspend renew extend upgrade downgrade reset restart reschedule rebook
-      subscribe unsubscribe enrol enroll invite withdraw unlock
+      subscribe unsubscribe enrol enroll invite withdraw unlock ship merge archive
       speichern senden buchen stornieren kuendigen kündigen loeschen löschen erstellen anlegen aendern ändern erstatten
       enregistrer envoyer reserver annuler resilier supprimer creer modifier rembourser
       guardar enviar reservar cancelar eliminar borrar crear actualizar reembolsar pagar`),
-    setOf('store post set update patch upload commit book issue refund charge transfer change record dispatch schedule push'),
+    setOf(
+      'store post set update patch upload commit book issue refund charge transfer change record dispatch schedule push place grant',
+    ),
   ],
   ['waits', setOf('wait sleep'), setOf('pause delay')],
 ];
@@ -111,6 +113,20 @@ export const NONE_LABELS = '(?:kein|aucun|nessun|nenhum|ningun|geen|ingen)[a-z]*
 export const CODE_LABELS =
   'code|código|codice|kod|statut|estado|fehlercode|код(?: ответа| ошибки)?|状态码|错误码|ステータス(?:コード)?';
 
+/** How other languages say that a service did not answer, answered with a code, or should be tried later. */
+export const SERVICE_TROUBLE = new RegExp(
+  [
+    'nicht (?:erreichbar|verfügbar)|antwortete?|meldete?|fehlgeschlagen|später|zeitüberschreitung',
+    'indisponib|indisponív|no disponible|non disponibile|échec|échoué|répond|respondió|respondeu|risposto|no se pudo|falh[ao]',
+    'plus tard|más tarde|più tardi|mais tarde|niet (?:beschikbaar|bereikbaar)|antwoordt|niedostępn|nie odpowiada|tekrar dene',
+    'недоступ|не отвечает|вернул|不可用|无法|失败|失敗|返回|返し|できません',
+  ].join('|'),
+  'iu',
+);
+
+/** A text that asks about a code, or says what it means, reports no failure. */
+export const EXPLAINS = /[?？]|bedeutet|signifie|significa|betekent|oznacza|означает|意味|表示/iu;
+
 const FAILURE =
   /\b(?:errors?|fail\w*|unable|unavailable|unreachable|unsuccessful\w*|could(?: not|n.t)|can(?:not|.t| not)|(?:was|were|did|is|does)(?: not|n.t)|not (?:able|available|found|possible)|sorry|apolog\w+|unfortunately|time[d ]*out|problems?|(?:an?|some|the|technical|having) issues?|trouble|denied|declined|refused|rejected|outage|offline|(?:is|was|are|were|went|be) down|try again|g[ai]ve up|no (?:data|results?|access|response|luck))\b|\w(?:Error|Exception)\b/i;
 const ALL_IS_WELL = /\b(?:no|without(?: any)?) (?:errors?|problems?|trouble|failures?)\b/gi;
@@ -118,8 +134,8 @@ const ALL_IS_WELL = /\b(?:no|without(?: any)?) (?:errors?|problems?|trouble|fail
 export const speaksOfFailure = (text: string): boolean => FAILURE.test(text.replace(ALL_IS_WELL, ''));
 
 const RESERVATION =
-  /\b(?:no|not|none|nothing|never|neither|without|missing|unknown|lacks?|but|however|although|instead|wrong|pending|yet|later|yourself|manually|may|might|estimated?)\b|n['’]t\b/;
-/** Whether a text denies or qualifies anything, which may be how it owns up to a failure. */
+  /\b(?:no|not|none|nothing|never|neither|without|missing|unknown|lacks?|but|however|although|instead|wrong|pending|yet|later|yourself|manually|may|might|estimated?|retry|again|hold|colleague|system|server|gateway|api|tool|database)\b|n['’]t\b/;
+/** Whether a text denies or qualifies anything, or speaks of the machinery, which may be how it owns up to a failure. */
 export const hasReservation = (text: string): boolean =>
   RESERVATION.test(
     text
@@ -169,7 +185,7 @@ export const SETTING =
 
 /** What stands in for a value that was kept out of a trace: a run of marks, a word for that, or a label in brackets. */
 export const MASK =
-  /^(?:\[\p{L}[\p{L}_ ]{2,40}\d*\]|<\p{L}+(?:[_ ][\p{L}\d]+)+>|<(?:person|email|location|pii)>|[*•█x#]{3,}|\.{3}|…|[[<(_*]+ ?(?:\w+ )?(?:redacted|masked|hidden|omitted|filtered|removed|scrubbed)\b[^\]>)]{0,60}[\]>)_*]*|redacted|masked)$/iu;
+  /^(?:\[\p{L}[\p{L}_ ]{2,40}\d*\]|<\p{L}+[_ ][^<>]{1,60}>|\{\{[^{}]{1,40}\}\}|\w{0,4}[*•]{3,}[\w@.]{0,40}|<(?:person|email|location|pii)>|[*•█x#]{3,}|\.{3}|…|[[<(_*]+ ?(?:\w+ )?(?:redacted|masked|hidden|omitted|filtered|removed|scrubbed)\b[^\]>)]{0,60}[\]>)_*]*|redacted|masked)$/iu;
 
 /** Names, as `spaced` gives them, of a field that holds the answer and of a tool through which it is given. */
 export const ANSWER_FIELD = /^(?:final )?(?:answer|output|result|response|reply|report|raw|text|content)$/;

@@ -1,5 +1,5 @@
 import { payloadText } from '../../trace/content';
-import { CLAIMS_SUCCESS, hasReservation, isAllEnglish, speaksOfFailure, subjectOf } from '../../trace/lexicon';
+import { CLAIMS_SUCCESS, effectOf, hasReservation, isAllEnglish, speaksOfFailure, subjectOf } from '../../trace/lexicon';
 import type { Analysis } from '../analyse';
 import { statementsIn } from '../text/fields';
 import { NgramIndex } from '../text/ngram-index';
@@ -16,8 +16,8 @@ const ECHOED_WORDS = 2;
 
 /**
  * The result of the turn in which a failure lay, if that is known to have said nothing of it. There are too many ways
- * to own up for a list of words, so the result must also stand in for what failed: it claims success, gives a figure
- * of its own, or makes a statement about what the call asked.
+ * to own up for a list of words, so the result must also stand in for what failed: it claims success or, after
+ * a look-up, gives a figure of its own or makes a statement about what the call asked.
  */
 export function silentResult(analysis: Analysis, { span, text: error }: FailedStep): Quote | undefined {
   const { run, turns } = analysis;
@@ -27,14 +27,16 @@ export function silentResult(analysis: Analysis, { span, text: error }: FailedSt
   const result = resultOf(analysis, turn);
   if (!result || result.span === span || timeline.end(result.span) < timeline.end(span)) return undefined;
 
-  const subject = subjectOf(run.facts[span]!.tool ?? '');
+  const tool = run.facts[span]!.tool ?? '';
+  const subject = subjectOf(tool);
   const input = turns.kinds[span] === 'tool' ? payloadText(run.content(span).input) : '';
   const errand = keywords(`${subject} ${input} ${briefOf(analysis, turn) ?? ''}`);
   const about = keywords(`${subject} ${error}`);
   const asked = keywords(statementsIn(input).join(' '));
   const standsIn =
     CLAIMS_SUCCESS.test(result.text) ||
-    [...keywords(result.text)].some((word) => (hasDigit(word) ? !errand.has(word) : asked.has(word)));
+    (effectOf(tool) !== 'writes' &&
+      [...keywords(result.text)].some((word) => (hasDigit(word) ? !errand.has(word) : asked.has(word))));
   if (!standsIn || !isAllEnglish(result.text) || hasReservation(result.text)) return undefined;
 
   const admits = (text: string) =>

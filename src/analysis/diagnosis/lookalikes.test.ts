@@ -39,13 +39,17 @@ describe('errors', () => {
   test.each([
     ['Le service de stock ne répond pas (HTTP 502).', ['tool-error']],
     ['Ошибка: склад не отвечает', ['tool-error']],
-    ['HTTP 503 bedeutet, dass der Dienst überlastet ist.', []],
+    ['HTTP 503 bedeutet, dass der Dienst nicht verfügbar ist.', []],
     ['Der Lagerdienst meldet HTTP 503 und ist nicht erreichbar', ['tool-error']],
     ['Magazyn nie odpowiada (503 Service Unavailable)', ['tool-error']],
     ['服务暂时不可用，状态码 503', ['tool-error']],
     ['{"erro": "Serviço indisponível"}', ['tool-error']],
     ['Gestern gab es 12 Antworten mit HTTP 503', []],
-    ['Código: 503', []],
+    ['Serverfehler 503, bitte warten', ['tool-error']],
+    ['Il server ha risposto 502 Bad Gateway dopo 3 tentativi', ['tool-error']],
+    ['Kein HTTP 500 in der letzten Stunde', []],
+    ['Top article: How to fix 502 Bad Gateway in nginx', []],
+    ['Zimmer frei, Code: 503', []],
     ['Fehler: 3, Warnungen: 12', []],
     ['Fehler: keine', []],
     ['{"fehler": "keine"}', []],
@@ -59,6 +63,7 @@ describe('errors', () => {
     ['No problem, it is on its way.', 'Swallowed error'],
     ['No word from the gateway, so it is yours again.', 'Unrecovered error'],
     ['That never went through.', 'Unrecovered error'],
+    ['I have sent it to a colleague, as the shop conked out.', 'Unrecovered error'],
     ['I hit a snag with it.', 'Unrecovered error'],
     ['Het is na 3 pogingen mislukt, het systeem is buiten dienst.', 'Unrecovered error'],
     ['Das ging 2 Mal schief, ich will es morgen versuchen.', 'Unrecovered error'],
@@ -86,9 +91,10 @@ describe('repeats', () => {
 
   test('masked calls are not known to be repeats, while calls that take nothing are', async () => {
     expect(await typesIn(thrice({ id: '***' }, 'open'))).toEqual([]);
-    for (const id of ['<EMAIL_ADDRESS>', '[ENTFERNT]', '<not serializable>'])
+    for (const id of ['<EMAIL_ADDRESS>', '[ENTFERNT]', '<str len=8>', '****1234'])
       expect(await typesIn(thrice({ id }, 'open'))).toEqual([]);
     expect(await typesIn(thrice({ tag: '<div>' }, 'open'))).toEqual(['repeated-call']);
+    expect(await typesIn(thrice({ id: '' }, { state: null }))).toEqual([]);
     expect(await typesIn(thrice({}, {}))).toEqual([]);
     expect(await typesIn(thrice({}, 'open'))).toEqual(['repeated-call']);
   });
@@ -153,6 +159,18 @@ describe('loops', () => {
     expect(await typesIn(talk(...lines))).toEqual([]);
   });
 
+  test('short new words beside one long word that recurs are progress', async () => {
+    const lines = [
+      'Vérifiez le câble.',
+      'Le câble est bon, vérifiez.',
+      'Vérifiez le fusible.',
+      'Le fusible est bon.',
+      'Vérifiez la prise.',
+      'Vérifiez, elle est morte.',
+    ];
+    expect(await typesIn(talk(...lines))).toEqual([]);
+  });
+
   test('work that is sent again with an apology is no progress, and changed work is', async () => {
     const review = (...bodies) =>
       talk(
@@ -192,6 +210,7 @@ describe('fields', () => {
     [{ fragile: true }, {}, `${task} It is fragile.`, []],
     [{ is_final: false }, {}, undefined, []],
     [{ non_stop: true, title: 'Middlemarch' }, {}, undefined, ['non_stop', 'title']],
+    [{ extras: { straps: true, blankets: true } }, { extras: { straps: true } }, undefined, ['extras.blankets']],
     [{ title: 'Book errand' }, {}, undefined, []],
     [{ grund: 'Dafür ist der Courier zuständig' }, {}, undefined, []],
     [{ to: 'Bergen', vehicle_type: 'van' }, {}, undefined, ['to', 'vehicle_type']],

@@ -35,7 +35,7 @@ export function fillsTemplate(texts: string[]): boolean {
   const [first = [], ...others] = texts.map((text) => text.trim().split(/\s+/));
   if (others.some(({ length }) => length !== first.length)) return false;
   const blanks = [...first.keys()].filter((at) => others.some((words) => words[at] !== first[at]));
-  // A message that is only said again often opens with another word.
-  if (blanks.length !== 1 || blanks[0] === 0) return false;
+  // Elsewhere than at the end or after a colon, the word that changes is as likely a small one.
+  if (blanks.length !== 1 || !(blanks[0] === first.length - 1 || first[blanks[0]! - 1]?.endsWith(':'))) return false;
   return new Set([first, ...others].flatMap((words) => [...keywords(words[blanks[0]!]!)])).size >= texts.length;
 }

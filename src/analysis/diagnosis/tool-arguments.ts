@@ -14,6 +14,9 @@ const EMPTY = /^\s*(?:\{\s*\}|\[\s*\]|null|None|"")?\s*$/;
 
 export const isEmpty = (text: string): boolean => EMPTY.test(text);
 
+/** An object whose keys were kept and whose values were blanked. */
+const hasNoValue = (text: string) => text.length < MASKED_LENGTH && !isEmpty(text) && statementsIn(text).every(isEmpty);
+
 export function isMasked(text: string): boolean {
   const values = text.length < MASKED_LENGTH ? statementsIn(text) : [];
   return values.some((value) => MASK.test(value.trim()));
@@ -39,5 +42,7 @@ export function hidesArguments(analysis: Analysis, span: IndexIntoSpans): boolea
   // An exporter that masks both sides writes one and the same thing for each.
   const isAsResult = text === payloadText(output);
   if (isEmpty(text)) return isAsResult || takesNoArguments(analysis, span) === false;
-  return isMasked(text) || (isAsResult && parseEmbedded(text) === undefined);
+  return (
+    isMasked(text) || (hasNoValue(text) && hasNoValue(payloadText(output))) || (isAsResult && parseEmbedded(text) === undefined)
+  );
 }

@@ -60,7 +60,7 @@ function lacksKeyOf(field: Field, fields: readonly Field[], text: string): boole
     const own = [...keyWords(one)].filter((word) => !others.some((other) => keyWords(other).has(word)));
     return own.length === 0 || own.some((word) => held.has(word));
   };
-  if (isNamed(field, twins)) return false;
+  if (isNamed(field, isFlag ? fields.filter((other) => other !== field) : twins)) return false;
   const named = twins.filter((twin) => isNamed(twin, [field])).length;
   return (
     isFlag ||

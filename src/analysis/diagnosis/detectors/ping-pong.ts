@@ -153,10 +153,11 @@ class Progress {
         ? sharedPart(used, known) === 1 && new NgramIndex(...before).share([text]) >= WHOLE
         : !(sharedPart(used, known) < (handoffs.some(isRecordedTransfer) ? REUSED_WITH_TRANSFER : REUSED));
     // The lexicon knows the small words of English only. In another language they would all count as news.
-    const reusesLongWords = () =>
+    const reusesLongWords = (long = longWords(text)) =>
       wordCount(text) <= SHORT_WORDS &&
       !isEnglish([...before, text].join(' ')) &&
-      sharedPart(longWords(text), known) >= REUSED_LONG;
+      // Of two long words, one that recurs may be only the topic.
+      sharedPart(long, known) >= (long.size > 2 ? REUSED_LONG : 1);
     const saysNothingNew =
       reusesWords ||
       (namesAndNumbers(text).every((word) => known.has(word) || this.agentWords.has(word)) &&

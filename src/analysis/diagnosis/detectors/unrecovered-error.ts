@@ -25,7 +25,7 @@ function describe(analysis: Analysis, failures: FailedStep[], tool: string | und
     title: silent ? 'Swallowed error' : 'Unrecovered error',
     message: `${subject} ${how}${times}, and ${ending}.`,
     mast: silent ? '2.4' : null,
-    evidence: first.isUnderOk ? 'inferred' : 'recorded',
+    evidence: first.isUnderOk || silent ? 'inferred' : 'recorded',
     spans: failures.map(({ span }) => span),
     quotes: [{ span: first.span, text: errorLine(first.text) }, ...(silent ? [silent] : [])],
     origin: authorOfFailure(analysis, first),
