@@ -11,12 +11,14 @@ from typing import Any
 from urllib.parse import urlsplit
 
 from opentelemetry.exporter.otlp.proto.common.trace_encoder import encode_spans
+from opentelemetry.sdk.resources import Resource
 from opentelemetry.sdk.trace import Event, ReadableSpan
 from opentelemetry.sdk.trace.export import SpanExporter, SpanExportResult
-from opentelemetry.trace import Status
+from opentelemetry.trace import Link, Status
 
 from ._http import post
 from ._names import RECORD
+from ._redaction import FINGERPRINTS_HEADER, SpanRedaction, new_fingerprints
 from ._settings import settings
 from ._warnings import warn
 
@@ -38,21 +40,35 @@ def _encodable(value: Any) -> Any:
 
 
 class SpanCopy(ReadableSpan):
-    """A span as it is now, in the form in which it is sent. `changes` set attributes, or with `None` drop them."""
+    """A span as it is now, redacted and fit to send. `changes` set attributes, or with `None` drop them."""
 
     def __init__(self, span: ReadableSpan, changes: Mapping[str, Any] | None = None, end_time: int | None = None) -> None:
         attributes = {**(span.attributes or {}), **(changes or {})}
         kept = {key: value for key, value in attributes.items() if value is not None}
+        redaction = SpanRedaction(span.context.trace_id)
+
+        def text(value: str, field: str) -> str:
+            return redaction.text(_encodable(value), field)
+
+        def fields(values: Mapping[str, Any] | None, prefix: str) -> dict[str, Any]:
+            return redaction.attributes(_encodable(values), prefix)
+
+        resource = fields(span.resource.attributes, "resource.")
+        kept = fields(kept, "")
         super().__init__(
-            name=_encodable(span.name),
+            name=text(span.name, "name"),
             context=span.context,
             parent=span.parent,
-            resource=span.resource,
-            attributes=_encodable(kept),
-            events=[Event(event.name, _encodable(event.attributes), event.timestamp) for event in span.events],
-            links=span.links,
+            resource=Resource(resource, span.resource.schema_url),
+            events=[
+                Event(text(event.name, "events.name"), fields(event.attributes, "events."), event.timestamp)
+                for event in span.events
+            ],
+            links=[Link(link.context, fields(link.attributes, "links.")) for link in span.links],
             kind=span.kind,
-            status=Status(span.status.status_code, _encodable(span.status.description)),
+            status=Status(span.status.status_code, span.status.description and text(span.status.description, "status.message")),
+            # Last, since it lists the other parts too.
+            attributes=redaction.listed_in(kept),
             start_time=span.start_time,
             end_time=span.end_time or end_time,
             instrumentation_scope=span.instrumentation_scope,
@@ -88,26 +104,29 @@ class Exporter(SpanExporter):
 
     def export(self, spans: Sequence[ReadableSpan]) -> SpanExportResult:
         lacks_spans = {RECORD["missingSpans"]: "undelivered"}
-        self._send([SpanCopy(span, lacks_spans if span.context.trace_id in self._broken_traces else None) for span in spans])
+        copies = [SpanCopy(span, lacks_spans if span.context.trace_id in self._broken_traces else None) for span in spans]
+        # Fingerprints that do not fit in one header go with the same spans again, which the store merges.
+        for prints in new_fingerprints(span.context.trace_id for span in spans) or [""]:
+            self._send(copies, {FINGERPRINTS_HEADER: prints} if prints else {})
         return SpanExportResult.SUCCESS
 
-    def _send(self, spans: Sequence[ReadableSpan]) -> None:
+    def _send(self, spans: Sequence[ReadableSpan], headers: Mapping[str, str]) -> None:
         body = encode_spans(spans).SerializeToString()
-        result = self._post_patiently(body) if len(body) <= _MAX_REQUEST_BYTES else _TOO_LARGE
+        result = self._post_patiently(body, headers) if len(body) <= _MAX_REQUEST_BYTES else _TOO_LARGE
         if result == _TOO_LARGE and (half := len(spans) // 2):
-            self._send(spans[:half])
-            self._send(spans[half:])
+            self._send(spans[:half], headers)
+            self._send(spans[half:], headers)
         elif result == _TOO_LARGE and (lighter := _without_longest(spans[0])):
             warn("A span is too large for the receiver, so it is sent without its longest values.")
-            self._send([lighter])
+            self._send([lighter], headers)
         elif isinstance(result, str) or result >= 300:
             self._warn(result)
             broken = [*self._broken_traces, *(span.context.trace_id for span in spans if span.end_time)]
             self._broken_traces = dict.fromkeys(broken[-10_000:])
 
-    def _post_patiently(self, body: bytes) -> int | str:
+    def _post_patiently(self, body: bytes, headers: Mapping[str, str]) -> int | str:
         """Gives the last attempt's status, or the kind of its failure."""
-        headers = {**settings.headers, "content-type": "application/x-protobuf"}
+        headers = {**settings.headers, **headers, "content-type": "application/x-protobuf"}
         while True:
             result: int | str
             try:

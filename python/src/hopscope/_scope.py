@@ -9,6 +9,7 @@ from opentelemetry import context, trace
 from opentelemetry.context import Context
 
 from ._names import AGENT_NAME, RECORD
+from ._redaction import redactor_of
 from ._settings import settings
 
 if TYPE_CHECKING:
@@ -60,7 +61,8 @@ def _add_trace_state(span: "Span", scope: Scope) -> None:
     state = ids.trace_state
     for key, own, default in (("tenant", scope.tenant, settings.tenant), ("workflow", scope.workflow, settings.workflow)):
         if value := own or (key not in state and default):
-            state = trace.TraceState([*(entry for entry in state.items() if entry[0] != key), (key, _state_value(value))])
+            encoded = _state_value(redactor_of(ids.trace_id).text(value))
+            state = trace.TraceState([*(entry for entry in state.items() if entry[0] != key), (key, encoded)])
     if state is not ids.trace_state:
         span._context = trace.SpanContext(ids.trace_id, ids.span_id, ids.is_remote, ids.trace_flags, state)
 

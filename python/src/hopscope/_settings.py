@@ -1,6 +1,7 @@
 """What `setup()` or `hopscope run` has chosen for this process."""
 
 import os
+import re
 from dataclasses import dataclass, field
 
 
@@ -14,6 +15,7 @@ class Settings:
     service: str | None = None
     tenant: str | None = None
     workflow: str | None = None
+    redact: tuple[re.Pattern[str], ...] = ()
 
 
 settings = Settings()

@@ -1,7 +1,9 @@
 """Starts the recording. Nothing here imports OpenTelemetry or a framework: each part waits until the program does."""
 
 import os
+import re
 import sys
+from collections.abc import Iterable
 
 from . import _frameworks
 from ._exits import Ending, before_exit
@@ -11,7 +13,12 @@ from ._spans import watch_spans
 
 
 def setup(
-    *, endpoint: str | None = None, service: str | None = None, tenant: str | None = None, workflow: str | None = None
+    *,
+    endpoint: str | None = None,
+    service: str | None = None,
+    tenant: str | None = None,
+    workflow: str | None = None,
+    redact: Iterable[str | re.Pattern[str]] | None = None,
 ) -> None:
     """Records this process's agent frameworks and spans, and sends them to Hopscope. It is safe to call again.
 
@@ -20,7 +27,10 @@ def setup(
         service: The program's name. The default is `OTEL_SERVICE_NAME`, else the script's name.
         tenant: The default for each task.
         workflow: The default for each task.
+        redact: Regular expressions for what to remove besides credentials. If it is left out, earlier ones stay in force.
     """
+    if redact is not None:
+        settings.redact = tuple(map(re.compile, [redact] if isinstance(redact, str) else redact))
     if not settings.launcher and os.environ.get("OTEL_SDK_DISABLED", "").strip().lower() == "true":
         return
     send_to(endpoint)

@@ -9,6 +9,7 @@ from opentelemetry import context, trace
 from opentelemetry.context import Context
 
 from ._names import RECORD, TRACER_NAME
+from ._redaction import SpanRedaction
 from ._scope import scope_of
 from ._spans import watch_spans
 from ._text import hash_of, written
@@ -35,16 +36,19 @@ def _attributes(fields: Fields) -> dict[str, str | bool | int | float]:
 
 
 class Step:
-    """A span that is being recorded."""
+    """A span that is being recorded. Whatever is written through it is redacted first."""
 
     def __init__(
         self, name: str, fields: Fields, within: Context | None = None, kind: trace.SpanKind = trace.SpanKind.INTERNAL
     ) -> None:
         watch_spans()
+        self._redaction = redaction = SpanRedaction(trace.get_current_span(within).get_span_context().trace_id)
         # Given at the start, so that samplers and the start record see them.
-        attributes = _attributes({**scope_of(within).attributes(), **fields})
+        attributes = redaction.attributes(_attributes({**scope_of(within).attributes(), **fields}))
+        name = redaction.text(name, "name")
         #: The OpenTelemetry span.
-        self.span = trace.get_tracer(TRACER_NAME).start_span(name, within, kind, attributes)
+        self.span = trace.get_tracer(TRACER_NAME).start_span(name, within, kind, redaction.listed_in(attributes))
+        redaction.started(self.span.get_span_context().trace_id)
         self._within = trace.set_span_in_context(self.span, within)
         self._has_output = False
         self._stop_reason: str | None = None
@@ -57,7 +61,7 @@ class Step:
     def set(self, attributes: Fields) -> None:
         """Adds attributes. Lists and objects are written as JSON."""
         if self.span.is_recording():
-            self.span.set_attributes(_attributes(attributes))
+            self.span.set_attributes(self._redaction.listed_in(self._redaction.attributes(_attributes(attributes))))
 
     def output(self, value: object) -> None:
         """Records the result. In a decorated function it takes the place of the return value."""
@@ -105,9 +109,8 @@ class Step:
             "exception.message": str(error),
             "exception.stacktrace": "".join(format_exception(error)),
         }
-        event = _attributes(fields)
-        self.span.add_event("exception", event)
-        self.span.set_status(trace.StatusCode.ERROR, f"{kind}: {event['exception.message']}")
+        self.span.add_event("exception", self._redaction.attributes(_attributes(fields), "events."))
+        self.span.set_status(trace.StatusCode.ERROR, self._redaction.text(f"{kind}: {error}", "status.message"))
         self.set({RECORD["errorCode"]: kind})
 
 
