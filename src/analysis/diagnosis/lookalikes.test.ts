@@ -152,6 +152,12 @@ describe('loops', () => {
     expect(await typesIn(talk(...start, ...moving))).toEqual([]);
   });
 
+  test('a request that goes back and forth in a script without spaces is a loop', async () => {
+    const asks = ['退款由财务负责，请你们处理。', '退款还是由财务负责，请处理。', '退款确实由财务负责，请尽快处理。'];
+    const replies = ['退款需要客服先批准，请你们确认。', '没有客服批准就不能退款，请确认。', '退款仍然需要客服批准。'];
+    expect(await typesIn(talk(...asks.flatMap((ask, at) => [ask, replies[at]])))).toEqual(['ping-pong']);
+  });
+
   test('a list that is worked through in one form of words is progress', async () => {
     const lines = ['cane dog', 'gatto cat', 'mela apple'].flatMap((words) =>
       words.split(' ').map((word, at) => `Traduzione ${at ? 'completata' : 'richiesta'}: ${word}`),

@@ -33,7 +33,7 @@ export function isResent(text: string, earlier: string): boolean {
 /** Whether messages are one form with another word in its blank each time, as when a list is worked through. */
 export function fillsTemplate(texts: string[]): boolean {
   const [first = [], ...others] = texts.map((text) => text.trim().split(/\s+/));
-  if (others.some(({ length }) => length !== first.length)) return false;
+  if (first.length < 2 || others.some(({ length }) => length !== first.length)) return false;
   const blanks = [...first.keys()].filter((at) => others.some((words) => words[at] !== first[at]));
   // Elsewhere than at the end or after a colon, the word that changes is as likely a small one.
   if (blanks.length !== 1 || !(blanks[0] === first.length - 1 || first[blanks[0]! - 1]?.endsWith(':'))) return false;
