@@ -23,6 +23,8 @@ export interface RedactorOptions {
 /** The user's own patterns. */
 export type Patterns = readonly (RegExp | string)[];
 
+const LONG_TEXT_BYTES = 512;
+
 const compiled = memoized((patterns: Patterns) =>
   patterns.map((pattern) => new RegExp(pattern, `${new RegExp(pattern).flags.replace(/[gy]/g, '')}g`)),
 );
@@ -34,6 +36,8 @@ const compiled = memoized((patterns: Patterns) =>
 export class Redactor {
   readonly distinguishes: boolean;
   private readonly finder: Finder;
+  /** By long text that held nothing to remove: how many values were remembered then. Spans of a log share their texts. */
+  private readonly cleanAt = new WeakMap<LazyText, number>();
   private readonly onRemoval: RedactorOptions['onRemoval'];
 
   /** `patterns` add to the built-in rules. Each match is removed whole, and none reaches across a `"`. */
@@ -117,6 +121,14 @@ export class Redactor {
   }
 
   private anyText(text: Text, removed?: Removed): Text {
+    if (!(text instanceof LazyText) || text.end - text.start < LONG_TEXT_BYTES) return this.searched(text, removed);
+    if (this.cleanAt.get(text) === this.remembered.size) return text;
+    const redacted = this.searched(text, removed);
+    if (redacted === text) this.cleanAt.set(text, this.remembered.size);
+    return redacted;
+  }
+
+  private searched(text: Text, removed?: Removed): Text {
     if (text instanceof LazyText && !this.hasPatterns && !this.finder.mayFindIn(text.escaped())) return text;
     const decoded = textOf(text);
     const redacted = this.text(decoded, removed);
