@@ -146,7 +146,7 @@ function openingLines(run: RunReport): string[] {
     excerpt(run.goal ?? run.name),
     [
       run.status + stopped,
-      time(run.durationMs),
+      ...(run.durationMs > 0 ? [time(run.durationMs)] : []),
       plural(run.spanCount, 'span'),
       plural(run.agents.length, 'agent'),
       spending(run),
