@@ -18,6 +18,7 @@ const CALLS_TRIED = 6;
 const SIMILAR = 0.5;
 const MAX_NESTING = 8;
 const RECEIPT_WORDS = 2;
+const FILE_ARGUMENT = /"(?:file_?)?(?:path|filename)"\s*:/i;
 
 /** Tells whether the run got over a failure. */
 export class Recovery {
@@ -87,6 +88,10 @@ export class Recovery {
     if (this.after(`tool ${agent} ${tool}`, span).some((other) => !wasDown || asksTheSame(other))) return true;
 
     const later = this.after(`tools ${agent}`, span);
+    // Tools that write files are one tool in several forms, so the same holds between them.
+    const writesFile = (other: IndexIntoSpans) =>
+      this.calls.get(other)!.effect === 'writes' && FILE_ARGUMENT.test(payloadText(this.analysis.run.content(other).input));
+    if (!wasDown && writesFile(span) && later.some(writesFile)) return true;
     if (
       NOT_FOUND.test(error) &&
       !wasDown &&

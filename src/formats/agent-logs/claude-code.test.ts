@@ -168,6 +168,21 @@ test('a call that the person refused is no tool error, and one that failed is', 
   expect(await typesAfter('Exit code 1')).toEqual(['tool-error']);
 });
 
+test.each([
+  ['Write', []],
+  ['Read', ['tool-error']],
+])('after an edit is turned down, a %s of another file gives %j', async (tool, types) => {
+  const { run } = await openMain([
+    asks(0, 'Simplify the hook'),
+    calls(1, 'e', 'MultiEdit', { file_path: 'hooks/todos.ts', edits: ['drop the filters and the sorting'] }),
+    fails(2, 'e', 'The file has not been read yet.'),
+    calls(3, 'w', tool, { file_path: 'simple.ts' }),
+    returns(4, 'w', 'ok'),
+    says(5, 'Simplified.'),
+  ]);
+  expect(run.detections.map(({ type }) => type)).toEqual(types);
+});
+
 test('a failed request to the model fails the run only if no retry follows', async () => {
   const failure = [1, 'system', undefined, { subtype: 'api_error', error: { status: 529, error: { message: 'Overloaded' } } }];
   expect((await openMain([asks(0, 'Go'), failure, says(2, 'Gone.')])).run).toMatchObject({ status: 'completed', detections: [] });
