@@ -76,7 +76,6 @@ export async function readSpans(
       sink.found?.(span);
       sink.span(span);
     }
-    for (const notice of logs.notices) sink.notice(notice);
   } finally {
     signal.removeEventListener('abort', input.cancel);
     input.cancel();

@@ -2,6 +2,7 @@ import { analyse, type Analysis } from '../analysis/analyse';
 import { conversationOf } from '../analysis/summary';
 import { describeTree } from '../conventions/describe';
 import { unreadNotices } from '../conventions/unread';
+import { logNotices } from '../conventions/vendors/agent-log';
 import { treeNotices } from '../trace/notice';
 import { createRun } from '../trace/run';
 import type { Span } from '../trace/span';
@@ -61,7 +62,7 @@ export class RunBuilder {
   private build(traces: TraceLog[], revision: number, earlier: OpenRun | undefined): OpenRun {
     const tree = buildTree(traces);
     const described = describeTree(tree, this.options.agentKey);
-    const run = createRun(described, [...treeNotices(tree), ...unreadNotices(described)]);
+    const run = createRun(described, [...treeNotices(tree), ...logNotices(tree), ...unreadNotices(described)]);
     const analysis = keepingAgentOrder(analyse(run), earlier?.analysis);
     analysis.earlierRuns = () => this.before(analysis);
     return { analysis, inputName: traces[0]!.inputName, revision };

@@ -148,14 +148,10 @@ export class Session {
     return reading;
   }
 
-  /** What a log lacks may arrive later, so its notices are replaced along with its spans. */
   private addAgentLogs(): void {
-    if (this.agentLogs.isEmpty) return;
-    this.withdraw(this.agentLogs.notices);
     const { changed, gone } = this.agentLogs.changes();
     for (const traceId of gone) this.log.remove(traceId);
     for (const { spans, fileName } of changed) this.log.replace(spans, fileName);
-    this.notices.push(...this.agentLogs.notices);
   }
 
   /** With `until`, the notice stands only until more of that input has been read. */

@@ -10,6 +10,12 @@ export const LOGGED = {
   previousCall: 'hopscope.log.previous_call',
   /** On a call: the log has no time for its start or for its end, so that of a record beside it stands in. */
   estimatedTime: 'hopscope.log.estimated_time',
+  /** On a session: how many of its sub-agents have a log that is not open. */
+  missingAgents: 'hopscope.log.missing_agents',
+  /** On a session: it goes on in a file that is not open. */
+  missingContinuation: 'hopscope.log.missing_continuation',
+  /** On a session: how many tokens its recorded total has that none of its steps has. */
+  missingTokens: 'hopscope.log.missing_tokens',
 } as const;
 
 /** What stands for a message that a log holds only as ciphertext. */

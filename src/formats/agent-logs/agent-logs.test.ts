@@ -2,7 +2,7 @@ import { expect, test } from 'vitest';
 import { inputsOf, messageTable } from '../../analysis/messages/table';
 import { Session } from '../../session/session';
 import { asLines, ATIF, CLAUDE_CHILD, CLAUDE_MAIN, CODEX_CHILD, CODEX_MAIN } from '../../testing/agent-logs';
-import { analysisOf, buildReport, download, edgesOf, runOf } from '../../testing/open-trace';
+import { analysisOf, buildReport, download, edgesOf, reportOf, runOf } from '../../testing/open-trace';
 import { writeOtlpJson } from '../otlp/writer';
 
 test.each([
@@ -30,8 +30,9 @@ test.each([
   expect(await runOf(writeOtlpJson(analysis.run.spans))).toEqual(run);
 });
 
-test('a sub-agent whose log is not open is shown, with a notice', async () => {
-  const run = await runOf(asLines(CLAUDE_MAIN));
+test('a sub-agent whose log is not open is shown, with a notice on its own run only', async () => {
+  const [run, other] = (await reportOf([CLAUDE_MAIN, CODEX_MAIN, CODEX_CHILD].map(asLines))).runs;
+  expect([run.status, other.status, other.notices]).toEqual(['incomplete', 'completed', []]);
   expect(edgesOf(run)).toEqual(['main>Explore']);
   expect(run.notices.map(({ type }) => type)).toContain('partial-trace');
 });
@@ -65,7 +66,7 @@ async function followed(first, rest, found = []) {
 test('a half-written line and a sub-agent’s missing file leave no notice once they have come', async () => {
   const child = download(asLines(CLAUDE_CHILD), { name: 'child' });
   const { before, after } = await followed(download(asLines(CLAUDE_MAIN).slice(0, -30)), asLines(CLAUDE_MAIN.slice(-1)), [child]);
-  expect(before[0].notices.map(({ type }) => type)).toEqual(['unreadable-line', 'partial-trace']);
+  expect(before[0].notices.map(({ type }) => type).sort()).toEqual(['partial-trace', 'unreadable-line']);
   expect(after).toEqual([await runOf([CLAUDE_MAIN, CLAUDE_CHILD].map(asLines))]);
 });
 

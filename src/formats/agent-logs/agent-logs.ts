@@ -1,5 +1,4 @@
 import { append } from '../../json/collections';
-import type { Notice } from '../../trace/notice';
 import type { LogRecord } from './log';
 import { LogInput } from './log-input';
 import type { LogChanges, LogTraces } from './log-traces';
@@ -25,11 +24,6 @@ export class AgentLogs {
     if (this.isEmpty) return;
     const { LogTraces } = await import('./log-traces');
     this.traces ??= new LogTraces();
-  }
-
-  /** What the logs lacked when `changes` was last asked. */
-  get notices(): Notice[] {
-    return this.traces?.notices ?? [];
   }
 
   /** What has become of the traces since the last call. */

@@ -36,7 +36,7 @@ test('a continuation is part of its run, and its copied steps count once', async
 
 test('a continuation that is not open leaves the run incomplete', async () => {
   const { run } = await openLogs({ log: of('lead', [user('Go'), agent('Begun.')], { continued_trajectory_ref: 'next.json' }) });
-  expect(run).toMatchObject({ status: 'incomplete', notices: [{ message: expect.stringContaining('next.json') }] });
+  expect(run).toMatchObject({ status: 'incomplete', notices: [{ message: expect.stringContaining('goes on in a file') }] });
 });
 
 test('the total stands in for steps that have no tokens, and a larger one gets a notice', async () => {
@@ -46,12 +46,12 @@ test('the total stands in for steps that have no tokens, and a larger one gets a
   const short = await openLogs({ log: of('lead', [user('Go'), agent('Done.')], total) });
   expect(short.run).toMatchObject({
     usage: { inputTokens: 100 },
-    notices: [{ message: expect.stringMatching(/305 tokens.* 105 /) }],
+    notices: [{ message: expect.stringMatching(/200 tokens more/) }],
   });
 });
 
-test('a step that called no model has no model call', async () => {
-  const step = { source: 'agent', llm_call_count: 0, tool_calls: [{ function_name: 'route' }] };
+test.each([0, '0'])('a step whose count of calls is %j has no model call', async (count) => {
+  const step = { source: 'agent', llm_call_count: count, tool_calls: [{ function_name: 'route' }] };
   const { analysis } = await openLogs({ log: of('lead', [user('Go'), step]) });
   expect(analysis.turns.kinds).toEqual(['workflow', 'agent', 'tool']);
 });

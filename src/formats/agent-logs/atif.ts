@@ -1,8 +1,6 @@
 import { asList, asNumber, asObject, asText, stringify, type Json, type JsonObject } from '../../json/value';
 import { derivedId } from '../../trace/ids';
-import type { Notice } from '../../trace/notice';
 import { fromAnyTime } from '../../trace/time';
-import { excerpt, grouped } from '../../trace/wording';
 import { filled } from '../attribute-set';
 import { usageAttributes } from '../readers/token-usage';
 import { MAIN_AGENT, UNTYPED_AGENT, type AgentLog, type Conversation, type LogFile, type LogFormat } from './log';
@@ -52,13 +50,6 @@ const tokensIn = (usage: JsonObject = {}) =>
 const countedIn = ({ entries, usage }: Conversation) =>
   entries.reduce((sum, entry) => sum + (entry.type === 'reply' ? tokensIn(entry.attributes) : 0), tokensIn(usage));
 
-/** A call that was cut short can be in the total and have no step. */
-function totalNotices(file: Trajectory, conversations: readonly Conversation[]): Notice[] {
-  const [total, counted] = [tokensIn(totalsOf(file)), conversations.reduce((sum, one) => sum + countedIn(one), 0)];
-  const message = `${file.path} gives a total of ${grouped(total)} tokens, but its steps hold only the ${grouped(counted)} that are shown.`;
-  return total > counted ? [{ type: 'unknown-field', spanIds: [], message }] : [];
-}
-
 /** Finds the trajectories that others refer to. A session id may be shared, so it counts only where nothing else is given. */
 class Trajectories {
   constructor(readonly files: readonly Trajectory[]) {}
@@ -97,8 +88,7 @@ class Trajectories {
 /** Reads a trajectory with its continuations and its sub-agents. */
 class TrajectoryReader {
   readonly conversations: Conversation[] = [];
-  /** Of the files that continue a trajectory and are not open. */
-  readonly notices: Notice[] = [];
+  lacksContinuation = false;
   private readonly read = new Set<JsonObject>();
 
   constructor(private readonly all: Trajectories) {}
@@ -123,9 +113,8 @@ class TrajectoryReader {
         for (const one of steps) this.step(one, logged, part, conversation);
       }
       conversation.usage = totalsOf(part);
-      const next = asText(part.fields.continued_trajectory_ref);
-      const message = `${part.path} goes on in ${excerpt(next ?? '')}, which is not open. Open the folder that holds both.`;
-      if (next && !this.all.at(part, next)) this.notices.push({ type: 'partial-trace', spanIds: [], message });
+      const next = part.fields.continued_trajectory_ref;
+      this.lacksContinuation ||= Boolean(next) && !this.all.at(part, next);
     }
     if (entries.some((entry) => entry.type === 'reply' && tokensIn(entry.attributes) > 0)) conversation.usage = undefined;
     if (entries.length > 0) entries.push({ time: undefined, raw: entries.at(-1)!.raw, type: 'stop' });
@@ -176,7 +165,7 @@ class TrajectoryReader {
       ...usageOf(asObject(step.metrics)),
       'gen_ai.tool.definitions': isFirst ? filled(agent.tool_definitions) : undefined,
     };
-    entries.push({ ...logged, type: 'reply', parts, calls, attributes, hasNoModel: step.llm_call_count === 0 });
+    entries.push({ ...logged, type: 'reply', parts, calls, attributes, hasNoModel: asNumber(step.llm_call_count) === 0 });
 
     const results = resultsOf(step);
     const unanswered = new Map(calls.map((call) => [call.id, call]));
@@ -200,17 +189,22 @@ function readTrajectories(files: readonly LogFile[]): AgentLog[] {
     .map((file) => {
       // Session ids and file names both repeat between trials, so the id also comes from how the trajectory begins.
       const { message, timestamp } = asObject(stepsOf(file)[0]);
-      const key = [file.fields.session_id, file.fields.trajectory_id, timestamp, message].map(stringify).join();
+      const key = [file.fields.session_id, file.fields.trajectory_id, fromAnyTime(timestamp)?.micros, message]
+        .map(stringify)
+        .join();
       repeats.set(key, (repeats.get(key) ?? 0) + 1);
       const reader = new TrajectoryReader(all);
       reader.add(file);
-      const { conversations, notices } = reader;
+      const { conversations, lacksContinuation } = reader;
+      // A call that was cut short can be in the total and have no step.
+      const missingTokens = conversations.reduce((rest, one) => rest - countedIn(one), tokensIn(totalsOf(file)));
       return {
         id: derivedId(`${repeats.get(key)}${key}`, 32),
         product: conversations[0]!.agent,
         fileName: file.path,
         conversations,
-        notices: notices.length > 0 ? notices : totalNotices(file, conversations),
+        lacksContinuation,
+        missingTokens: Math.max(0, missingTokens),
       };
     });
 }

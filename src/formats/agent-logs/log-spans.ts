@@ -270,6 +270,10 @@ export function logSpans(log: AgentLog): Span[] {
       'gen_ai.operation.name': 'invoke_workflow',
       'gen_ai.workflow.name': log.title,
       'gen_ai.conversation.id': log.id,
+      [LOGGED.missingAgents]:
+        log.conversations.filter(({ entries, delegation }) => delegation && entries.length === 0).length || undefined,
+      [LOGGED.missingContinuation]: log.lacksContinuation || undefined,
+      [LOGGED.missingTokens]: log.missingTokens || undefined,
     },
   );
   [root.start, root.startNanos] = [first.start, first.startNanos];

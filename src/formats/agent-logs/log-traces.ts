@@ -1,11 +1,9 @@
 import { digest, type Digest } from '../../trace/ids';
-import type { Notice } from '../../trace/notice';
 import type { Span } from '../../trace/span';
-import { plural } from '../../trace/wording';
 import { atif } from './atif';
 import { claudeCode } from './claude-code';
 import { codex } from './codex';
-import type { AgentLog, LogFormat, LogRecord } from './log';
+import type { LogFormat, LogRecord } from './log';
 import type { LogFormatName, LogInput } from './log-input';
 import { logSpans } from './log-spans';
 
@@ -27,13 +25,6 @@ interface Group {
   format: LogFormat;
   files: LogInput[];
   outlines: Map<string, Digest>;
-  notices: Notice[];
-}
-
-function noticesOf({ fileName, conversations, notices = [] }: AgentLog): Notice[] {
-  const absent = conversations.filter(({ entries, delegation }) => delegation && entries.length === 0).length;
-  const message = `${fileName} names ${plural(absent, 'sub-agent whose own log is', 'sub-agents whose own logs are')} not open, so calls and tokens are missing. Open the folder that holds all of the session’s files.`;
-  return absent > 0 ? [{ type: 'partial-trace', spanIds: [], message }] : notices;
 }
 
 const outlineOf = (spans: readonly Span[]) =>
@@ -45,14 +36,10 @@ export class LogTraces {
   /** By tie: the first file that had it. */
   private readonly holders = new Map<string, LogInput>();
 
-  get notices(): Notice[] {
-    return [...new Set(this.groups.values())].flatMap(({ notices }) => notices);
-  }
-
   update(added: ReadonlyMap<LogInput, readonly LogRecord[]>): LogChanges {
     for (const [file, records] of added) {
       const format = FORMATS[file.format!];
-      if (!this.groups.has(file)) this.groups.set(file, { format, files: [file], outlines: new Map(), notices: [] });
+      if (!this.groups.has(file)) this.groups.set(file, { format, files: [file], outlines: new Map() });
       for (const tie of new Set(records.flatMap(({ fields }) => format.ties(fields, file.name)))) {
         const key = `${file.format} ${tie}`;
         if (tie && this.holders.has(key)) this.join(file, this.holders.get(key)!);
@@ -77,7 +64,6 @@ export class LogTraces {
   private read(group: Group, { changed, gone }: LogChanges): void {
     const before = group.outlines;
     const logs = group.format.read(group.files.sort((a, b) => (a.name < b.name ? -1 : Number(a.name > b.name))));
-    group.notices = logs.flatMap(noticesOf);
     group.outlines = new Map();
     for (const log of logs) {
       const spans = logSpans(log);

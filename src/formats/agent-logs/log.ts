@@ -1,5 +1,4 @@
 import type { Json, JsonObject } from '../../json/value';
-import type { Notice } from '../../trace/notice';
 import type { RawRecord } from '../../trace/span';
 import type { Instant } from '../../trace/time';
 
@@ -123,6 +122,8 @@ export interface AgentLog {
   title?: string;
   fileName: string;
   conversations: Conversation[];
-  /** What is amiss although every sub-agent's log is open. */
-  notices?: Notice[];
+  /** It goes on in a file that is not open. */
+  lacksContinuation?: boolean;
+  /** The tokens of its recorded total that no reply has. */
+  missingTokens?: number;
 }
