@@ -1,4 +1,4 @@
-"""A local stand-in for a model, so that the examples need no API key. It speaks OpenAI's Chat Completions API."""
+"""A local stand-in for a model, so that the examples need no API key. It speaks OpenAI's two APIs for chat."""
 
 import json
 import threading
@@ -68,6 +68,60 @@ def as_stream(completion: Json) -> str:
     return "".join(f"data: {json.dumps(chunk)}\n\n" for chunk in chunks) + "data: [DONE]\n\n"
 
 
+def as_chat_request(request: Json) -> Json:
+    """What the script reads of a request to the Responses API."""
+    opening = request.get("instructions") or request["input"]
+    first = opening[0] if isinstance(opening, list) else {"content": opening}
+    return {**request, "messages": [first], "tools": [{"function": tool} for tool in request.get("tools") or []]}
+
+
+def as_response(completion: Json, request: Json) -> Json:
+    message, usage = completion["choices"][0]["message"], completion["usage"]
+    number = completion["id"].removeprefix("chatcmpl-")
+    text = {"type": "output_text", "text": message["content"], "annotations": []}
+    items = [
+        {"type": "function_call", "id": f"fc_{each['id']}", "call_id": each["id"], **each["function"]}
+        for each in message.get("tool_calls", [])
+    ] or [{"type": "message", "id": f"msg_{number}", "role": "assistant", "content": [text]}]
+    return {
+        "id": f"resp_{number}",
+        "object": "response",
+        "created_at": 0,
+        "status": "completed",
+        "model": completion["model"],
+        "instructions": request.get("instructions"),
+        "tools": request.get("tools") or [],
+        "tool_choice": "auto",
+        "parallel_tool_calls": True,
+        "output": [{**item, "status": "completed"} for item in items],
+        "usage": {
+            "input_tokens": usage["prompt_tokens"],
+            "input_tokens_details": {"cached_tokens": 0},
+            "output_tokens": usage["completion_tokens"],
+            "output_tokens_details": {"reasoning_tokens": 0},
+            "total_tokens": usage["total_tokens"],
+        },
+    }
+
+
+def as_response_stream(response: Json) -> str:
+    events = [("created", {"response": {**response, "status": "in_progress", "output": [], "usage": None}})]
+    for at, item in enumerate(response["output"]):
+        place = {"output_index": at, "item_id": item["id"]}
+        if item["type"] == "message":
+            part, place = item["content"][0], {**place, "content_index": 0}
+            events.append(("output_item.added", {"output_index": at, "item": {**item, "content": []}}))
+            events.append(("content_part.added", {**place, "part": {**part, "text": ""}}))
+            events.append(("output_text.delta", {**place, "delta": part["text"], "logprobs": []}))
+        else:
+            events.append(("output_item.added", {"output_index": at, "item": {**item, "arguments": ""}}))
+            events.append(("function_call_arguments.delta", {**place, "delta": item["arguments"]}))
+        events.append(("output_item.done", {"output_index": at, "item": item}))
+    events.append(("completed", {"response": response}))
+    numbered = [{"type": f"response.{kind}", "sequence_number": at, **fields} for at, (kind, fields) in enumerate(events)]
+    return "".join(f"event: {event['type']}\ndata: {json.dumps(event)}\n\n" for event in numbered)
+
+
 @contextmanager
 def scripted_model(replies: Mapping[str, Sequence[Json]]) -> Iterator[str]:
     """Serves the replies on loopback, and gives the base URL. It is an error if some are left over."""
@@ -76,13 +130,15 @@ def scripted_model(replies: Mapping[str, Sequence[Json]]) -> Iterator[str]:
     class Handler(BaseHTTPRequestHandler):
         def do_POST(self) -> None:
             request = json.loads(self.rfile.read(int(self.headers["content-length"])))
+            is_responses_api = self.path.endswith("/responses")
             try:
-                completion = script.answer(request)
+                completion = script.answer(as_chat_request(request) if is_responses_api else request)
             except LookupError as error:
                 return self.reply(400, "application/json", json.dumps({"error": {"message": str(error)}}))
+            body, stream = (as_response(completion, request), as_response_stream) if is_responses_api else (completion, as_stream)
             if request.get("stream"):
-                return self.reply(200, "text/event-stream", as_stream(completion))
-            return self.reply(200, "application/json", json.dumps(completion))
+                return self.reply(200, "text/event-stream", stream(body))
+            return self.reply(200, "application/json", json.dumps(body))
 
         def reply(self, status: int, kind: str, text: str) -> None:
             body = text.encode()
