@@ -67,7 +67,7 @@ def _switch_on(layer: Layer) -> None:
         return
     try:
         _ours[layer.name] = _start_instrumentor(layer)
-        if layer.switch_on:
+        if layer.switch_on and (_ours[layer.name] or not layer.instrumentor):
             layer.switch_on()
         _recording[layer.name] = layer
     except Exception as error:
