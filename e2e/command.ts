@@ -5,7 +5,7 @@ import { tmpdir } from 'node:os';
 import { join, resolve } from 'node:path';
 import { text } from 'node:stream/consumers';
 
-const COMMAND = resolve('dist/cli/main.js');
+export const COMMAND = resolve('dist/cli/main.js');
 
 export const scratchFolder = () => mkdtempSync(join(tmpdir(), 'hopscope-test-'));
 
@@ -16,6 +16,9 @@ export async function hopscope(args, { input = '', env = {} } = {}) {
   const [stdout, stderr, [code]] = await Promise.all([text(child.stdout), text(child.stderr), once(child, 'exit')]);
   return { stdout, stderr, code };
 }
+
+/** The links that `hopscope run` has printed. */
+export const linksIn = (output) => (output.match(/^http:\S+$/gm) ?? []).map((link) => new URL(link));
 
 /** Starts the built server on a free port, with a data folder of its own. */
 export async function startServer(args = [], env = {}) {

@@ -47,6 +47,12 @@ export async function pythonWith(name, requirements) {
   return join(folder, 'bin', 'python');
 }
 
+/** An empty environment in this folder, made as a user would. */
+export async function newPython(folder) {
+  await succeed(BASE_PYTHON, ['-m', 'venv', join(folder, 'venv')]);
+  return join(folder, 'venv', 'bin', 'python');
+}
+
 /** What the package needs with these extras, without the package itself, which `hopscope run` brings from the checkout. */
 export function requirementsOf(extras = []) {
   const project = readFileSync(join(PACKAGE, 'pyproject.toml'), 'utf8');

@@ -18,15 +18,19 @@ export interface LaunchReceiver {
   origin: string;
   /** In the order in which they first arrived. */
   traceIds: Set<string>;
-  /** What the Python package had to tell the user. */
-  warnings: Set<string>;
+  /** Whether the user has been told of an obstacle, by the receiver or by the Python package. */
+  hasWarned(): boolean;
   close(): Promise<void>;
 }
 
 /** A port for one program alone, so that its runs are known from those of any other that shares the store. */
 export async function startReceiver(destination: Destination, tell: (message: string) => void): Promise<LaunchReceiver> {
-  const [traceIds, warnings] = [new Set<string>(), new Set<string>()];
-  const complaints = new Complaints(tell);
+  const traceIds = new Set<string>();
+  let hasWarned = false;
+  const complaints = new Complaints((message) => {
+    hasWarned = true;
+    tell(message);
+  });
   const ingest: Destination['ingest'] = async (...request) => {
     const receipt = await destination.ingest(...request);
     for (const id of receipt.traceIds) traceIds.add(id);
@@ -37,7 +41,6 @@ export async function startReceiver(destination: Destination, tell: (message: st
     .route('/', httpReceiver(new Intake({ ingest }, complaints)))
     .post('/warnings', bodyLimit({ maxSize: MAX_WARNING_BYTES }), async (context) => {
       const warning = await context.req.text();
-      warnings.add(warning);
       complaints.say(warning, warning);
       return context.body(null, 204);
     });
@@ -47,5 +50,5 @@ export async function startReceiver(destination: Destination, tell: (message: st
     await once(server.close(), 'close');
     clearTimeout(timer);
   }
-  return { origin: originOf(HOST, port), traceIds, warnings, close };
+  return { origin: originOf(HOST, port), traceIds, hasWarned: () => hasWarned, close };
 }

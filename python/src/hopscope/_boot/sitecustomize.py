@@ -9,10 +9,13 @@ def start_recording() -> None:
 
     # A program that imports an installed Hopscope must share it with the recorder. Any other gets the copy around this file.
     installed = find_spec("hopscope")
+    path = list(sys.path)
     if installed is None or installed.origin is None:
         sys.path.append(os.path.dirname(os.path.dirname(FOLDER)))
-    from hopscope._launch import start_launched
-
+    try:
+        from hopscope._launch import start_launched
+    finally:
+        sys.path[:] = path
     start_launched()
 
 
