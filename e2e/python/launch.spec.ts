@@ -64,7 +64,15 @@ test('under pytest each test’s run is printed, and the exit code is pytest’s
     'test_app.py',
     `${ASKING}\ndef test_one(): assert ask("Who won?", "Ann") == "Ann"\ndef test_two(): assert ask("Who lost?", "Bo") == "Cy"`,
   );
-  const { code, stdout, stderr } = await run([await withClient(), '-m', 'pytest', '-W', 'error::DeprecationWarning', tests]);
+  const { code, stdout, stderr } = await run([
+    await withClient(),
+    '-m',
+    'pytest',
+    '--color=no',
+    '-W',
+    'error::DeprecationWarning',
+    tests,
+  ]);
   expect([code, stdout]).toEqual([1, expect.stringContaining('1 failed, 1 passed')]);
   expect(stderr).toMatch(/> Ann[^]*> Bo/);
   expect(linksIn(stderr)).toHaveLength(2);

@@ -1,7 +1,6 @@
 import { expect, test } from '@playwright/test';
 import { cpSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
-import { pathToFileURL } from 'node:url';
 import { scratchFolder } from '../command';
 import { newPython, PACKAGE, pythonWith, requirementsOf, succeed } from './environments';
 
@@ -36,7 +35,7 @@ test('pip installs the package, with its data and types, from a git URL', async 
       succeed('git', ['-c', 'user.name=test', '-c', 'user.email=test@example.test', ...args], { cwd: clone });
     for (const args of [['init'], ['add', '.'], ['commit', '--no-gpg-sign', '--message', 'Copy']]) await git(...args);
     const python = await newPython(cwd);
-    await succeed(python, ['-m', 'pip', 'install', `hopscope @ git+${pathToFileURL(clone)}#subdirectory=python`]);
+    await succeed(python, ['-m', 'pip', 'install', `hopscope @ git+file://localhost${clone}#subdirectory=python`]);
     const program = `import hopscope, pathlib
 with hopscope.agent("lead"): print(hopscope.inject(), pathlib.Path(hopscope.__file__).with_name("py.typed").exists())`;
     expect(await succeed(python, ['-c', program], { cwd })).toBe("{'hopscope-from-agent': 'lead'} True\n");

@@ -281,6 +281,14 @@ def test_a_message_without_a_context_starts_a_trace(finished, headers):
     assert "traceparent" not in turn.attributes
 
 
+def test_a_tenant_that_does_not_fit_is_left_out_and_not_cut(finished, caplog):
+    with hopscope.task("Refund", tenant="ü" * 50, workflow="refunds"):
+        pass
+
+    assert dict(finished()["task"].context.trace_state) == {"workflow": "refunds"}
+    assert "The tenant is left out" in caplog.text
+
+
 def test_mistakes_are_named():
     with pytest.raises(TypeError, match=r"write @hopscope\.task\(\)"):
         hopscope.task(lambda: None)

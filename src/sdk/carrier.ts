@@ -1,9 +1,9 @@
 import { unescape } from 'node:querystring';
 import { context, defaultTextMapGetter, defaultTextMapSetter, ROOT_CONTEXT, trace, type Context } from '@opentelemetry/api';
 import { W3CBaggagePropagator, W3CTraceContextPropagator } from '@opentelemetry/core';
+import { HEADERS } from '../record/attributes';
 import { scopeOf, withScope } from './agent';
 
-const [TASK, FROM, TO] = ['hopscope-task-id', 'hopscope-from-agent', 'hopscope-to-agent'];
 // Not the global propagator, which usually carries baggage to every service downstream.
 const traceContext = new W3CTraceContextPropagator();
 const baggageHeader = new W3CBaggagePropagator();
@@ -23,8 +23,8 @@ export function inject({ to, baggage = false }: { to?: string; baggage?: boolean
   const { taskId, agent } = scopeOf(context.active());
   traceContext.inject(context.active(), carrier, defaultTextMapSetter);
   if (baggage) baggageHeader.inject(context.active(), carrier, defaultTextMapSetter);
-  for (const [key, value] of Object.entries({ [TASK]: taskId, [FROM]: agent?.id, [TO]: to }))
-    if (value !== undefined) carrier[key] = encodeURIComponent(value);
+  for (const [key, value] of Object.entries({ task: taskId, from: agent?.id, to }))
+    if (value !== undefined) carrier[HEADERS[key as keyof typeof HEADERS][0]!] = encodeURIComponent(value);
   return carrier;
 }
 
@@ -34,8 +34,8 @@ export function extract(carrier: Record<string, unknown> | Headers | null | unde
   const fields = Object.fromEntries(
     entries.filter(([, value]) => value != null).map(([key, value]) => [key.toLowerCase(), String(value)]),
   );
-  const read = (...keys: string[]) => keys.map((key) => fields[key] && unescape(fields[key])).find(Boolean);
-  const [taskId, from, to] = [read(TASK, 'x-quanta-task-id'), read(FROM), read(TO, 'x-quanta-agent-name')];
+  const read = (keys: string[]) => keys.map((key) => fields[key] && unescape(fields[key])).find(Boolean);
+  const [taskId, from, to] = [HEADERS.task, HEADERS.from, HEADERS.to].map(read);
 
   // Whatever the consumer was doing when the message arrived did not cause this work.
   const sender = traceContext.extract(ROOT_CONTEXT, fields, defaultTextMapGetter);

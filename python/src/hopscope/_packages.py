@@ -1,5 +1,6 @@
 """Which packages are installed, and how to install the others."""
 
+import os
 import shlex
 import sys
 from collections.abc import Iterable
@@ -32,19 +33,21 @@ def belongs_to(package: str, spec: ModuleSpec) -> bool:
     return not folder.is_dir() or spec.origin is None or Path(spec.origin).parent.resolve() == folder.resolve()
 
 
-def _install_line(packages: Iterable[str]) -> str:
+def _how_to_install(packages: Iterable[str]) -> str:
     # OpenTelemetry's packages are released together, and the newest would replace those that a framework has pinned.
     pinned = version_of("opentelemetry-api")
-    names = [f"{name}=={pinned}" if pinned and name in _OPENTELEMETRY else name for name in packages]
+    wanted = dict.fromkeys([_OPENTELEMETRY[0], *packages])
+    names = [f"{name}=={pinned}" if pinned and name in _OPENTELEMETRY else name for name in wanted]
     # uv makes environments that have no pip.
-    if find_spec("pip") is None:
-        return shlex.join(["uv", "pip", "install", "--python", sys.executable, *names])
-    return shlex.join([sys.executable, "-m", "pip", "install", *names])
+    pip = [sys.executable, "-m", "pip", "install"] if find_spec("pip") else ["uv", "pip", "install", "--python", sys.executable]
+    line = f"Install them with:\n  {shlex.join([*pip, *names])}"
+    # The environment of `uv run` may last for one run only.
+    return f"{line}\nor give uv run the option:\n  --with {','.join(names)}" if "UV_RUN_RECURSION_DEPTH" in os.environ else line
 
 
 def can_record(what: str, *packages: str) -> bool:
     """Whether these packages and OpenTelemetry's are there. If not, the user is told what to install."""
     missing = [name for name in (*_OPENTELEMETRY, *packages) if version_of(name) is None]
     if missing:
-        warn(f"{what} is not recorded, since packages are missing. Install them with:\n  {_install_line(missing)}")
+        warn(f"{what} is not recorded, since packages are missing. {_how_to_install(missing)}")
     return not missing

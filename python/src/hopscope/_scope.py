@@ -11,6 +11,7 @@ from opentelemetry.context import Context
 from ._names import AGENT_NAME, RECORD
 from ._redaction import redactor_of
 from ._settings import settings
+from ._warnings import warn
 
 if TYPE_CHECKING:
     from opentelemetry.sdk.trace import Span
@@ -60,18 +61,16 @@ def _add_trace_state(span: "Span", scope: Scope) -> None:
     ids = span.context
     state = ids.trace_state
     for key, own, default in (("tenant", scope.tenant, settings.tenant), ("workflow", scope.workflow, settings.workflow)):
-        if value := own or (key not in state and default):
-            encoded = _state_value(redactor_of(ids.trace_id).text(value))
+        if not (value := own or (key not in state and default)):
+            continue
+        # An entry holds only ASCII, without commas and equals signs.
+        encoded = quote(redactor_of(ids.trace_id).text(str(value)), safe="", errors="replace")
+        if len(encoded) > 256:
+            warn(f"The {key} is left out, since it takes more than 256 characters in a tracestate.")
+        else:
             state = trace.TraceState([*(entry for entry in state.items() if entry[0] != key), (key, encoded)])
     if state is not ids.trace_state:
         span._context = trace.SpanContext(ids.trace_id, ids.span_id, ids.is_remote, ids.trace_flags, state)
-
-
-def _state_value(text: str) -> str:
-    """An entry holds at most 256 characters of ASCII, without commas and equals signs."""
-    while len(value := quote(text, safe="", errors="replace")) > 256:
-        text = text[: min(256, len(text) - 1)]
-    return value
 
 
 def mark(span: "Span", within: Context | None) -> None:
