@@ -8,7 +8,7 @@ export const LOGGED = {
   call: 'hopscope.log.call',
   /** On a model call: the id of the call whose prompt and reply it was given too. */
   previousCall: 'hopscope.log.previous_call',
-  /** On a call: the log has no time for its start or for its end, so that of a record beside it stands in. */
+  /** The log has no time for its start or for its end, so that of a record beside it stands in. */
   estimatedTime: 'hopscope.log.estimated_time',
   /** On a session: how many of its sub-agents have a log that is not open. */
   missingAgents: 'hopscope.log.missing_agents',

@@ -97,6 +97,12 @@ test('a sidecar names a sub-agent and its call, and a forked one does not count 
   expect(run.notices).toEqual([]);
 });
 
+test('a sub-agent that ran before the first request gives neither the goal nor a notice about clocks', async () => {
+  const early = claude('w', [asks(0, 'Warmup'), says(1, 'Ready.')]);
+  const { run } = await openMain([asks(10, 'Fix it'), says(12, 'Fixed.')], { 'agent-w.jsonl': early });
+  expect(run).toMatchObject({ goal: 'Fix it', answer: { text: 'Fixed.' }, usage: { inputTokens: 200 }, notices: [] });
+});
+
 test('a workflow’s agents hang from the call that ran it', async () => {
   const folder = 'session/subagents/workflows/wf1';
   const { run, analysis } = await openMain(

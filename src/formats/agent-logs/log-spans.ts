@@ -228,6 +228,11 @@ function place(trace: Trace, child: ConversationSpans, mainTurns: readonly Span[
   const found = trace.places.get(child.conversation.delegation?.at);
   const during = mainTurns[Math.max(0, firstPassing(mainTurns, ({ start }) => start > turn.start) - 1)];
   turn.parentId = (found?.parent ?? during ?? root).spanId;
+  // The program may start one before the first request, as to warm a cache. No clock is wrong then.
+  if (!found && during && turn.start < during.start) {
+    [during.start, during.startNanos] = [turn.start, turn.startNanos];
+    add(during, { [LOGGED.estimatedTime]: true });
+  }
   // Sub-agents that began at one place keep their order, between that span and the next.
   if (found) turn.sequence = found.sequence + turn.sequence / (trace.spans.length + 1);
   // A call that has returned since the sub-agent's last record is no longer waiting for it.
