@@ -63,6 +63,7 @@ test.each([
     [[turn('writer', 0, DRAFT)], undefined, { attributes: pairs({ 'output.value': '[payload left out]' }) }],
   ],
   [/records no answer/, [[turn('writer', 0, undefined)]]],
+  [/records no answer/, [[turn('writer', 0, calling('look', {}), [chat('unrecorded', [5, 8])])]]],
 ])('a run with no answer says why: %s', async (reason, parts) => {
   expect(await run(...parts)).toMatchObject({ answer: null, noAnswer: expect.stringMatching(reason) });
 });

@@ -4,7 +4,7 @@ import { isDump, payloadText, type Part, type Payload } from '../trace/content';
 import type { Evidence } from '../trace/facts';
 import { isPlaceholder } from '../trace/span';
 import { ANSWER_FIELD, ANSWER_TOOL, BESIDE_VERDICT, SIGN_OFF, spaced, VERDICT_FIELD } from '../trace/lexicon';
-import { childrenOf, NO_SPAN, type IndexIntoSpans } from '../trace/tree';
+import { childrenOf, isWithin, NO_SPAN, type IndexIntoSpans } from '../trace/tree';
 import { perAnalysis, type Analysis } from './analyse';
 import { isSameMessageText } from './messages/identity';
 import { askedIn } from './task';
@@ -179,7 +179,9 @@ function findAnswer(analysis: Analysis): Answer | NoAnswer {
   if (said && !calls.some(({ span }) => turnOf[span]?.agent === turnOf[all[0]!.span]?.agent)) return 'unrecorded';
   if (said) return { ...said, evidence: 'inferred' };
   if (task.status === 'stopped') return 'stopped';
-  if (calls.some((call) => callsIn(call).length > 0)) return 'ended';
+  // A later call that wrote tokens may have answered, though its reply is not recorded.
+  const latest = all.find(({ span, parts }) => parts.length > 0 || run.facts[span]!.tokens?.output);
+  if (calls.some((call) => callsIn(call).length > 0) && isWithin(run, calls[0]!.span, latest!.span)) return 'ended';
   return 'unrecorded';
 }
 

@@ -12,7 +12,7 @@ import { datadog } from './vendors/datadog';
 import { genAiEvents } from './vendors/genai-events';
 import { genAiPrompts } from './vendors/genai-prompts';
 import { googleAdk } from './vendors/google-adk';
-import { homeMade } from './inference/home-made';
+import { homeMade, homeMadeCalls } from './inference/home-made';
 import { homeMadeContent } from './inference/home-made-content';
 import { langfuse } from './vendors/langfuse';
 import { langGraph } from './vendors/langgraph';
@@ -79,6 +79,7 @@ export const CONVENTIONS: readonly Convention[] = [
   llamaIndex,
   smolagents,
   homeMade,
+  homeMadeCalls,
   tokenCounts,
   homeMadeContent,
   conversation,

@@ -206,3 +206,12 @@ test('a reply that only the next prompt records stands with the call that gave i
     'Yes, until six.',
   ]);
 });
+
+test('work of which nothing is recorded makes no branch', async () => {
+  const calls = [
+    agent('a', 'lead', [0, 9], [chat('said', [1, 8], { input: 'Is the port open?', output: 'Yes.' })]),
+    chat('silent', [2, 7]),
+  ];
+  const { entries } = await transcriptOf(await analysisOf(otlp(span('root', 'POST /ask', [0, 9], {}, calls))));
+  expect(entries.map(({ kind }) => kind)).toEqual(['user', 'agent']);
+});

@@ -60,7 +60,8 @@ function inBranch(entry: Entry, isElsewhere: (turn: Turn | undefined) => boolean
   return handoffs?.length ? { ...entry, handoffs } : entry;
 }
 
-function contentsOf(group: Group, outerDepth: number): Placed[] {
+function contentsOf(all: Group, outerDepth: number): Placed[] {
+  const group = all.filter((branch) => branch.some(({ entries, inside }) => entries.length > 0 || inside));
   const isParallel = group.length > 1;
   const depth = isParallel ? outerDepth + 1 : outerDepth;
   const branchOf = new Map(isParallel ? group.flatMap((branch) => branch.map(({ turn }) => [turn, branch] as const)) : []);

@@ -22,21 +22,27 @@ function sameResponses(run: Run, spans: readonly IndexIntoSpans[]): IndexIntoSpa
   return [...responses.values()].flatMap((records) => records.slice(0, -1));
 }
 
-/** Two instrumentations that do not nest record one call side by side, with the same counts. A record with a cost stands. */
+/**
+ * Two instrumentations that do not nest record one call twice with the same counts: side by side, or one of them under
+ * a span further up. A record with a cost stands, else the one further down.
+ */
 function twins(run: Run, calls: readonly IndexIntoSpans[]): IndexIntoSpans[] {
   const scopeOf = (span: IndexIntoSpans) => run.spans[span]!.origin.scope;
   if (calls.every((call) => scopeOf(call) === scopeOf(calls[0]!))) return [];
+  const isNoLower = (one: IndexIntoSpans, other: IndexIntoSpans) =>
+    run.parent[one] === NO_SPAN || isWithin(run, run.parent[one]!, other);
+  const isTwin = (a: IndexIntoSpans, b: IndexIntoSpans) =>
+    scopeOf(a) !== scopeOf(b) && (isNoLower(a, b) || isNoLower(b, a)) && (encloses(run, a, b) || encloses(run, b, a));
   const repeats: IndexIntoSpans[] = [];
   const single = new Map<string, IndexIntoSpans[]>();
   for (const call of calls) {
-    const key = `${run.parent[call]} ${countsOf(run, call)}`;
+    const key = countsOf(run, call);
     const earlier = single.get(key) ?? [];
-    const at = earlier.findIndex(
-      (other) => scopeOf(other) !== scopeOf(call) && (encloses(run, other, call) || encloses(run, call, other)),
-    );
+    const at = earlier.findIndex((other) => isTwin(other, call));
     if (at >= 0) {
-      const [twin] = earlier.splice(at, 1);
-      repeats.push(run.facts[twin!]!.costUsd ? call : twin!);
+      const twin = earlier.splice(at, 1)[0]!;
+      const [upper, lower] = isNoLower(twin, call) ? [twin, call] : [call, twin];
+      repeats.push(run.facts[upper]!.costUsd ? lower : upper);
     } else {
       append(single, key, call);
       if (earlier.length > MAX_TWINS_TRIED) earlier.shift();

@@ -3,7 +3,7 @@ import { perLayout } from '../../trace/attributes';
 import type { Convention } from '../convention';
 import { addExchange } from '../messages/exchange';
 
-const INPUT = /(?:^|\.)inputs?(?:\.(?:prompts?|messages|text|content|input_str))?$/;
+const INPUT = /(?:^|\.)inputs?(?:\.(?:prompts?|messages|text|content|input_str))?$|^llm\.prompts?$/;
 const OUTPUT = /(?:^|\.)outputs?(?:\.(?:response|messages|text|content))?$/;
 const REQUEST = /(?:^|\.)(?:task|goal|question|(?:user[._])(?:query|input|message|prompt|request))$/;
 /** Keys of counts, prices and settings end in these words too. */

@@ -1,4 +1,5 @@
 import { expect, test } from 'vitest';
+import { describedSpan } from '../../testing/framework-spans';
 import { runOf } from '../../testing/open-trace';
 import { otlp, span } from '../../testing/otlp-builder.mjs';
 
@@ -13,4 +14,12 @@ test('a span that names a target agent hands its message to it, once', async () 
     ]),
   );
   expect(run.handoffs).toMatchObject([{ from: 'Planner', to: 'Coder', payload: 'The plan' }]);
+});
+
+test.each([
+  [{ 'llm.input_tokens': 9, 'llm.output_tokens': 2 }, 'model'],
+  [{ 'tool.name': 'look', 'tool.input': 'port' }, 'tool'],
+  [{ 'tool.input': 'port' }, undefined],
+])('a span with %j has the kind %s', async (attributes, kind) => {
+  expect((await describedSpan('work', attributes)).kind).toBe(kind);
 });

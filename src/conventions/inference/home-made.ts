@@ -39,3 +39,18 @@ export const homeMade: Convention = {
     if (targetKey(attributes)) content.handoffPayload ??= plainText(attributes.get(messageKey(attributes) ?? ''));
   },
 };
+
+/** Where no convention gives a span a kind, its keys may: a tool's name with its values, or a model's tokens with nothing below. */
+export const homeMadeCalls: Convention = {
+  name: 'Home-made calls',
+  keys: /^tool\.(?:in|out)put|^llm\..*tokens$/,
+  classify({ spans, facts, after }, described) {
+    for (const index of described) {
+      const found = facts[index]!;
+      if (found.kind !== undefined || found.agent !== undefined) continue;
+      const tool = spans[index]!.attributes.text('tool.name');
+      if (tool) [found.kind, found.tool] = ['tool', found.tool ?? tool];
+      else if (found.tokens && after[index] === index + 1) found.kind = 'model';
+    }
+  },
+};

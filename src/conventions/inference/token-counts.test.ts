@@ -1,7 +1,7 @@
 import { expect, test } from 'vitest';
 import { describedSpan } from '../../testing/framework-spans';
 import { runOf } from '../../testing/open-trace';
-import { agent, chat, otlp, records, request, span } from '../../testing/otlp-builder.mjs';
+import { agent, chat, idOf, otlp, records, request, span } from '../../testing/otlp-builder.mjs';
 
 const usage = (counts) => Object.fromEntries(Object.entries(counts).map(([name, count]) => [`gen_ai.usage.${name}`, count]));
 const call = (model, counts) => ({
@@ -65,4 +65,15 @@ test('a call that two instrumentations record side by side counts once, and two 
 test('a count whose key ends in “total” is still the prompt’s or the completion’s', async () => {
   const counts = { 'metrics.prompt_tokens_total': 9, 'metrics.completion_tokens_total': 2, 'metrics.tokens_total': 11 };
   expect((await describedSpan('call', counts)).tokens).toMatchObject({ input: 9, output: 2 });
+});
+
+test('a call that a second instrumentation records further up counts once, for its agent', async () => {
+  const spans = records(
+    span('root', 'POST /ask', [0, 9], {}, [agent('a', 'lead', [0, 9], [chat('b', [1, 8])]), chat('c', [2, 7])]),
+  );
+  const isSecond = ({ spanId }) => spanId === idOf('c');
+  const trace = request(spans.filter((one) => !isSecond(one)));
+  trace.resourceSpans[0].scopeSpans.push({ scope: { name: 'another' }, spans: spans.filter(isSecond) });
+  const { usage: total, agents } = await runOf(JSON.stringify(trace));
+  expect([total.inputTokens, agents[0].usage.inputTokens]).toEqual([100, 100]);
 });

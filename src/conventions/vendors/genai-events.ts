@@ -1,5 +1,5 @@
 import { structured } from '../../json/embedded';
-import { asList, asObject, isObject, type JsonObject } from '../../json/value';
+import { asList, asObject, isObject, type Json, type JsonObject } from '../../json/value';
 import type { SpanEvent } from '../../trace/span';
 import type { Convention } from '../convention';
 import { unflatten } from '../fields';
@@ -33,6 +33,10 @@ function gathered(events: readonly SpanEvent[], side: 'input' | 'output'): JsonO
       role: role === 'unknown' ? (side === 'input' ? 'user' : 'assistant') : role,
     }));
 }
+
+/** What that distribution took off a span as its whole input or output, which comes before the messages in it. */
+export const gatheredValue = (events: readonly SpanEvent[], side: 'input' | 'output'): Json | undefined =>
+  gathered(events, side)[0]?.content;
 
 /** Its list of outputs also holds the model's earlier messages; only the reply is under `message`. */
 function gatheredReplies(events: readonly SpanEvent[]): JsonObject[] {

@@ -63,3 +63,17 @@ test('a conversation that Python printed as one text is read as messages', async
   const { input } = await describedSpan('create', typed('inference'), { events });
   expect(input.messages).toMatchObject([said('system', 'Be brief'), said('user', 'Hi')]);
 });
+
+test('a CrewAI task is a step, and its agent follows that of the task before', async () => {
+  const invoked = (id, method, name, times, children) =>
+    span(id, `crewai.${method}`, times, typed('agentic.invocation', { 'entity.1.name': name }), children);
+  const task = (name, times) =>
+    invoked(`task-${name}`, 'task.Task.execute_sync', `${name} task`, times, [
+      invoked(name, 'agent.Agent.execute_task', name, times),
+    ]);
+  const crew = span('c', 'crewai.crew.Crew.kickoff', [0, 90], typed('agentic.turn'), [
+    task('hotel', [0, 40]),
+    task('flight', [50, 90]),
+  ]);
+  expect(edgesOf(await runOf(otlp(crew)))).toEqual(['hotel>flight']);
+});

@@ -72,7 +72,8 @@ export const monocle: Convention = {
   describe(span, facts) {
     const { attributes } = span;
     const type = attributes.text('span.type') ?? '';
-    facts.kind ??= KINDS.get(type) ?? 'step';
+    // A CrewAI task has the type of the agent that it is given to.
+    facts.kind ??= (span.name.startsWith('crewai.task.') ? undefined : KINDS.get(type)) ?? 'step';
     if (type === 'workflow') facts.runName ??= attributes.text('workflow.name');
     if (PLUMBING.has(type)) facts.plumbing ??= true;
     if (facts.kind === 'agent') facts.agent ??= entity(attributes, 1, 'name');
@@ -98,7 +99,9 @@ export const monocle: Convention = {
   },
   content(span, content, facts) {
     content.input ??= payload(data(span, 'input'));
-    if (span.status !== 'error') content.output ??= payload(data(span, 'output'));
+    // An embedding's vector says nothing to a reader.
+    if (span.status !== 'error' && !span.attributes.text('span.type')?.startsWith('embedding'))
+      content.output ??= payload(data(span, 'output'));
     if (facts.kind === 'model') content.provider ??= entity(span.attributes, 1, 'type')?.replace('inference.', '');
   },
 };

@@ -9,6 +9,7 @@ import { addExchange, addParameters, describeOutcome } from '../messages/exchang
 import { readPayload, textPayload } from '../messages/messages';
 import { readTools } from '../messages/tool-definitions';
 import { stopReason } from '../stop-reasons';
+import { gatheredValue } from './genai-events';
 
 const KINDS = byWord<SpanKind>({
   agent: 'AGENT',
@@ -68,7 +69,10 @@ export const openInference: Convention = {
     facts.stopReason ??= stopReason(attributes.get('llm.finish_reason'));
     describeOutcome(facts, attributes.get('output.value'));
   },
-  content({ attributes }, content, facts) {
+  content({ attributes, events }, content, facts) {
+    // Where the values were moved to a log record, the messages that stay on the span have no words.
+    if (!attributes.has('input.value') && !attributes.has('output.value'))
+      addExchange(content, facts, gatheredValue(events, 'input'), gatheredValue(events, 'output'));
     // A graph's node lists only its thread's first message, and has its whole state as the value.
     const state = facts.kind === 'model' || facts.kind === 'tool' ? undefined : readPayload(attributes.get('input.value'));
     content.input ??= state?.messages ? state : flattenedMessages(attributes, 'llm.input_messages.');
