@@ -66,3 +66,31 @@ def test_each_layer_has_an_extra_that_installs_what_it_needs():
     names = [{re.split(r"[^\w-]", requirement)[0] for requirement in extra} for extra in extras]
 
     assert [layer.name for layer in LAYERS if not any(set(layer.needs) <= extra for extra in names)] == []
+
+
+def test_the_programs_exporter_gets_no_parent_that_only_hopscope_has(run, receiver):
+    result = run("""
+        from opentelemetry.sdk.trace import TracerProvider
+        from opentelemetry.sdk.trace.export import ConsoleSpanExporter, SimpleSpanProcessor
+        from hopscope._provider import provider
+
+        hopscope.setup()
+        own = TracerProvider()
+        exporter = ConsoleSpanExporter(formatter=lambda span: f"{span.parent and span.parent.span_id} ")
+        own.add_span_processor(SimpleSpanProcessor(exporter))
+        theirs, ours = own.get_tracer("app").start_as_current_span, provider().get_tracer("layer").start_as_current_span
+        with ours("run"), theirs("request"), ours("agent"), ours("tool"), theirs("query"):
+            pass
+    """)
+
+    assert result.stdout.split() == [str(int(receiver.spans["request"].id, 16)), "None"]
+    assert receiver.spans["query"].parent == receiver.spans["tool"].id
+
+
+def test_one_install_line_names_the_client_that_records_a_frameworks_calls(run, installed):
+    installed("openai", "openai")
+    result = run("hopscope.setup()\nimport openai, crewai", **installed("crewai", "crewai"))
+
+    assert re.findall(r"pip install .*?(openinference.*)$", result.stderr, re.M) == [
+        "openinference-instrumentation-crewai openinference-instrumentation-openai"
+    ]

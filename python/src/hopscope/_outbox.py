@@ -10,6 +10,7 @@ from opentelemetry.sdk.trace.export import BatchSpanProcessor
 from ._exits import Ending
 from ._exporter import Exporter, SpanCopy
 from ._frameworks import is_redundant
+from ._frameworks.layer import tracer_of
 from ._names import OPERATION, RECORD, TRACER_NAME
 
 _exporter = Exporter()
@@ -22,16 +23,12 @@ if hasattr(os, "register_at_fork"):
     os.register_at_fork(after_in_child=_open.clear)
 
 
-def _scope_name(span: Span) -> str:
-    return span.instrumentation_scope.name if span.instrumentation_scope else ""
-
-
 def _is_task_or_turn(span: Span) -> bool:
-    return _scope_name(span) == TRACER_NAME and str((span.attributes or {}).get(OPERATION)).startswith("invoke_")
+    return tracer_of(span) == TRACER_NAME and str((span.attributes or {}).get(OPERATION)).startswith("invoke_")
 
 
 def started(span: Span) -> None:
-    is_left_out = (span.parent and span.parent.span_id in _left_out) or is_redundant(_scope_name(span))
+    is_left_out = (span.parent and span.parent.span_id in _left_out) or is_redundant(span)
     (_left_out if is_left_out else _open)[span.context.span_id] = span
     if _is_task_or_turn(span) and not is_left_out:
         # A record with no end lets the viewer show the goal while the run goes on.

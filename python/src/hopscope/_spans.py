@@ -4,7 +4,7 @@ A span processor would not do. Programs and libraries make providers of their ow
 """
 
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from contextlib import ExitStack, contextmanager
 from functools import cache, wraps
 from types import ModuleType
 
@@ -38,18 +38,23 @@ def watch_spans() -> None:
 
 def _wrap_spans() -> None:
     from opentelemetry.context import Context
-    from opentelemetry.sdk.trace import Span
+    from opentelemetry.sdk.trace import ReadableSpan, Span
 
+    from . import _program_view
     from ._scope import mark
 
     start: Callable[..., None] = Span.start
     end: Callable[..., None] = Span.end
+    record_of = Span._readable_span
 
     @wraps(start)
     def start_and_tell(self: Span, start_time: int | None = None, parent_context: Context | None = None) -> None:
-        with _never_failing():
-            mark(self, parent_context)
-        start(self, start_time, parent_context)
+        with ExitStack() as view:
+            with _never_failing():
+                mark(self, parent_context)
+                if settings.is_recording:
+                    view.enter_context(_program_view.starting(self))
+            start(self, start_time, parent_context)
         with _never_failing():
             if settings.is_recording and (outbox := _outbox()):
                 outbox.started(self)
@@ -62,5 +67,13 @@ def _wrap_spans() -> None:
             if was_open and settings.is_recording and (outbox := _outbox()):
                 outbox.ended(self)
 
+    def record_for_program(self: Span) -> ReadableSpan:
+        record = record_of(self)
+        with _never_failing():
+            if settings.is_recording:
+                _program_view.adapt(record, self)
+        return record
+
+    Span._readable_span = record_for_program  # type: ignore[method-assign]
     Span.start = start_and_tell  # type: ignore[method-assign]
     Span.end = end_and_tell  # type: ignore[method-assign]

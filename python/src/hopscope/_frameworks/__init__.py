@@ -5,7 +5,7 @@ import re
 import sys
 from functools import partial, wraps
 from importlib import import_module
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from .._imports import when_imported
 from .._packages import belongs_to, can_record, version_of
@@ -24,7 +24,10 @@ from . import (
     smolagents,
     strands,
 )
-from .layer import Layer
+from .layer import Layer, tracer_of
+
+if TYPE_CHECKING:
+    from opentelemetry.sdk.trace import ReadableSpan
 
 _FRAMEWORKS = (
     adk,
@@ -124,15 +127,22 @@ def _leave_to_program(layer: Layer) -> None:
         layer.switch_off()
 
 
-def is_redundant(tracer: str) -> bool:
+def is_redundant(span: "ReadableSpan") -> bool:
     """Whether a span that is starting tells nothing of the run, or nothing that another span does not."""
-    is_ignored = any(tracer.startswith(layer.ignored_tracers) for layer in LAYERS)
-    return is_ignored or clients.is_recorded_by_caller(tracer, list(_recording.values()))
+    is_ignored = any(layer.ignores(span) for layer in LAYERS if layer.ignores)
+    return is_ignored or clients.is_recorded_by_caller(tracer_of(span), list(_recording.values()))
+
+
+def conceal(span: "ReadableSpan") -> None:
+    for layer in LAYERS:
+        if layer.conceal and layer.name in _ours:
+            layer.conceal(span)
 
 
 def finish() -> None:
     """Only now is it known that no framework records the program's model calls, so that a client's layer was needed."""
     if not any(layer.covers and not layer.is_client for layer in _imported.values()):
+        asked_for = {client for layer in _imported.values() for client in layer.clients}
         for layer in _imported.values():
-            if layer.is_client and layer.name not in _recording:
+            if layer.is_client and layer.name not in _recording and layer.module not in asked_for:
                 can_record(layer.name, *layer.needs)

@@ -1,4 +1,4 @@
-from .layer import Layer
+from .layer import Layer, tracer_of
 
 LAYER = Layer(
     name="AutoGen",
@@ -6,4 +6,5 @@ LAYER = Layer(
     module="autogen_agentchat",
     instrumentor=("autogen_agentchat", "AutogenAgentChatInstrumentor"),
     covers=("autogen_ext.models.openai.",),
+    ignores=lambda span: span.name.startswith("create_agent ") and tracer_of(span) == "autogen-core",
 )

@@ -1,5 +1,26 @@
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
+from typing import TYPE_CHECKING, Any
+
+if TYPE_CHECKING:
+    from opentelemetry.sdk.trace import ReadableSpan
+
+#: The attributes in which OpenTelemetry GenAI holds what was said.
+CONTENT = (
+    "gen_ai.input.messages",
+    "gen_ai.output.messages",
+    "gen_ai.system_instructions",
+    "gen_ai.tool.call.arguments",
+    "gen_ai.tool.call.result",
+)
+
+
+def tracer_of(span: "ReadableSpan") -> str:
+    return span.instrumentation_scope.name if span.instrumentation_scope else ""
+
+
+def without_content(span: "ReadableSpan") -> dict[str, Any]:
+    return {key: value for key, value in (span.attributes or {}).items() if key not in CONTENT}
 
 
 @dataclass(frozen=True)
@@ -22,8 +43,12 @@ class Layer:
     is_client: bool = False
     #: Variables that are set unless the user has set them, such as those that stop the framework's own uploads.
     defaults: Mapping[str, str] = field(default_factory=dict)
-    #: The tracers that write the framework's usage statistics, and nothing of the run.
-    ignored_tracers: tuple[str, ...] = ()
+    #: The model clients whose layers record the framework's calls, since its own does not.
+    clients: tuple[str, ...] = ()
+    #: Whether a span that is starting is no part of a run, such as one of the framework's usage statistics.
+    ignores: Callable[["ReadableSpan"], bool] | None = None
+    #: Takes what only we have switched on out of a span's copy for the program. It replaces parts, since the span shares them.
+    conceal: Callable[["ReadableSpan"], None] | None = None
 
     @property
     def instrumentor_module(self) -> str | None:
@@ -31,4 +56,5 @@ class Layer:
 
     @property
     def needs(self) -> tuple[str, ...]:
-        return (f"openinference-instrumentation-{self.instrumentor[0].replace('_', '-')}",) if self.instrumentor else ()
+        names = (*(self.instrumentor or ())[:1], *self.clients)
+        return tuple(f"openinference-instrumentation-{name.replace('_', '-')}" for name in names)
