@@ -4,11 +4,12 @@ import { parseArgs } from 'node:util';
 import { commands, insights } from './commands.mjs';
 import { opening } from './opening.mjs';
 import { origins } from './origins.mjs';
+import { python } from './python.mjs';
 import { adapters, readers } from './reading.mjs';
 import { receiver } from './receiver.mjs';
 import { scaling, shapes, using } from './using.mjs';
 
-const GROUPS = { opening, using, origins, shapes, scaling, commands, insights, readers, adapters, receiver };
+const GROUPS = { opening, using, origins, shapes, scaling, commands, insights, readers, adapters, receiver, python };
 
 const { values, positionals } = parseArgs({
   allowPositionals: true,

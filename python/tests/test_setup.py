@@ -149,6 +149,21 @@ def test_a_busy_receiver_is_asked_again(run, receiver):
     assert (result.stderr, statuses, receiver.spans["task"].has_ended) == ("", [], True)
 
 
+def test_a_program_that_outruns_the_receiver_waits_for_it(run, receiver):
+    result = run("""
+        hopscope.setup()
+        from hopscope import _outbox
+        _outbox._MAX_WAITING = 0
+        for number in range(11):
+            trace.get_tracer("library").start_span(f"call {number}").end()
+        import os, signal
+        os.kill(os.getpid(), signal.SIGKILL)
+    """)
+
+    assert result.returncode == -signal.SIGKILL
+    assert len(receiver.spans) == 11
+
+
 def test_a_run_that_lost_spans_says_so(run, receiver):
     receiver.refuse = lambda body: b"refused" in body and 400
     result = run("""

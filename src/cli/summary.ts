@@ -158,6 +158,9 @@ function openingLines(run: RunReport): string[] {
   ];
 }
 
+const detectionSection = (run: RunReport, options: SummaryOptions) =>
+  section('Detections', [...detectionLines(run, options), ...coverageLines(run)]);
+
 const noticeSection = ({ notices }: RunReport) =>
   section(
     'Notices',
@@ -166,13 +169,13 @@ const noticeSection = ({ notices }: RunReport) =>
 
 /** What was asked and answered, and what went wrong. */
 export const briefText = (run: RunReport): string =>
-  [...openingLines(run), ...section('Detections', detectionLines(run, {})), ...noticeSection(run)].join('\n');
+  [...openingLines(run), ...detectionSection(run, {}), ...noticeSection(run)].join('\n');
 
 function runLines(run: RunReport, options: SummaryOptions): string[] {
   return [
     ...openingLines(run),
     ...section('First divergence', divergenceLines(run)),
-    ...section('Detections', [...detectionLines(run, options), ...coverageLines(run)]),
+    ...detectionSection(run, options),
     ...section('Judged by a model', judgeLines(run)),
     ...section('Agents', [
       ...table(run.agents.concat(run.agents.length > 0 ? (run.outsideAgents ?? []) : []).map(agentRow)),

@@ -92,6 +92,12 @@ class Exporter(SpanExporter):
         self._failing_since: float | None = None
         self._deadline = float("inf")
         self._broken_traces: dict[int, None] = {}
+        self._waiting = 0
+
+    def count_waiting(self) -> int:
+        """Counts one more span as queued, and gives about how many are."""
+        self._waiting += 1
+        return self._waiting
 
     @contextmanager
     def hurrying(self) -> Iterator[None]:
@@ -100,9 +106,11 @@ class Exporter(SpanExporter):
         try:
             yield
         finally:
+            self._waiting = 0
             self._deadline = float("inf")
 
     def export(self, spans: Sequence[ReadableSpan]) -> SpanExportResult:
+        self._waiting -= len(spans)
         lacks_spans = {RECORD["missingSpans"]: "undelivered"}
         copies = [SpanCopy(span, lacks_spans if span.context.trace_id in self._broken_traces else None) for span in spans]
         # Fingerprints that do not fit in one header go with the same spans again, which the store merges.

@@ -4,7 +4,7 @@ import os
 from time import time_ns
 from weakref import WeakValueDictionary
 
-from opentelemetry.sdk.trace import Span
+from opentelemetry.sdk.trace import ReadableSpan, Span
 from opentelemetry.sdk.trace.export import BatchSpanProcessor
 
 from ._exits import Ending
@@ -13,8 +13,10 @@ from ._frameworks import is_redundant
 from ._frameworks.layer import tracer_of
 from ._names import OPERATION, RECORD, TRACER_NAME
 
+_MAX_WAITING = 10_000
+
 _exporter = Exporter()
-_batches = BatchSpanProcessor(_exporter, max_queue_size=50_000, schedule_delay_millis=100, max_export_batch_size=512)
+_batches = BatchSpanProcessor(_exporter, max_queue_size=5 * _MAX_WAITING, schedule_delay_millis=100, max_export_batch_size=512)
 _open: WeakValueDictionary[int, Span] = WeakValueDictionary()
 _left_out: WeakValueDictionary[int, Span] = WeakValueDictionary()
 
@@ -27,18 +29,25 @@ def _is_task_or_turn(span: Span) -> bool:
     return tracer_of(span) == TRACER_NAME and str((span.attributes or {}).get(OPERATION)).startswith("invoke_")
 
 
+def _send(span: ReadableSpan) -> None:
+    _batches.on_end(span)
+    # A full queue drops spans, so a program that is faster than the receiver waits for it.
+    if _exporter.count_waiting() > _MAX_WAITING:
+        flush()
+
+
 def started(span: Span) -> None:
     is_left_out = (span.parent and span.parent.span_id in _left_out) or is_redundant(span)
     (_left_out if is_left_out else _open)[span.context.span_id] = span
     if _is_task_or_turn(span) and not is_left_out:
         # A record with no end lets the viewer show the goal while the run goes on.
-        _batches.on_end(SpanCopy(span))
+        _send(SpanCopy(span))
 
 
 def ended(span: Span) -> None:
     _open.pop(span.context.span_id, None)
     if span.context.span_id not in _left_out:
-        _batches.on_end(span)
+        _send(span)
 
 
 def flush() -> None:
@@ -52,5 +61,5 @@ def finish(ending: Ending) -> None:
     for span in filter(None, (reference() for reference in _open.valuerefs())):
         # A library may simply have forgotten to end a span, which says nothing about the run.
         is_cut_off = ending == "killed" or _is_task_or_turn(span)
-        _batches.on_end(SpanCopy(span, {RECORD["stopReason"]: "cancelled"}, now) if is_cut_off else SpanCopy(span))
+        _send(SpanCopy(span, {RECORD["stopReason"]: "cancelled"}, now) if is_cut_off else SpanCopy(span))
     flush()

@@ -49,14 +49,17 @@ def _wrap_spans() -> None:
 
     @wraps(start)
     def start_and_tell(self: Span, start_time: int | None = None, parent_context: Context | None = None) -> None:
+        outbox = None
         with ExitStack() as view:
             with _never_failing():
                 mark(self, parent_context)
                 if settings.is_recording:
+                    # It takes a while to load, which must not count as the first span's time.
+                    outbox = _outbox()
                     view.enter_context(_program_view.starting(self))
             start(self, start_time, parent_context)
         with _never_failing():
-            if settings.is_recording and (outbox := _outbox()):
+            if outbox:
                 outbox.started(self)
 
     @wraps(end)
