@@ -7,7 +7,7 @@ import { finishFieldIn } from '../trace/structure/payload-facts';
 const SPELLINGS = [
   ...byWord({
     completed: 'completed stop end_turn stop_sequence complete success',
-    tool_call: 'tool_call tool_calls tool_use function_call',
+    tool_call: 'tool_call tool_calls tool_use function_call function_calls',
     truncated: 'truncated length max_tokens max_output_tokens model_length model_context_window_exceeded',
     content_filter: 'content_filter content_filtered safety refusal recitation prohibited_content guardrail_intervened',
     paused: 'paused interrupt pause_turn',

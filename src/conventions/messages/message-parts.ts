@@ -8,7 +8,8 @@ const text = (value: Json | undefined) => plainText(value) ?? '';
 /** How Vercel AI, Monocle and any-agent name the tool in a call that has no `type`. */
 const bareName = (call: JsonObject) => call.toolName ?? call.tool_name ?? call['tool.name'];
 
-export const isBareCall = (value: Json): boolean => isObject(value) && !value.type && bareName(value) !== undefined;
+export const isBareCall = (value: Json): boolean =>
+  isObject(value) && (value.type ? asObject(value.function).arguments : bareName(value)) !== undefined;
 
 export function toolCall(call: JsonObject): Part {
   const target = isObject(call.function) ? call.function : call;

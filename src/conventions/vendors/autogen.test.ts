@@ -1,7 +1,7 @@
 import { expect, test } from 'vitest';
-import { agentsOf } from '../../testing/framework-spans';
-import { edgesOf, runOf } from '../../testing/open-trace';
-import { agent, chat, idOf, otlp, span, traceIdOf } from '../../testing/otlp-builder.mjs';
+import { agentsOf, asAttributes, describedSpan, said } from '../../testing/framework-spans';
+import { analysisOf, edgesOf, runOf } from '../../testing/open-trace';
+import { agent, chat, failing, idOf, otlp, span, traceIdOf } from '../../testing/otlp-builder.mjs';
 
 const linksTo = (...ids) => ({ links: ids.map((id) => ({ traceId: traceIdOf('trace'), spanId: idOf(id) })) });
 
@@ -25,4 +25,46 @@ test('members hand over through the manager, and a member with no agent span is 
   );
   expect(agentsOf(run)).toEqual(['writer', 'critic']);
   expect(edgesOf(run)).toEqual(['writer>critic']);
+});
+
+test('a turn’s printed messages are read, whatever their text holds', async () => {
+  const { input } = await describedSpan('writer.on_messages_stream', {
+    'openinference.span.kind': 'AGENT',
+    'graph.node.id': 'writer',
+    'input.value': {
+      messages: [
+        String.raw`id='1' source='user' models_usage=None metadata={} content="It's content='x' \nnow" type='TextMessage'`,
+        String.raw`id='2' source='critic' models_usage=None metadata={} content='Go on' target='writer' type='HandoffMessage'`,
+      ],
+      cancellation_token: '<CancellationToken>',
+    },
+  });
+  expect(input.messages).toMatchObject([
+    said('user', "It's content='x' \nnow"),
+    { ...said('assistant', 'Go on'), name: 'critic' },
+  ]);
+});
+
+test('a team is given its task, and its result is the last message that is no event', async () => {
+  const messages = [
+    { source: 'user', content: 'Count', type: 'TextMessage' },
+    { source: 'clerk', content: 'Three', type: 'TextMessage' },
+    { source: 'clerk', content: 'Hmm', type: 'ThoughtEvent' },
+  ];
+  const team = await describedSpan('Swarm.run_stream', {
+    participant_names: 'clerk',
+    'input.value': { task: 'Count', cancellation_token: null },
+    'output.value': { messages },
+  });
+  expect(team).toMatchObject({ input: { text: 'Count' }, output: { text: 'Three' } });
+});
+
+test('a tool call that both AutoGen and OpenInference record is one call, with the error’s own words', async () => {
+  const own = { 'gen_ai.operation.name': 'execute_tool', 'gen_ai.system': 'autogen', 'gen_ai.tool.name': 'find' };
+  const outer = asAttributes({ 'openinference.span.kind': 'TOOL', 'tool.name': 'find', 'input.value': { key: 1 } });
+  const inner = span('inner', 'execute_tool find', [2, 3], own, [], failing('No such key'));
+  const { run } = await analysisOf(
+    otlp(agent('a', 'clerk', [0, 9], [span('outer', 'clerk.find', [1, 4], outer, [inner], failing('Tool execution failed'))])),
+  );
+  expect(run.facts.filter(({ kind }) => kind === 'tool')).toMatchObject([{ tool: 'find', error: { message: 'No such key' } }]);
 });

@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { asAttributes, troubleIn } from '../../testing/framework-spans';
+import { asAttributes, describedSpan, troubleIn } from '../../testing/framework-spans';
 import { analysisOf, runOf } from '../../testing/open-trace';
 import { otlp, span } from '../../testing/otlp-builder.mjs';
 
@@ -48,4 +48,24 @@ test('asking for a coworker who does not exist is a failure, and invents no agen
   );
   expect(analysis.turns.agents.names).toEqual(['Manager']);
   expect(troubleIn(analysis)).toEqual(['Manager: ask_question_to_coworker failed']);
+});
+
+test('a crew that runs again is asked what its first task says, and not what it lists from the run before', async () => {
+  const crew = { crew_key: 'c', crew_tasks: JSON.stringify([{ description: 'Sell pears' }]), crew_inputs: { fruit: 'plums' } };
+  const first = { task_key: 'k', 'graph.node.id': 'seller', 'output.value': { description: 'Sell plums', raw: 'Sold' } };
+  const run = await runOf(
+    otlp(span('c', 'Shop.kickoff', [0, 9], asAttributes(crew), [span('t', 'seller._execute_core', [1, 8], asAttributes(first))])),
+  );
+  expect(run.goal).toBe('Sell plums');
+});
+
+test('an agent that runs without a crew has its role as its name, its message as input and its reply as output', async () => {
+  const turn = await describedSpan('seller.kickoff', {
+    'openinference.span.kind': 'AGENT',
+    'graph.node.id': 'seller',
+    agent_id: '878531b6-3bbb-4cea-84bc-ba9426d6d19d',
+    'input.value': { messages: 'Sell plums' },
+    'output.value': { raw: 'Sold', agent_role: 'seller' },
+  });
+  expect(turn).toMatchObject({ agent: 'seller', input: { text: 'Sell plums' }, output: { text: 'Sold' } });
 });

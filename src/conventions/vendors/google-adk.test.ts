@@ -1,6 +1,7 @@
 import { expect, test } from 'vitest';
 import { describedSpan, recording, said, troubleIn } from '../../testing/framework-spans';
-import { analysisOf } from '../../testing/open-trace';
+import { analysisOf, runOf } from '../../testing/open-trace';
+import { failing, otlp, span } from '../../testing/otlp-builder.mjs';
 
 test('a tool that threw has no status or attributes, yet its failure, arguments and result are found', async () => {
   const analysis = await analysisOf(recording('adk-tool-retry'));
@@ -28,4 +29,10 @@ test('Python’s request gives instructions, settings and tools, and a refusal i
   });
   expect(call.input.messages).toMatchObject([said('system', 'Greet'), said('user', 'Hi')]);
   expect(call).toMatchObject({ settings: { max_tokens: '5' }, tools: [{ name: 'wave' }], error: { message: 'Quota' } });
+});
+
+test('the event in which a run reports its failure is no answer', async () => {
+  const attributes = { 'openinference.span.kind': 'CHAIN', 'output.value': '{"error_code":"ValueError","author":"clerk"}' };
+  const run = await runOf(otlp(span('r', 'invocation [shop]', [0, 9], attributes, [], failing('ValueError'))));
+  expect(run.answer).toBeNull();
 });

@@ -1,8 +1,9 @@
 import { byWord } from '../../json/collections';
+import { structured } from '../../json/embedded';
 import { asList, asObject, asText, isObject, type Json } from '../../json/value';
 import type { Attributes } from '../../trace/attributes';
 import type { Payload } from '../../trace/content';
-import type { SpanKind } from '../../trace/facts';
+import type { Facts, SpanKind } from '../../trace/facts';
 import type { Convention } from '../convention';
 import { tokenFields, unflatten } from '../fields';
 import { addExchange, addParameters, describeOutcome } from '../messages/exchange';
@@ -33,8 +34,15 @@ const tokens = tokenFields({
 
 const unwrapEach = (list: Json | undefined, key: string) => asList(list).map((item) => asObject(item)[key] ?? null);
 
+/** AutoGen's instrumentor lists the results of tools beside an empty message. */
+function messagesIn(entry: Json): Json[] {
+  const { message = null, function: results } = asObject(entry);
+  return results ? asList(results).map((result) => ({ ...asObject(structured(result)), role: 'tool' })) : [message];
+}
+
 function flattenedMessages(attributes: Attributes, prefix: string): Payload | undefined {
-  const messages = unwrapEach(unflatten(attributes, prefix), 'message')
+  const messages = asList(unflatten(attributes, prefix))
+    .flatMap(messagesIn)
     .filter(isObject)
     .map((message) => ({
       ...message,
@@ -44,6 +52,10 @@ function flattenedMessages(attributes: Attributes, prefix: string): Payload | un
     }));
   return messages.length > 0 ? readPayload(messages) : undefined;
 }
+
+/** Google ADK's last event stands as the output even when it only reports the failure. */
+const outputOf = (attributes: Attributes, { kind, error }: Facts) =>
+  error && kind !== 'tool' && asObject(attributes.json('output.value')).error_code ? undefined : attributes.get('output.value');
 
 export const openInference: Convention = {
   name: 'OpenInference',
@@ -73,17 +85,20 @@ export const openInference: Convention = {
     // Where the values were moved to a log record, the messages that stay on the span have no words.
     if (!attributes.has('input.value') && !attributes.has('output.value'))
       addExchange(content, facts, gatheredValue(events, 'input'), gatheredValue(events, 'output'));
+    const output = outputOf(attributes, facts);
     // A graph's node lists only its thread's first message, and has its whole state as the value.
     const state = facts.kind === 'model' || facts.kind === 'tool' ? undefined : readPayload(attributes.get('input.value'));
     content.input ??= state?.messages ? state : flattenedMessages(attributes, 'llm.input_messages.');
     // On an agent's span the messages are what it said along the way, and the value is its answer.
-    if (facts.kind === 'agent') addExchange(content, facts, undefined, attributes.get('output.value'));
+    if (facts.kind === 'agent') addExchange(content, facts, undefined, output);
     content.output ??=
       flattenedMessages(attributes, 'llm.output_messages.') ?? textPayload(unflatten(attributes, 'retrieval.documents.'));
-    content.tools ??= readTools(unwrapEach(unwrapEach(unflatten(attributes, 'llm.tools.'), 'tool'), 'json_schema'));
+    content.tools ??=
+      readTools(attributes.get('llm.tools')) ??
+      readTools(unwrapEach(unwrapEach(unflatten(attributes, 'llm.tools.'), 'tool'), 'json_schema'));
     content.toolCallId ??= asText(attributes.get('tool.id') ?? attributes.get('tool_call.id'));
     if (facts.kind === 'model') content.provider ??= attributes.text('llm.provider') ?? attributes.text('llm.system');
     addParameters(content, attributes.get('llm.invocation_parameters'));
-    addExchange(content, facts, attributes.get('input.value'), attributes.get('output.value'));
+    addExchange(content, facts, attributes.get('input.value'), output);
   },
 };

@@ -203,7 +203,7 @@ const RULES: readonly Rule[] = [
   rule(
     id,
     String.raw`gen_ai.(?:response|tool.call).id ai.(?:response|toolCall).id tool(?:_call)?.id x-quanta-task-id
-    workflow.id crew_(?:id|key) task_key (?:event|agent)_loop.cycle_id
+    workflow.id crew_(?:id|key) (?:task|agent)_key (?:event|agent)_loop.cycle_id
     gcp.vertex.agent.(?:event|invocation)_id entity.\d.from_agent_span_id`,
   ),
   rule(id, 'tool_use_id request_id request_body_id', CLAUDE),

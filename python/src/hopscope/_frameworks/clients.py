@@ -38,7 +38,7 @@ def is_recorded_by_caller(tracer: str, recording: Sequence[Layer]) -> bool:
     """
     if not (client := _TRACER.search(tracer)):
         return False
-    callers = [layer for layer in recording if layer.covers and layer.module != client[1]]
+    callers = [layer for layer in recording if layer.module != client[1]]
     if _is_inside_model_call(callers):
         return True
     covered = tuple(prefix for layer in callers for prefix in layer.covers)
