@@ -27,7 +27,10 @@ const folded = (text: FoldedText) =>
       .join(''),
   );
 
-function labelOf({ type, role, name: own, isError }: TranscriptItem): string {
+function labelOf(item: TranscriptItem): string {
+  const { type, role, name: own, isError } = item;
+  // A copy of an earlier message has the role in which that was written, which need not be the one in which it was given.
+  const isCopy = piecesOf(item).every(({ copy }) => copy);
   const labels = {
     said: 'Says',
     reasoning: 'Reasoning',
@@ -35,7 +38,7 @@ function labelOf({ type, role, name: own, isError }: TranscriptItem): string {
     result: `${isError ? 'Error' : 'Result'}${own ? ` of ${name(own)}` : ''}`,
     instructions: 'Instructions',
     tools: 'Tools offered',
-    prompt: role === 'user' && !own ? 'Given' : `Given, as ${name(own ?? role)}`,
+    prompt: isCopy || (role === 'user' && !own) ? 'Given' : `Given, as ${name(own ?? role)}`,
     history: name(own ?? role),
     input: 'Input',
     output: 'Returns',

@@ -81,6 +81,6 @@ function pieceText({ messages, text }: Payload): string {
   return messages.map((message) => label(message.name ?? message.role) + readable(messageText(message))).join('\n');
 }
 
-/** The whole payload as one text, as the panel shows it. */
+/** The whole payload as one text. An input that is just the call's argument is not said again. */
 export const payloadAsText = ({ pieces }: HandoffPayload): string | null =>
-  pieces.length > 0 ? pieces.map(({ payload }) => pieceText(payload)).join('\n\n') : null;
+  pieces.length > 0 ? [...new Set(pieces.map(({ payload }) => pieceText(payload)))].join('\n\n') : null;
