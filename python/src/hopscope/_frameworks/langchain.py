@@ -10,11 +10,11 @@ from typing import Any
 
 from .._imports import when_imported
 from .layer import Layer
+from .nesting import NestingTracer, is_inside_of
 from .own_tracing import writes_spans
 
 #: Each has a function that prepares the copy of the context in which a node, a tool or a chain's step then runs.
 _RUNNERS = ("langchain_core.runnables.config", "langgraph._internal._runnable")
-_RUN_SPAN = "hopscope.langchain.span"
 
 
 def _make_runs_current(module: str, handler: Any) -> None:
@@ -27,27 +27,12 @@ def _make_runs_current(module: str, handler: Any) -> None:
     @wraps(prepare)
     def prepare_with_span(config: Any, *args: Any, **kwargs: Any) -> Any:
         span = handler.get_span(getattr(config.get("callbacks"), "parent_run_id", None))
-        if span and span is not context.get_value(_RUN_SPAN):
+        if span and not is_inside_of(span):
             # The copy is thrown away afterwards, so there is nothing to detach.
-            context.attach(context.set_value(_RUN_SPAN, span, trace.set_span_in_context(span)))
+            context.attach(trace.set_span_in_context(span))
         return prepare(config, *args, **kwargs)
 
     runner._set_config_context = prepare_with_span
-
-
-def _nest_under_spans_between(handler: Any) -> None:
-    """A span that the program starts inside a run lies between that run and its children."""
-    from opentelemetry import context, trace
-
-    tracer = handler._tracer
-
-    class Nesting:
-        def start_span(self, **options: Any) -> Any:
-            if trace.get_current_span(options.get("context")) is context.get_value(_RUN_SPAN):
-                options["context"] = None
-            return tracer.start_span(**options)
-
-    handler._tracer = Nesting()
 
 
 def _is_own_tracing(handler: object) -> bool:
@@ -72,7 +57,7 @@ def _give_way_to_handlers(ours: Any) -> None:
 
 def _switch_on() -> None:
     handler = import_module("openinference.instrumentation.langchain").LangChainInstrumentor()._tracer
-    _nest_under_spans_between(handler)
+    handler._tracer = NestingTracer(handler._tracer)
     _give_way_to_handlers(handler)
     for module in _RUNNERS:
         when_imported(module, partial(_make_runs_current, module, handler))

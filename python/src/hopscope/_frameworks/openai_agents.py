@@ -12,6 +12,7 @@ from importlib import import_module
 from typing import Any
 
 from .layer import Layer
+from .nesting import NestingTracer
 from .own_tracing import writes_spans
 
 #: Our processor, until the program starts an instrumentor of its own.
@@ -97,6 +98,7 @@ def _hear_resumed_runs(resumed: Any) -> None:
 def _switch_on() -> None:
     tracing = import_module("agents.tracing")
     instrumentor = import_module("openinference.instrumentation.openai_agents").OpenAIAgentsInstrumentor()
+    instrumentor._processor._tracer = NestingTracer(instrumentor._processor._tracer)
     _ours.append(instrumentor._processor)
     # The instrumentor has put its processor in the place of all others. They come back, except for the upload.
     upload = tracing.processors.default_processor()
