@@ -74,8 +74,11 @@ function findGoal(run: Run, { turns, kinds }: Turns, task: IndexIntoSpans): Task
 function errorOf(run: Run, { kinds }: Turns, index: IndexIntoSpans): Facts['error'] {
   const { error } = run.facts[index]!;
   if (error !== undefined || kinds[index] !== 'workflow') return error;
-  const last = childrenOf(run, index).reduce((a, b) => (run.spans[b]!.end < run.spans[a]!.end ? a : b), index + 1);
-  return kinds[last] === 'agent' && isWithin(run, index, last) && !run.content(index).output ? run.facts[last]!.error : undefined;
+  const isBare = (span: IndexIntoSpans) =>
+    (kinds[span] === 'workflow' || kinds[span] === 'step') && run.after[span]! > span + 1 && !run.content(span).output;
+  let last = index;
+  while (isBare(last)) last = childrenOf(run, last).reduce((a, b) => (run.spans[b]!.end < run.spans[a]!.end ? a : b));
+  return kinds[last] === 'agent' ? run.facts[last]!.error : undefined;
 }
 
 /**

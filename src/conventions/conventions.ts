@@ -2,6 +2,7 @@ import { agentFramework } from './vendors/agent-framework';
 import { agentLog } from './vendors/agent-log';
 import { agentOps } from './vendors/agentops';
 import { agntcy } from './vendors/agntcy';
+import { agno } from './vendors/agno';
 import { autoGen } from './vendors/autogen';
 import { beeAi } from './vendors/beeai';
 import { claude } from './vendors/claude';
@@ -78,6 +79,7 @@ export const CONVENTIONS: readonly Convention[] = [
   flatLangGraph,
   llamaIndex,
   smolagents,
+  agno,
   homeMade,
   homeMadeCalls,
   tokenCounts,

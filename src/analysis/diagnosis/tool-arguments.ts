@@ -1,7 +1,7 @@
 import { objectIn, parseEmbedded } from '../../json/embedded';
 import { asList } from '../../json/value';
 import { payloadText } from '../../trace/content';
-import { MASK } from '../../trace/lexicon';
+import { ANSWER_TOOL, MASK, spaced } from '../../trace/lexicon';
 import type { IndexIntoSpans } from '../../trace/tree';
 import type { Analysis } from '../analyse';
 import { statementsIn } from '../text/fields';
@@ -39,8 +39,8 @@ export function takesNoArguments(analysis: Analysis, span: IndexIntoSpans): bool
 export function hidesArguments(analysis: Analysis, span: IndexIntoSpans): boolean {
   const { input, output } = analysis.run.content(span);
   const text = payloadText(input);
-  // An exporter that masks both sides writes one and the same thing for each.
-  const isAsResult = text === payloadText(output);
+  // An exporter that masks both sides writes one and the same thing for each. So does a tool that only takes the answer.
+  const isAsResult = text === payloadText(output) && !ANSWER_TOOL.test(spaced(analysis.run.facts[span]!.tool ?? ''));
   if (isEmpty(text)) return isAsResult || takesNoArguments(analysis, span) === false;
   return (
     isMasked(text) || (hasNoValue(text) && hasNoValue(payloadText(output))) || (isAsResult && parseEmbedded(text) === undefined)

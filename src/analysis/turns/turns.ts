@@ -94,7 +94,8 @@ export function findTurns(run: Run, known: Agents): Turns {
     turnOf.push(turn);
     kinds.push(kind);
     toolAbove[index] = tool;
-    if (turn && turn === above) implicit.note(up, turn, spans[index]!, true);
+    // A framework's machinery between an agent's steps is no act of its delegator's.
+    if (turn && turn === above && !fact.plumbing) implicit.note(up, turn, spans[index]!, true);
   }
   return result;
 }

@@ -10,3 +10,7 @@ test.each([
 ])('%s gives the conversation id %s', async (key, id) => {
   expect((await describedSpan('step', { [key]: 'c1' })).conversationId).toBe(id);
 });
+
+test('an id that Langfuse has encoded as JSON loses its quotes', async () => {
+  expect((await describedSpan('step', { 'langfuse.observation.metadata.thread_id': '"c1"' })).conversationId).toBe('c1');
+});

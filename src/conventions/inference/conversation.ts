@@ -1,6 +1,7 @@
 import { asText } from '../../json/value';
 import type { Convention } from '../convention';
 import { addTexts, field } from '../fields';
+import { unquoted } from '../messages/messages';
 
 const APPLICATION_PREFIXES = [
   'langsmith.metadata.',
@@ -27,7 +28,7 @@ export const conversation: Convention = {
   name: 'Conversation id',
   keys: /(?:conversation|session|thread)(?:[._]id|Id)?$/,
   describe({ attributes }, facts) {
-    facts.conversationId ??= asText(conversationId(attributes));
+    facts.conversationId ??= unquoted(asText(conversationId(attributes)));
   },
   content(_span, content, facts) {
     addTexts(content.references, { conversationId: facts.conversationId });

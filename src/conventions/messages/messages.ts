@@ -106,7 +106,7 @@ function readState(value: Json | undefined, isCut: boolean): Message[] | undefin
 }
 
 /** Several emitters JSON-encode every value, plain text included. */
-function unquoted(text: string | undefined): string | undefined {
+export function unquoted(text: string | undefined): string | undefined {
   const list = text?.startsWith('"') && text.endsWith('"') ? asList(parseEmbedded(`[${text}]`)) : [];
   return list.length === 1 ? asText(list[0]) : text;
 }

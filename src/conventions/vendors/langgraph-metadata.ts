@@ -3,12 +3,14 @@ import { asObject, asText, isText, type Json } from '../../json/value';
 import { perLayout, type Attributes } from '../../trace/attributes';
 import type { Span } from '../../trace/span';
 import { triggerChannels } from '../../trace/structure/payload-facts';
+import { unquoted } from '../messages/messages';
 
 /** Keys under which instrumentations keep a LangChain run's metadata: as one JSON value, or one attribute per entry. */
 export const METADATA_KEYS = /^(?:metadata|langfuse\.observation\.metadata)$|\.(?:langgraph_node|ls_integration)$/;
 
 const placeIn = perLayout((keys) => {
-  const flat = keys.find((key) => /\.(?:langgraph_node|ls_integration)$/.test(key));
+  // Langfuse copies the first run's metadata onto every span, as the trace's.
+  const flat = keys.find((key) => /(?<!^langfuse\.trace\.metadata)\.(?:langgraph_node|ls_integration)$/.test(key));
   return flat ? { prefix: flat.slice(0, flat.lastIndexOf('.') + 1) } : { whole: keys.find((key) => METADATA_KEYS.test(key)) };
 });
 
@@ -27,7 +29,7 @@ function entry(name: string): (attributes: Attributes) => Json | undefined {
 
 function textEntry(name: string): (attributes: Attributes) => string | undefined {
   const read = entry(name);
-  return (attributes) => asText(read(attributes));
+  return (attributes) => unquoted(asText(read(attributes)));
 }
 
 export const nodeName = textEntry('langgraph_node');

@@ -1,7 +1,7 @@
 import { expect, test } from 'vitest';
 import { recording } from '../../testing/framework-spans';
-import { analysisOf, runOf } from '../../testing/open-trace';
-import { idOf, otlp, pairs, span } from '../../testing/otlp-builder.mjs';
+import { analysisOf, edgesOf, runOf } from '../../testing/open-trace';
+import { chat, idOf, otlp, pairs, span } from '../../testing/otlp-builder.mjs';
 
 test('through OpenInference, each step works for the agent that its event names', async () => {
   const trace = recording('llamaindex-openinference-handoff');
@@ -43,4 +43,21 @@ test('through Monocle, a turn is the steps before the span that names its agent'
     handoffs: [{ from: 'desk', to: 'rail', payload: 'One ticket' }],
   });
   expect((await analysisOf(trace)).handoffs[0].rule).toBe('namedSender');
+});
+
+test('a workflow that a tool runs is handed over to once, whatever machinery lies between its steps', async () => {
+  const step = (name, at, children) =>
+    span(
+      `${at}`,
+      `AgentWorkflow.${name}`,
+      [at, at + 90],
+      { 'openinference.span.kind': 'CHAIN', 'input.value': "current_agent_name='rail'" },
+      children,
+    );
+  const asking = (at) => step('run_agent_step', at, [chat(`call ${at}`, [at, at + 90])]);
+  const inner = step('run', 99, [asking(100), step('parse_agent_output', 200), step('setup_agent', 300), asking(400)]);
+  const trace = otlp(
+    span('desk', 'desk', [0, 600], { 'gen_ai.operation.name': 'invoke_agent', 'gen_ai.agent.name': 'desk' }, [inner]),
+  );
+  expect(edgesOf(await runOf(trace))).toEqual(['desk>rail']);
 });

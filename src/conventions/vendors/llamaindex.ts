@@ -1,16 +1,21 @@
 import { firstPassing, groupBy } from '../../json/collections';
-import { asObject, plainText } from '../../json/value';
+import { asObject, asText, plainText } from '../../json/value';
 import type { DescribedTree } from '../../trace/run';
 import type { Span } from '../../trace/span';
 import { currentAgentIn } from '../../trace/structure/payload-facts';
 import type { IndexIntoSpans } from '../../trace/tree';
 import type { Convention } from '../convention';
-import { resultPayload } from '../messages/messages';
+import { resultPayload, textPayload } from '../messages/messages';
 
 const STEP =
-  /(?:Agent|Workflow)\.(run_agent_step|take_step|_?call_tool|finalize|setup_agent|parse_agent_output|aggregate_tool_results)$/;
+  /(?:Agent|Workflow)\.(init_run|run_agent_step|take_step|_?call_tool|finalize|setup_agent|parse_agent_output|aggregate_tool_results)$/;
 
 const CALL = /Tool\.(?:a?call|__call__)$/;
+
+/** The run of an agent that is used by itself. Its span records only the workflow's inner state, and a cut print of its result. */
+const LONE_RUN = /Agent\.run$/;
+
+const CONTEXT = /^<[\w.]+\.Context object at /;
 
 /** The steps of one workflow that have these methods, in order. */
 type Steps = (...methods: string[]) => IndexIntoSpans[];
@@ -46,6 +51,15 @@ function nameByEvents(tree: DescribedTree, steps: Steps): void {
   for (const call of steps('call_tool')) facts[call]!.agent ??= facts[runs[countBefore(tree, runs, call) - 1]!]?.agent;
 }
 
+/** The run of one agent is that agent's turn. */
+function nameLoneRun({ spans, facts, parent }: DescribedTree, steps: Steps): void {
+  const [step] = steps('run_agent_step');
+  if (step === undefined || !facts[step]!.agent || !LONE_RUN.test(spans[parent[step]!]?.name ?? '')) return;
+  const run = facts[parent[step]!]!;
+  run.kind = 'agent';
+  run.agent ??= facts[step]!.agent;
+}
+
 /** Monocle names an agent only once its turn is over, on the span that passes its result on. */
 function nameByEndings(tree: DescribedTree, steps: Steps): void {
   const { facts } = tree;
@@ -58,7 +72,7 @@ function nameByEndings(tree: DescribedTree, steps: Steps): void {
   }
 }
 
-/** LlamaIndex's agents have no span for a turn: their steps lie side by side under the workflow. */
+/** The agents of a LlamaIndex workflow have no span for a turn: their steps lie side by side under it. */
 export const llamaIndex: Convention = {
   name: 'LlamaIndex',
   keys: /^(?:openinference\.span\.kind$|monocle_apptrace\.)/,
@@ -67,8 +81,9 @@ export const llamaIndex: Convention = {
   classify(tree, described) {
     for (const steps of workflowsIn(tree, described)) {
       nameByEvents(tree, steps);
+      nameLoneRun(tree, steps);
       nameByEndings(tree, steps);
-      for (const index of steps('setup_agent', 'parse_agent_output', 'aggregate_tool_results'))
+      for (const index of steps('init_run', 'setup_agent', 'parse_agent_output', 'aggregate_tool_results'))
         tree.facts[index]!.plumbing ??= true;
     }
   },
@@ -81,12 +96,14 @@ export const llamaIndex: Convention = {
     }
   },
   content({ attributes, name }, content, facts) {
+    if (LONE_RUN.test(name) && content.input?.text?.startsWith('{"init_state"')) content.input = content.output = undefined;
+    if (facts.kind !== 'tool' || !CALL.test(name)) return;
+    // The workflow passes its context to a tool beside the model's arguments.
+    const passed = Object.entries(asObject(asObject(attributes.json('input.value')).kwargs));
+    const asked = passed.filter(([, value]) => !CONTEXT.test(asText(value) ?? ''));
+    if (asked.length < passed.length) content.input = textPayload(Object.fromEntries(asked));
     // A tool's record repeats its arguments, which the tool did not say.
-    const {
-      raw_input: given,
-      blocks,
-      content: said,
-    } = asObject(facts.kind === 'tool' && CALL.test(name) ? attributes.json('output.value') : undefined);
+    const { raw_input: given, blocks, content: said } = asObject(attributes.json('output.value'));
     if (given !== undefined) content.output = resultPayload(blocks ?? said) ?? content.output;
   },
 };

@@ -24,3 +24,19 @@ test.each([
   const manager = agentRun('m', 'CodeAgent', [0, 90], 'Advise me', [chat('c', [0, 10], { output }), ...workers], WORKERS);
   expect(edgesOf(await runOf(otlp(manager)))).toEqual(names.map((name) => `CodeAgent>${name}`));
 });
+
+test.each([
+  ["ActionStep(step_number=1)FinalAnswerStep(output='It\\'s due.')", "It's due."],
+  ["ToolCall(name='add')FinalAnswerStep(output=42)", '42'],
+  ['ChatMessageStreamDelta(content=None)', undefined],
+])('a streamed run’s answer is in its last event: %s', async (events, answer) => {
+  const run = await runOf(otlp(agentRun('m', 'clerk', [0, 9], 'Advise me', [], { 'output.value': events })));
+  expect(run.answer?.text).toBe(answer);
+});
+
+test('a worker is handed its task, without the switches of the call', async () => {
+  const input = { 'input.value': JSON.stringify({ task: 'Go.', stream: false, images: null }) };
+  const worker = agentRun('w', 'tax', [20, 40], '', [chat('wc', [20, 40])], input);
+  const { handoffs } = await runOf(otlp(agentRun('m', 'lead', [0, 90], 'Advise me', [chat('c', [0, 10]), worker], WORKERS)));
+  expect(handoffs).toMatchObject([{ to: 'tax', payload: 'Go.' }]);
+});

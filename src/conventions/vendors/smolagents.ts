@@ -1,10 +1,12 @@
+import { parseLiteral } from '../../json/embedded';
 import { asList, asObject, asText } from '../../json/value';
-import { payloadText } from '../../trace/content';
+import { payloadText, type Payload } from '../../trace/content';
 import type { DescribedTree } from '../../trace/run';
 import { managedAgentIn } from '../../trace/structure/payload-facts';
 import { childrenOf, type IndexIntoSpans } from '../../trace/tree';
 import type { Convention } from '../convention';
 import { unflatten } from '../fields';
+import { textPayload } from '../messages/messages';
 
 function workersOf({ spans }: DescribedTree, manager: IndexIntoSpans): string[] {
   const listed = unflatten(spans[manager]!.attributes, 'smolagents.managed_agents.');
@@ -20,6 +22,16 @@ function calledWorker(tree: DescribedTree, run: IndexIntoSpans, workers: string[
   if (new Set(called).size === 1) return called[0];
   const runs = siblings.filter((index) => tree.facts[index]!.kind === 'agent');
   return called.length === runs.length ? called[runs.indexOf(run)] : undefined;
+}
+
+/** The result of a streamed run is recorded as the prints of all its events. The last one holds the answer. */
+const EVENT = /^(?:ChatMessageStreamDelta|ToolCall|ActionOutput|ActionStep|PlanningStep)\(/;
+const LAST_EVENT = 'FinalAnswerStep(output=';
+
+function streamedAnswer(events: string): Payload | undefined {
+  const at = events.lastIndexOf(LAST_EVENT);
+  const printed = at < 0 ? undefined : events.slice(at + LAST_EVENT.length, -1);
+  return textPayload(printed && (asList(parseLiteral(`[${printed}]`))[0] ?? printed));
 }
 
 /** smolagents through OpenInference, whose older releases name an agent's span after its class. */
@@ -38,5 +50,12 @@ export const smolagents: Convention = {
       facts.agent ??= managedAgentIn(tree.spans[run]!.attributes.get('input.value'));
       if (workers.length > 0) facts.agent ??= workers.length === 1 ? workers[0] : calledWorker(tree, run, workers);
     }
+  },
+  content({ attributes }, content) {
+    // The record of a run's arguments has its switches too, which nobody asked or handed over.
+    const { task, images, additional_args } = asObject(attributes.json('input.value'));
+    if (task) content.input = textPayload(images || additional_args ? { task, images, additional_args } : task);
+    const events = content.output?.text ?? '';
+    if (EVENT.test(events)) content.output = streamedAnswer(events);
   },
 };
