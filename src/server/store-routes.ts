@@ -3,7 +3,7 @@ import type { HttpBindings } from '@hono/node-server';
 import { Hono, type Context } from 'hono';
 import { IDLE_HEADER, NEXT_HEADER } from '../sources/changes';
 import { STORE_RUNS_PATH, storedRunPath } from '../sources/connection';
-import type { RunQuery } from '../sources/source';
+import { queryFromParams } from '../sources/run-query';
 import { isFault } from '../store/faults';
 import type { Store } from '../store/store';
 import type { StoreClient } from '../store/store-client';
@@ -34,21 +34,7 @@ const notStored = (traceId: string) =>
   );
 const DELETED = new InputError('This run has been deleted from the store, or sampled out.', 'Choose another on the Runs page.');
 const idIn = (context: Context) => normalId(context.req.param('id')) ?? '';
-
-function queryOf({ req }: Context): RunQuery {
-  const text = (name: string) => req.query(name) || undefined;
-  const number = (name: string) => (Number.isFinite(Number(text(name))) ? Number(text(name)) : undefined);
-  const status = text('status');
-  return {
-    from: number('from'),
-    to: number('to'),
-    limit: number('limit'),
-    service: text('service'),
-    text: text('text'),
-    cursor: text('cursor'),
-    status: status === 'ok' || status === 'error' ? status : undefined,
-  };
-}
+const queryOf = ({ req }: Context) => queryFromParams(new URL(req.url).searchParams);
 
 /** Lists, gives and deletes stored runs. Spans are streamed, so a run of any size can be fetched. */
 export function storeRoutes(client: Pick<StoreClient, 'call' | 'exists'>): Hono {

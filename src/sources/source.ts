@@ -31,29 +31,90 @@ export interface Download {
   open(signal: AbortSignal): Promise<Opened>;
 }
 
+export const RUN_STATUSES = ['ok', 'error', 'stopped', 'running', 'incomplete'] as const;
+export type RunStatus = (typeof RUN_STATUSES)[number];
+
+/** Where a run holds the text that was searched for. */
+export interface RunMatch {
+  /** Left out for a note on the whole run. */
+  spanId?: string;
+  excerpt: [before: string, hit: string, after: string];
+  isInNote?: boolean;
+}
+
 /** A run as a source lists it, before its spans are read. Whatever the source does not know is left out. */
 export interface ListedRun {
   id: string;
+  /** Its goal, else its name. */
   name: string;
   service?: string;
   start?: Micros;
   duration?: Micros;
   spanCount?: number;
   agents?: string[];
+  tools?: string[];
+  models?: string[];
   errorCount?: number;
   conversation?: string;
-  status?: 'ok' | 'error' | 'stopped' | 'running' | 'incomplete';
+  status?: RunStatus;
+  /** An excerpt. */
+  answer?: string;
+  /** Their types, each once. Empty when the detectors have run and found nothing. */
+  detections?: string[];
+  scores?: { name: string; value: number | string }[];
+  inputTokens?: number;
+  outputTokens?: number;
+  /** Left out unless every call has a cost. */
+  costUsd?: number;
+  /** Some of the cost comes from a price list and not from the trace. */
+  isCostEstimated?: boolean;
+  verdict?: 'right' | 'wrong';
+  noteCount?: number;
+  /** No agent, model or tool ran. */
+  isPlain?: boolean;
+  /** Only when the query has `text`, and a span or a note holds it. */
+  match?: RunMatch;
   /** Why the source could not summarise the run. */
   problem?: string;
 }
 
+export const SORT_KEYS = ['start', 'duration', 'tokens', 'cost', 'detections', 'status', 'goal', 'answer'] as const;
+
+/** Runs that lack the value come last in either direction, and equal ones newest first. A status sorts by its name. */
+export interface RunSort {
+  by: (typeof SORT_KEYS)[number] | `score:${string}`;
+  isAscending?: boolean;
+}
+
+/** A run must meet every condition. */
 export interface RunQuery {
   from?: Micros;
   to?: Micros;
   /** A service or a project. */
   service?: string;
-  status?: 'ok' | 'error';
+  /** `error` also takes a run that got over a span's error, and `ok` does not. */
+  status?: RunStatus;
+  /** In any case, in goals, answers, ids, agents, tools, detections, attribute values, notes and payloads. */
   text?: string;
+  /** A type, `any` or `none`. */
+  detection?: string;
+  agent?: string;
+  tool?: string;
+  model?: string;
+  /** Each on any span or resource: the whole value as text, or one item of a list. */
+  attributes?: [key: string, value: string][];
+  conversation?: string;
+  verdict?: 'right' | 'wrong' | 'none';
+  hasNotes?: boolean;
+  /** The bounds are included. With only a name, the run must have that score. */
+  score?: { name: string; min?: number; max?: number; value?: string };
+  /** Input and output together. */
+  minTokens?: number;
+  minCostUsd?: number;
+  /** Newest first by default. */
+  sort?: RunSort;
+  /** Plain traces are left out by default. */
+  showsPlain?: boolean;
   limit?: number;
   cursor?: string;
 }
@@ -62,12 +123,19 @@ export interface RunPage {
   runs: ListedRun[];
   /** Pass it back to get the next page. */
   cursor?: string;
+  /** How many plain traces meet the query, on all of its pages, whether they are shown or not. */
+  plainCount?: number;
 }
+
+/** What there is to choose from in the list's filters. */
+export type RunFacets = Record<'agents' | 'tools' | 'models' | 'detections' | 'scores' | 'attributeKeys', string[]>;
 
 /** A source that keeps runs, and can be searched. */
 export interface RunSource {
   list(query: RunQuery, signal: AbortSignal): Promise<RunPage>;
   /** The values that a query's `service` can take. */
   services(signal: AbortSignal): Promise<string[]>;
+  /** Only of a source that applies the whole of a query. */
+  facets?(signal: AbortSignal): Promise<RunFacets>;
   download(id: string): Download;
 }

@@ -1,5 +1,6 @@
 import { STORE_RUNS_PATH, storedRunPath } from './connection';
 import { get } from './http';
+import { queryToParams } from './run-query';
 import type { RunPage, RunQuery, RunSource } from './source';
 import { ownDownload } from './url';
 
@@ -7,7 +8,7 @@ import { ownDownload } from './url';
 export function storeSource(base: string): RunSource {
   async function list(query: RunQuery, signal: AbortSignal) {
     const url = new URL(STORE_RUNS_PATH, base);
-    for (const [key, value] of Object.entries(query)) if (value !== undefined) url.searchParams.set(key, String(value));
+    url.search = String(queryToParams(query));
     return (await (await get(url, signal)).json()) as RunPage & { services: string[] };
   }
   return {

@@ -1,16 +1,15 @@
 import { isOpen } from '../analysis/task';
+import { firstRow } from '../api/run-row';
 import { summary } from '../api/summary';
 import { openStatus } from '../session/liveness';
 import type { OpenRun } from '../session/run-builder';
 import type { ListedRun, RunPage, RunQuery } from '../sources/source';
 import { isPlaceholder } from '../trace/span';
-import { excerpt } from '../trace/wording';
 import type { Database } from './database';
 import { lastChangeOf, type StoredTrace } from './records';
 
 const DEFAULT_LIMIT = 50;
 const MAX_LIMIT = 5000;
-const MAX_AGENTS = 50;
 const MAX_WORDS = 100_000;
 
 /** What the list keeps of a run. Its texts are cut short, so that no run can make the list slow. */
@@ -22,34 +21,13 @@ export interface RunRow {
   isOpen: boolean;
 }
 
-const short = (text: string) => (text.length > 200 ? excerpt(text, 200) : text);
-
-const LISTED_STATUS = {
-  completed: 'ok',
-  failed: 'error',
-  stopped: 'stopped',
-  running: 'running',
-  incomplete: 'incomplete',
-} as const;
-
 export function rowOf({ analysis }: OpenRun): RunRow {
   const run = summary(analysis);
-  const { traceIds, service, startTimeMs, durationMs, spanCount, agents, errorCount, conversation } = run;
-  const name = excerpt(run.goal ?? run.name, 200);
+  const { traceIds, service, agents, conversation } = run;
+  const listed = firstRow(analysis);
   return {
-    listed: {
-      id: traceIds[0]!,
-      name,
-      service: service ? short(service) : undefined,
-      start: startTimeMs ? Math.round(startTimeMs * 1000) : undefined,
-      duration: startTimeMs !== null && durationMs >= 0 ? Math.round(durationMs * 1000) : undefined,
-      spanCount,
-      agents: agents.slice(0, MAX_AGENTS).map(short),
-      errorCount,
-      conversation: conversation?.slice(0, MAX_WORDS),
-      status: isOpen(analysis) ? 'running' : LISTED_STATUS[run.status],
-    },
-    words: [name, service, run.tenant, run.workflow, conversation, ...traceIds, ...agents, run.name]
+    listed: isOpen(analysis) ? { ...listed, status: 'running' } : listed,
+    words: [listed.name, service, run.tenant, run.workflow, conversation, ...traceIds, ...agents, run.name]
       .join('\n')
       .slice(0, MAX_WORDS),
     isOpen: isOpen(analysis) || analysis.run.spans.some(isPlaceholder),
