@@ -125,6 +125,8 @@ export interface RunPage {
   cursor?: string;
   /** How many plain traces meet the query, on all of its pages, whether they are shown or not. */
   plainCount?: number;
+  /** How many of the source's runs it has yet to analyse or index. A filter or a search may miss them, so the reader must be told. */
+  pendingCount?: number;
 }
 
 /** What there is to choose from in the list's filters. */
