@@ -10,7 +10,17 @@ const FRAMEWORKS = {
   smolagents: [],
   'llama-index': ['llama-index-llms-openai'],
   agno: [],
+  crewai: [],
+  autogen: ['autogen-ext[openai]'],
+  'agent-framework': ['agent-framework-openai'],
+  adk: [],
+  strands: ['strands-agents[openai]'],
+  'pydantic-ai': ['pydantic-ai-slim[openai]'],
 };
+/** The others show a tool's error to the model. */
+const STOP_AT_TOOL_ERROR = ['langgraph', 'adk', 'pydantic-ai'];
+/** An agent of theirs stays one inside `hopscope.agent`. Those of the others take its name. */
+const KEEP_THEIR_AGENTS = ['crewai', 'autogen', 'agent-framework', 'adk', 'strands', 'pydantic-ai'];
 const env = { PYTHONPATH: [join(PACKAGE, 'src'), join(PACKAGE, 'examples')].join(delimiter) };
 
 /** Gives the command for one of the programs. The client's layer is installed too, and must add no second record of a call. */
@@ -50,10 +60,15 @@ for (const framework of Object.keys(FRAMEWORKS)) {
     expect(runs).toEqual(
       [
         ...plain.map(answered),
-        // The others show a tool's error to the model.
-        (framework === 'langgraph' ? failed : answered)('failing_tool'),
+        (STOP_AT_TOOL_ERROR.includes(framework) ? failed : answered)('failing_tool'),
         failed('failing_model'),
-        ['nested', 'completed', 'Found it.', 'desk 1,archive 1', 700],
+        [
+          'nested',
+          'completed',
+          'Found it.',
+          KEEP_THEIR_AGENTS.includes(framework) ? 'desk 1,clerk 1,archive 1,archivist 1' : 'desk 1,archive 1',
+          700,
+        ],
       ].toSorted(),
     );
   });
@@ -61,7 +76,7 @@ for (const framework of Object.keys(FRAMEWORKS)) {
   test(`a program that instruments ${framework} itself exports what it would alone, and is recorded once`, async () => {
     const command = await commandFor('own_tracing.py', framework);
     const { stdout, runs } = await recorded(command);
-    expect(stdout).toContain('llm.token_count.prompt');
+    expect(stdout).toMatch(/llm\.token_count\.prompt|gen_ai\.usage\.input_tokens/);
     expect(stdout).toBe(await outputOf(command));
     expect(runs).toEqual([answered('plain')]);
   });

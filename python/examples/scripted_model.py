@@ -6,6 +6,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 from typing import Any
+from uuid import uuid4
 
 MODEL = "gpt-4o-mini"
 API_KEY = "not-needed"
@@ -44,7 +45,7 @@ class Script:
             raise LookupError(f"The script calls {unknown}, but the request offers {offered}")
         message = {"role": "assistant", **reply, **({"tool_calls": calls} if calls else {})}
         return {
-            "id": f"chatcmpl-{number}",
+            "id": f"chatcmpl-{uuid4().hex[:12]}",
             "object": "chat.completion",
             "created": 0,
             "model": request["model"],

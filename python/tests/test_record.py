@@ -50,6 +50,21 @@ def test_a_framework_starts_an_agent_of_its_own_inside_ours(finished):
     assert agent_fields(finished()["check"]) == ("checker", None, "writer")
 
 
+def test_a_framework_may_name_its_agent_after_the_span_has_started(finished):
+    with hopscope.agent("lead", role="Lead"):
+        with library.start_as_current_span("writing") as span:
+            span.set_attribute("gen_ai.agent.name", "writer")
+            library.start_span("call").end()
+        with library.start_as_current_span("checking") as span:
+            span.set_attribute("gen_ai.agent.name", "checker")
+
+    assert [agent_fields(finished()[name]) for name in ("writing", "call", "checking")] == [
+        ("writer", None, "lead"),
+        ("writer", None, "lead"),
+        ("checker", None, "lead"),
+    ]
+
+
 def test_a_span_that_is_started_from_its_parent_alone_is_marked(finished):
     with hopscope.agent("lead"):
         parent = library.start_span("parent")

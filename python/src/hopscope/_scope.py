@@ -1,14 +1,15 @@
 """On whose behalf code is running. It lives in the OpenTelemetry context, so concurrent work never shares it."""
 
 from dataclasses import dataclass, replace
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 from urllib.parse import quote
 from weakref import finalize
 
 from opentelemetry import context, trace
 from opentelemetry.context import Context
 
-from ._names import AGENT_NAME, RECORD
+from ._frameworks import agent_named_by
+from ._names import RECORD
 from ._redaction import redactor_of
 from ._settings import settings
 from ._warnings import warn
@@ -47,8 +48,9 @@ def _declared(within: Context | None) -> Scope:
 
 
 def scope_of(within: Context | None = None) -> Scope:
-    declared = _declared(within)
-    scope, replaces = _of_spans.get(trace.get_current_span(within).get_span_context().span_id, (declared, declared))
+    declared, span = _declared(within), trace.get_current_span(within)
+    follow_agent(span)
+    scope, replaces = _of_spans.get(span.get_span_context().span_id, (declared, declared))
     return scope if declared is replaces or declared is _NO_SCOPE else declared
 
 
@@ -73,17 +75,30 @@ def _add_trace_state(span: "Span", scope: Scope) -> None:
         span._context = trace.SpanContext(ids.trace_id, ids.span_id, ids.is_remote, ids.trace_flags, state)
 
 
+def _hand_down(span: "Span", scope: Scope, declared: Scope) -> None:
+    _of_spans[span.context.span_id] = (scope, declared)
+    span.set_attributes({key: value for key, value in scope.attributes().items() if key not in (span.attributes or ())})
+
+
 def mark(span: "Span", within: Context | None) -> None:
-    """Gives a span that is starting the fields of its task and agent. One that names an agent itself starts a turn."""
-    scope, own = scope_of(within), span.attributes or {}
+    """Gives a span that is starting the fields of its task and agent."""
+    scope = scope_of(within)
     _add_trace_state(span, scope)
-    if scope is _NO_SCOPE:
+    if scope is not _NO_SCOPE:
+        _hand_down(span, scope, _declared(within))
+        finalize(span, _of_spans.pop, span.context.span_id, None).atexit = False
+        follow_agent(span)
+
+
+def follow_agent(span: Any) -> None:
+    """A span that names an agent itself starts a turn. Most frameworks write the name only after the span has started."""
+    scope, declared = _of_spans.get(span.get_span_context().span_id, (_NO_SCOPE, _NO_SCOPE))
+    if not scope.agent or not span.is_recording() or (name := agent_named_by(span.attributes)) in (None, scope.agent):
         return
-    if scope.agent and isinstance(name := own.get(AGENT_NAME), str) and name != scope.agent:
-        scope = scope.entered_by(name)
-    _of_spans[span.context.span_id] = (scope, _declared(within))
-    finalize(span, _of_spans.pop, span.context.span_id, None).atexit = False
-    span.set_attributes({key: value for key, value in scope.attributes().items() if key not in own})
+    for key, value in scope.attributes().items():
+        if span.attributes.get(key) == value:
+            del span._attributes[key]
+    _hand_down(span, scope.entered_by(str(name)), declared)
 
 
 def set_agent(name: str, *, role: str | None = None, span: trace.Span | None = None) -> None:

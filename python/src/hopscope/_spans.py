@@ -41,7 +41,7 @@ def _wrap_spans() -> None:
     from opentelemetry.sdk.trace import ReadableSpan, Span
 
     from . import _program_view
-    from ._scope import mark
+    from ._scope import follow_agent, mark
 
     start: Callable[..., None] = Span.start
     end: Callable[..., None] = Span.end
@@ -65,6 +65,8 @@ def _wrap_spans() -> None:
     @wraps(end)
     def end_and_tell(self: Span, end_time: int | None = None) -> None:
         was_open = self.end_time is None
+        with _never_failing():
+            follow_agent(self)
         end(self, end_time)
         with _never_failing():
             if was_open and settings.is_recording and (outbox := _outbox()):

@@ -103,9 +103,7 @@ class OriginFinder {
     const origins =
       this.namedSender(turn, request) ??
       (request && [fromRequest(request)]) ??
-      this.linked(turn) ??
-      this.namedParent(turn) ??
-      this.nextInGraph(turn) ??
+      this.statedOrInGraph(turn) ??
       this.nested(turn) ??
       this.calledAsTool(turn) ??
       this.after(this.follows.get(turn) ?? [], turn, 'sequence');
@@ -113,6 +111,13 @@ class OriginFinder {
     this.lastTurnOf.set(turn.agent, turn);
 
     return origins;
+  }
+
+  /** The members of a team inside an agent all point to that agent, which says less than the team's own order. */
+  private statedOrInGraph(turn: Turn): Origin[] | undefined {
+    const stated = this.linked(turn) ?? this.namedParent(turn);
+    const isOnlyAbove = stated?.length === 1 && turn.above !== undefined && stated[0]!.sender === turn.above;
+    return stated && !isOnlyAbove ? stated : (this.nextInGraph(turn) ?? stated);
   }
 
   private namedSender(turn: Turn, request: Request | undefined): Origin[] | undefined {

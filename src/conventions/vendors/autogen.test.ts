@@ -68,3 +68,18 @@ test('a tool call that both AutoGen and OpenInference record is one call, with t
   );
   expect(run.facts.filter(({ kind }) => kind === 'tool')).toMatchObject([{ tool: 'find', error: { message: 'No such key' } }]);
 });
+
+test('a team inside an agent keeps its own order, though each member names that agent as its parent', async () => {
+  const runtime = { 'messaging.operation': 'process' };
+  const member = (name, start, cause) =>
+    span(
+      `to ${name}`,
+      'autogen process member',
+      [start, start + 9],
+      runtime,
+      [agent(name, name, [start + 1, start + 8], [], { parent_agent_id: 'desk' })],
+      cause ? linksTo(`to ${cause}`) : {},
+    );
+  const run = await runOf(otlp(agent('desk', 'desk', [0, 30], [member('writer', 0), member('critic', 10, 'writer')])));
+  expect(edgesOf(run)).toEqual(['desk>writer', 'writer>critic']);
+});

@@ -3,11 +3,13 @@
 import os
 import re
 import sys
+from collections.abc import Mapping
 from functools import partial, wraps
 from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
 from .._imports import when_imported
+from .._names import AGENT_NAME
 from .._packages import belongs_to, can_record, version_of
 from .._warnings import warn
 from . import (
@@ -131,6 +133,11 @@ def is_redundant(span: "ReadableSpan") -> bool:
     """Whether a span that is starting tells nothing of the run, or nothing that another span does not."""
     is_ignored = any(layer.ignores(span) for layer in LAYERS if layer.ignores)
     return is_ignored or clients.is_recorded_by_caller(tracer_of(span), list(_recording.values()))
+
+
+def agent_named_by(attributes: Mapping[str, object]) -> object:
+    names = (layer.agent_in(attributes) for layer in LAYERS if layer.agent_in)
+    return attributes.get(AGENT_NAME) or next(filter(None, names), None)
 
 
 def conceal(span: "ReadableSpan") -> None:

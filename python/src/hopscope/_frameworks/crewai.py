@@ -36,7 +36,12 @@ def _task(self: Any, agent: Any = None, context: object = None, **_: object) -> 
 
 
 def _agent(self: Any, messages: object, **_: object) -> Described:
-    return f"{self.role}.kickoff", {_KIND: "AGENT", "graph.node.id": self.role, "input.value": {"messages": messages}}
+    return f"{self.role}.kickoff", {
+        _KIND: "AGENT",
+        "graph.node.id": self.role,
+        "agent.goal": self.goal,
+        "input.value": {"messages": messages},
+    }
 
 
 def _listener() -> Any:
@@ -109,5 +114,6 @@ LAYER = Layer(
     switch_on=_switch_on,
     defaults={"CREWAI_DISABLE_TELEMETRY": "true", "CREWAI_TRACING_ENABLED": "false"},
     clients=("openai",),
+    agent_in=lambda fields: fields.get("graph.node.id") if "task_key" in fields or "agent.goal" in fields else None,
     ignores=_ignores,
 )

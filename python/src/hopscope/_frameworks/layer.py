@@ -45,6 +45,8 @@ class Layer:
     defaults: Mapping[str, str] = field(default_factory=dict)
     #: The model clients whose layers record the framework's calls, since its own does not.
     clients: tuple[str, ...] = ()
+    #: The agent whose turn a span with these attributes is, where it has no `gen_ai.agent.name`.
+    agent_in: Callable[[Mapping[str, object]], object] | None = None
     #: Whether a span that is starting is no part of a run, such as one of the framework's usage statistics.
     ignores: Callable[["ReadableSpan"], bool] | None = None
     #: Takes what only we have switched on out of a span's copy for the program. It replaces parts, since the span shares them.
