@@ -7,7 +7,7 @@ const words = (text) => text.split(' ');
 
 /** These run in the browser and in Node alike. Each may import those before it. */
 const SHARED = words(
-  'json record trace redact formats conventions sources analysis session graph compare replay judge export insights api engine',
+  'json record trace redact notes formats conventions sources analysis session graph compare replay judge export insights api engine',
 );
 /** These need Node, and may import the shared folders and those before them. */
 const NODE = words('store inputs server launch cli');

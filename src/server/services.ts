@@ -3,6 +3,7 @@ import type { Server } from 'node:http';
 import { setTimeout as pause } from 'node:timers/promises';
 import { Hono } from 'hono';
 import { CHANGES_PATH } from '../sources/changes';
+import { NOTES_PATH } from '../sources/notes';
 import { FILES_PATH } from '../sources/served-files';
 import type { Download } from '../sources/source';
 import { loadSqlite } from '../store/database';
@@ -16,6 +17,7 @@ import { ChangeFeed } from './change-feed';
 import { followedFiles } from './followed-files';
 import { addNewFiles } from './found-files';
 import { accessRule } from './guard';
+import { noteRoutes } from './note-routes';
 import { Complaints } from './receiver/complaints';
 import { grpcReceiver } from './receiver/grpc';
 import { httpReceiver, watchProtocol } from './receiver/http';
@@ -56,7 +58,9 @@ const STORE_POLL_MS = 400;
 /** Every commit shows in the write-ahead log: a deletion, and whatever another Hopscope writes to the same folder. */
 function watchStore(folder: string, feed: ChangeFeed): () => void {
   const log = `${storePath(folder)}-wal`;
-  watchFile(log, { interval: STORE_POLL_MS, persistent: false }, () => feed.announce([RUNS_PATH, `${RUNS_PATH}/`]));
+  watchFile(log, { interval: STORE_POLL_MS, persistent: false }, () =>
+    feed.announce([RUNS_PATH, `${RUNS_PATH}/`, `/${NOTES_PATH}`]),
+  );
   return () => unwatchFile(log);
 }
 
@@ -94,10 +98,14 @@ export function startServices(options: ServiceOptions): Services {
   }
 
   return {
-    routes: [httpReceiver(intake), relayRoute(intake), storeRoutes(store), files.routes, aboutRoute(folder)].reduce(
-      (all, routes) => all.route('/', routes),
-      new Hono(),
-    ),
+    routes: [
+      httpReceiver(intake),
+      relayRoute(intake),
+      storeRoutes(store),
+      noteRoutes(store, () => feed.announce([`/${NOTES_PATH}`])),
+      files.routes,
+      aboutRoute(folder),
+    ].reduce((all, routes) => all.route('/', routes), new Hono()),
     complaints,
     async listening(server, { host, port }, access) {
       const denialOf = accessRule(access?.token);

@@ -62,7 +62,8 @@ export class RunBuilder {
   private build(traces: TraceLog[], revision: number, earlier: OpenRun | undefined): OpenRun {
     const tree = buildTree(traces);
     const described = describeTree(tree, this.options.agentKey);
-    const run = createRun(described, [...treeNotices(tree), ...logNotices(tree), ...unreadNotices(described)]);
+    const notices = [...treeNotices(tree), ...logNotices(tree), ...unreadNotices(described)];
+    const run = createRun(described, notices, (traceId) => this.log.traces.get(traceId)?.key ?? traceId);
     const analysis = keepingAgentOrder(analyse(run), earlier?.analysis);
     analysis.earlierRuns = () => this.before(analysis);
     return { analysis, inputName: traces[0]!.inputName, revision };

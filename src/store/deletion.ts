@@ -94,7 +94,7 @@ export class Deletion {
       'DELETE FROM links WHERE other_id = ?1 AND trace_id IN (SELECT other_id FROM links WHERE trace_id = ?1)',
       trace.traceId,
     );
-    for (const table of ['links', 'runs', 'traces']) db.run(`DELETE FROM ${table} WHERE trace_id = ?`, trace.traceId);
+    for (const table of ['links', 'notes', 'runs', 'traces']) db.run(`DELETE FROM ${table} WHERE trace_id = ?`, trace.traceId);
   }
 
   private notedIds(traceId: string): string[] | undefined {

@@ -2,10 +2,11 @@ import { InputError } from '../trace/input-error';
 import { storePath } from './disk';
 
 /**
- * `malformed` and `oversized` are faults of one request, and `unsupported` is for good. `replaced` and `died` mean that the
- * store's process must be started again. The others pass when their cause does.
+ * `malformed` and `oversized` are faults of one request, `refused` of a change to a note, and `unsupported` is for good.
+ * `replaced` and `died` mean that the store's process must be started again. The others pass when their cause does.
  */
-export type FaultKind = 'malformed' | 'oversized' | 'unsupported' | 'full' | 'locked' | 'unavailable' | 'replaced' | 'died';
+export type FaultKind =
+  'malformed' | 'oversized' | 'refused' | 'unsupported' | 'full' | 'locked' | 'unavailable' | 'replaced' | 'died';
 
 export class StoreFault extends InputError {
   constructor(

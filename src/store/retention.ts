@@ -6,6 +6,7 @@ import { replacePayloads, type PayloadReplacer } from '../trace/payloads';
 import type { Analyst } from './analyst';
 import { patiently, type Database } from './database';
 import type { Deletion } from './deletion';
+import type { Notes } from './notes';
 import { lastChangeOf, type Records, type StoredTrace } from './records';
 
 /** Requests are answered between slices of this length. */
@@ -14,7 +15,7 @@ const TRACES_PER_QUERY = 200;
 
 /** Applies the options that remove things, in slices. Each pass can be broken off at any point, and the next one goes on. */
 export class Retention {
-  constructor(private readonly parts: { db: Database; records: Records; deletion: Deletion; analyst: Analyst }) {}
+  constructor(private readonly parts: { db: Database; records: Records; deletion: Deletion; notes: Notes; analyst: Analyst }) {}
 
   /** The runs of the traces that have the flag and have not changed since `before`, oldest first. */
   private *runsWith(flag: 'awaits_sampling' | 'holds_payloads', before: number): Generator<StoredTrace[]> {
@@ -49,9 +50,9 @@ export class Retention {
     }
   }
 
-  /** Deletes all but `share` of the healthy runs that arrived while sampling was on. */
+  /** Deletes all but `share` of the healthy runs that arrived while sampling was on. A run with any kind of note stays. */
   async sample(share: number, now: number): Promise<void> {
-    const { db, records, deletion, analyst } = this.parts;
+    const { db, records, deletion, notes, analyst } = this.parts;
     // A run is judged only once nothing more can be expected, so that a late failure still saves it.
     const quietSince = now - QUIET_WITHOUT_END_MS;
     for (const run of this.runsWith('awaits_sampling', quietSince)) {
@@ -67,8 +68,9 @@ export class Retention {
           // Spans may have arrived while it was being judged, or it may have been deleted.
           const current = records.runOf(traceId);
           if (lastChangeOf(current) > quietSince) return;
+          const isNoted = notes.of(current.map((trace) => trace.traceId)).length > 0;
           for (const trace of current) {
-            if (goes) deletion.deleteTrace(trace, now);
+            if (goes && !isNoted) deletion.deleteTrace(trace, now);
             else db.run('UPDATE traces SET awaits_sampling = 0 WHERE id = ?', trace.id);
           }
         }),
@@ -114,5 +116,6 @@ export class Retention {
       }
       yield;
     }
+    this.parts.notes.expire(before);
   }
 }

@@ -1,8 +1,11 @@
+import type { Note } from '../notes/note';
+import { redactedNote } from '../notes/redacted-notes';
 import { fingerprintOf, FingerprintSearch, type TraceFingerprint } from '../redact/fingerprints';
 import { redactedSpans } from '../redact/redact-span';
 import { Redactor } from '../redact/redactor';
 import type { Span } from '../trace/span';
 import type { Database } from './database';
+import type { Notes } from './notes';
 import { batchesOf, sha256, type Records, type StoredTrace } from './records';
 
 /** A hash can confirm a guess at a weak password, so it is kept only while more of the run may be expected. */
@@ -18,6 +21,7 @@ export class RunRedaction {
   constructor(
     private readonly db: Database,
     private readonly records: Records,
+    private readonly notes: Notes,
     private readonly patterns: readonly string[],
   ) {}
 
@@ -67,10 +71,24 @@ export class RunRedaction {
     return { spans: redacted, hasRewritten: this.removeFromStored(run, [...(isJoined ? known : given), ...fresh]) };
   }
 
+  private withoutFound(note: Note, search: FingerprintSearch): Note {
+    return redactedNote(note, this.knowing(search.valuesIn([note.text, note.quote, note.author].join('\n'))));
+  }
+
+  /** A note is redacted as a span of its run would be, whether or not that run is stored. */
+  applyToNote(note: Note): Note {
+    return this.withoutFound(note, new FingerprintSearch(this.printsOf(this.records.runOf(note.traceId)), sha256));
+  }
+
   private removeFromStored(run: readonly StoredTrace[], prints: TraceFingerprint[]): boolean {
     if (prints.length === 0) return false;
     const search = new FingerprintSearch(prints, sha256);
     let hasRewritten = false;
+    for (const note of this.notes.of(run.map(({ traceId }) => traceId))) {
+      const redacted = this.withoutFound(note, search);
+      if (redacted !== note) this.notes.put(redacted);
+      hasRewritten ||= redacted !== note;
+    }
     for (const { id } of run) {
       for (const batch of this.records.batches(id)) {
         const values = search.valuesIn(batch.text);

@@ -1,3 +1,5 @@
+import { NOTES_TABLE } from './notes-table';
+
 /** Step `i` takes a store from version `i` to `i + 1`. Released steps never change: add one. */
 export const MIGRATIONS = [
   `
@@ -58,4 +60,5 @@ export const MIGRATIONS = [
   CREATE TABLE deleted (trace_id TEXT NOT NULL UNIQUE, deleted_at INTEGER NOT NULL, span_ids TEXT NOT NULL);
   CREATE INDEX deleted_in_order ON deleted (deleted_at);
   `,
+  NOTES_TABLE,
 ];

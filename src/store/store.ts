@@ -1,4 +1,6 @@
 import { hash, randomUUID } from 'node:crypto';
+import type { NoteChange } from '../notes/changes';
+import type { Note } from '../notes/note';
 import type { TraceFingerprint } from '../redact/fingerprints';
 import { Redactor } from '../redact/redactor';
 import { spanWithSafeIds } from '../redact/run-redactor';
@@ -12,6 +14,7 @@ import { freeBytes, keepReserve } from './disk';
 import { diskFull, explained, isFault, StoreFault } from './faults';
 import { byTrace, tooLargeStored, writeTraces } from './ingest';
 import { mergedTrace } from './merged-trace';
+import { Notes } from './notes';
 import { lastChangeOf, LATEST, Records, type StoredTrace } from './records';
 import { readRequest, TooLarge, type BodyKind, type ReadRequest } from './requests';
 import { Retention } from './retention';
@@ -83,6 +86,7 @@ export class Store {
     const shared = {
       db,
       records,
+      notes: new Notes(db),
       runs: new RunList(db),
       deletion: new Deletion(db, records),
       analyst: analyst ?? analystOf(records),
@@ -91,7 +95,7 @@ export class Store {
       emit(event);
       this.emptyLogSoon();
     });
-    this.parts = { ...shared, summaries, redaction: new RunRedaction(db, records, this.patterns) };
+    this.parts = { ...shared, summaries, redaction: new RunRedaction(db, records, shared.notes, this.patterns) };
     this.retention = new Retention(shared);
     if (options.lost?.length) db.transaction(() => options.lost!.forEach((note) => shared.deletion.keep(note, Date.now())));
     if (!db.isReadOnly) summaries.soon(0);
@@ -224,6 +228,24 @@ export class Store {
     this.emptyLogSoon();
     this.emit({ changed: [] });
     return wasStored;
+  }
+
+  notesOf(traceIds: string[]): Note[] {
+    this.parts.db.checkInPlace();
+    return this.parts.notes.of(traceIds);
+  }
+
+  /** Adds, edits or deletes one note, verdict, judged result or price. */
+  changeNote(change: NoteChange): void {
+    const { db, notes, redaction } = this.parts;
+    try {
+      db.transaction(() => notes.apply({ ...change, note: redaction.applyToNote(change.note) }));
+    } catch (error) {
+      if (error instanceof StoreFault || !(error instanceof InputError)) throw error;
+      throw new StoreFault('refused', error.failure.cause, error.failure.nextStep);
+    }
+    this.emptyLogSoon();
+    this.emit({ changed: [] });
   }
 
   /** It reads the file that is open, even if that has been removed. */

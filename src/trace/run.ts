@@ -29,6 +29,8 @@ export interface DescribedTree extends SpanTree {
 export interface Run extends DescribedTree {
   /** In order of their first spans. The first one identifies the run. */
   traceIds: string[];
+  /** What the notes of one of its traces are kept by. */
+  keyOf(traceId: string): string;
   /** Without placeholders. */
   spanCount: number;
   /** NaN when no span has a time. */
@@ -39,7 +41,7 @@ export interface Run extends DescribedTree {
   isGrowing: boolean;
 }
 
-export function createRun(tree: DescribedTree, notices: Notice[]): Run {
+export function createRun(tree: DescribedTree, notices: Notice[], keyOf: Run['keyOf']): Run {
   const traceIds = new Set<string>();
   let spanCount = 0;
   let start = Infinity;
@@ -55,6 +57,7 @@ export function createRun(tree: DescribedTree, notices: Notice[]): Run {
   return {
     ...tree,
     traceIds: [...traceIds],
+    keyOf,
     spanCount,
     start: isTimed ? start : NaN,
     end: isTimed ? end : NaN,

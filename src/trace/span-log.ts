@@ -1,4 +1,5 @@
 import { IdIndex } from './id-index';
+import { derivedId, digest } from './ids';
 import { append } from '../json/collections';
 import { mergeRecords } from './merge-records';
 import type { Span } from './span';
@@ -11,6 +12,7 @@ export class TraceLog {
   private readonly merged: Span[] = [];
   private readonly repeats = new Map<number, Span[]>();
   private readonly unmerged = new Set<number>();
+  private derived: { revision: number; key: string } | undefined;
 
   constructor(
     readonly traceId: string,
@@ -25,6 +27,19 @@ export class TraceLog {
     if (!this.repeats.has(position)) this.repeats.set(position, [this.merged[position]!]);
     this.repeats.get(position)!.push(record);
     this.unmerged.add(position);
+  }
+
+  /**
+   * What its notes are kept by. A trace that its input gives no id bears the input's name, which another file may have too, so
+   * its key comes from all that it holds.
+   */
+  get key(): string {
+    if (this.traceId !== this.inputName) return this.traceId;
+    if (this.derived?.revision !== this.revision) {
+      const digests = this.spans.map(({ raw }) => digest(raw?.text() ?? ''));
+      this.derived = { revision: this.revision, key: derivedId(digests.join(), 32) };
+    }
+    return this.derived.key;
   }
 
   /** One span per id. */

@@ -11,7 +11,6 @@ import {
   resultIn,
   speakerOf,
   spoken,
-  textIn,
   type Speaker,
   type ToolCall,
   type ToolResult,
@@ -106,12 +105,9 @@ class Steps {
   }
 }
 
-const blockText = (block: Json) => asText(isObject(block) ? textIn(block) : block);
-
 function readConversation({ messages, question }: Conversation, ordinal: number): Span[] {
-  // File names repeat between folders, so the id comes from what was said.
-  const said = messages.map((message) => asText(textIn(message)) ?? asList(textIn(message)).map(blockText).join());
-  const traceId = derivedId(`${ordinal}${said.join()}`, 32);
+  // File names repeat between folders, so the id comes from all that the messages hold.
+  const traceId = derivedId(stringify([ordinal, question ?? null, messages]), 32);
   const steps = new Steps();
   return messages.map((message, index) => {
     const span = createSpan(traceId, `step-${index}`, '');
