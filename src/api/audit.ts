@@ -85,7 +85,10 @@ const CHECKS: Check[] = [
     tests: (analysis) => {
       // Where no model call is traced, the agents' own spans are all that the rules can read.
       const spans = calls(analysis, analysis.turns.kinds.includes('model') ? 'model' : 'agent');
-      return each(spans, (span) => hasContent(analysis.run, span));
+      const { run, turns } = analysis;
+      // Of two spans for one call, only the outer one may have its content.
+      const records = (span: number) => [span, ...(turns.kinds[run.parent[span]!] === 'model' ? [run.parent[span]!] : [])];
+      return each(spans, (span) => records(span).some((record) => hasContent(run, record)));
     },
   },
   {
