@@ -17,6 +17,7 @@ import type { Micros } from '../trace/time';
 import type { IndexIntoSpans } from '../trace/tree';
 import { answer as answerDetail } from './answer';
 import { audit, type AuditEntry } from './audit';
+import { scoreReports, type ScoreReport } from './scores';
 import { millis, summary, type Summary } from './summary';
 
 /** What `hopscope inspect --json` prints. These names are public: add to them, and rename none. */
@@ -58,6 +59,8 @@ export interface RunReport extends Pick<
   firstDivergence: string | null;
   /** The first divergence and up to two runners-up. */
   divergences: { spanId: string; agent: string | null; reason: string }[];
+  /** The scores that the trace carries. */
+  scores: ScoreReport[];
   criticalPath: CriticalPathReport;
   /** The run record's fields that the trace lacks, in whole or in part. */
   audit: AuditEntry[];
@@ -222,6 +225,7 @@ export async function runReport(
     detections: detections.map((detection) => detectionReport(analysis, detection)),
     firstDivergence: divergences[0] ? idOf(analysis, divergences[0].span) : null,
     divergences: divergences.map(({ span, reason }) => ({ ...placeOf(analysis, span), reason })),
+    scores: scoreReports(analysis),
     criticalPath: criticalPathReport(analysis),
     audit: (await audit(analysis)).filter(({ status }) => status !== 'recorded'),
     notices: [...inputNotices, ...run.notices],

@@ -1,6 +1,7 @@
 import type { Analysis } from '../analysis/analyse';
 import { answerOf } from '../analysis/answer';
 import { diagnose } from '../analysis/diagnosis/diagnose';
+import { scoresOf } from '../analysis/scores';
 import { summaryOf } from '../analysis/summary';
 import { costsOf } from '../analysis/usage/cost';
 import type { PriceOverrides } from '../analysis/usage/price-overrides';
@@ -24,6 +25,17 @@ const LISTED_STATUS = {
 
 const short = (text: string) => (text.length > MAX_LENGTH ? excerpt(text, MAX_LENGTH) : text);
 const someOf = (names: Iterable<string>) => [...names].slice(0, MAX_NAMES).map(short);
+
+/** A name that the run itself is scored by stands for the run. Any other is listed with each value that a span has. */
+function listedScores(analysis: Analysis): ListedRun['scores'] {
+  const scores = scoresOf(analysis);
+  const ofRun = new Set(scores.filter(({ isOfRun }) => isOfRun).map(({ name }) => name));
+  const listed = scores
+    .filter(({ name, isOfRun }) => isOfRun || !ofRun.has(name))
+    .map(({ name, value, label }) => ({ name: short(name), value: value ?? short(label!) }));
+  const distinct = new Map(listed.map((score) => [JSON.stringify(score), score]));
+  return distinct.size > 0 ? [...distinct.values()].slice(0, MAX_NAMES) : undefined;
+}
 
 /** The part of a run's row that is known without reading its payloads at large. */
 export function firstRow(analysis: Analysis): ListedRun {
@@ -50,6 +62,7 @@ export function firstRow(analysis: Analysis): ListedRun {
     status: LISTED_STATUS[task.status],
     inputTokens: hasTokens ? usage.inputTokens : undefined,
     outputTokens: hasTokens ? usage.outputTokens : undefined,
+    scores: listedScores(analysis),
     isPlain: agents.length === 0 && !hasTokens && !kinds.some((kind) => kind === 'model' || kind === 'tool'),
   };
 }

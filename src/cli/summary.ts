@@ -2,6 +2,8 @@ import { costText } from '../analysis/usage/cost-text';
 import { coverageOf } from '../api/audit';
 import type { JudgeReport } from '../api/judged-report';
 import type { Report, RunReport } from '../api/report';
+import { aboutScore } from '../api/scores';
+import { scoreText } from '../trace/score';
 import { compact, duration, excerpt, plural } from '../trace/wording';
 import { MAX_ROWS, omitted, section, table } from './layout';
 
@@ -140,6 +142,16 @@ function unsourcedLines({ unsourced }: RunReport): string[] {
   );
 }
 
+const scoreLines = ({ scores }: RunReport) =>
+  table(
+    scores.map((score) => [
+      name(score.name),
+      name(scoreText(score)),
+      score.spanId === null ? 'whole trace' : `span ${name(score.spanId)}`,
+      present([aboutScore(score), excerpt(score.explanation ?? '', 70)], ' · '),
+    ]),
+  );
+
 function openingLines(run: RunReport): string[] {
   const stopped = run.stopReason && run.stopReason !== run.status ? ` (${name(run.stopReason)})` : '';
   return [
@@ -176,6 +188,7 @@ function runLines(run: RunReport, options: SummaryOptions): string[] {
     ...openingLines(run),
     ...section('First divergence', divergenceLines(run)),
     ...detectionSection(run, options),
+    ...section('Scores', scoreLines(run)),
     ...section('Judged by a model', judgeLines(run)),
     ...section('Agents', [
       ...table(run.agents.concat(run.agents.length > 0 ? (run.outsideAgents ?? []) : []).map(agentRow)),

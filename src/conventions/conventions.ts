@@ -34,6 +34,7 @@ import { otelGenAi } from './vendors/otel-genai';
 import { placeholders } from './inference/placeholders';
 import { promptFlow } from './vendors/prompt-flow';
 import { runRecord } from './run-record';
+import { scores } from './scores';
 import { smolagents } from './vendors/smolagents';
 import { spanNames } from './inference/span-names';
 import { strands } from './vendors/strands';
@@ -88,5 +89,6 @@ export const CONVENTIONS: readonly Convention[] = [
   neighbours,
   transferTools,
   placeholders,
+  scores,
   otelCore,
 ];

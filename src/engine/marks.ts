@@ -1,10 +1,14 @@
 import type { Analysis } from '../analysis/analyse';
+import { scoresOf } from '../analysis/scores';
 import { append } from '../json/collections';
+import { scoreText } from '../trace/score';
 import { NO_SPAN, type IndexIntoSpans } from '../trace/tree';
 import { excerpt, plural } from '../trace/wording';
 import type { RowBadge } from './columns';
 
 const ORDINARY_STOPS = new Set([undefined, 'completed', 'tool_call', 'error']);
+/** No row has room for more scores than this. */
+const MAX_MARKS = 12;
 
 /** A row shows each label once. */
 export function addMark<Key>(marks: Map<Key, RowBadge[]>, key: Key, mark: RowBadge): void {
@@ -12,7 +16,8 @@ export function addMark<Key>(marks: Map<Key, RowBadge[]>, key: Key, mark: RowBad
 }
 
 /** The badges on the waterfall's rows. */
-export function rowMarks({ run, turns, handoffs, recordedMerges }: Analysis): Map<IndexIntoSpans, RowBadge[]> {
+export function rowMarks(analysis: Analysis): Map<IndexIntoSpans, RowBadge[]> {
+  const { run, turns, handoffs, recordedMerges } = analysis;
   const marks = new Map<IndexIntoSpans, RowBadge[]>();
   const add = (row: IndexIntoSpans, mark: RowBadge) => row === NO_SPAN || addMark(marks, row, mark);
   run.facts.forEach(({ error, stopReason }, row) => {
@@ -35,6 +40,11 @@ export function rowMarks({ run, turns, handoffs, recordedMerges }: Analysis): Ma
       add(span, { label: `${selected.length} of ${selected.length + excluded.length} used`, tone: 'neutral' });
     for (const { spanId, reason } of excluded)
       add(run.find(spanId), { label: 'excluded', tone: 'neutral', detail: reason ?? undefined });
+  }
+  for (const score of scoresOf(analysis)) {
+    const label = `${excerpt(score.name, 28)}: ${excerpt(scoreText(score), 24)}`;
+    const detail = `Score of ${score.isOfTrace ? 'the whole trace' : 'this span'}, from the trace. ${label}`;
+    if ((marks.get(score.span)?.length ?? 0) < MAX_MARKS) add(score.span, { label, tone: 'neutral', detail });
   }
   return marks;
 }

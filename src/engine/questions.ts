@@ -41,6 +41,7 @@ export const QUESTIONS = {
   handoffComparison: later(async () => (await import('../api/handoff-comparison')).handoffComparison),
   agentTable: later(async () => (await import('../analysis/usage/agent-rows')).agentTable),
   criticalStretches: later(async () => (await import('./critical-stretches')).criticalStretches),
+  scores: later(async () => (await import('../api/scores')).scores),
   audit: later(async () => (await import('../api/audit')).audit),
   search: async (analysis: Analysis, query: string, inRecords: boolean) => {
     const found = search(analysis, query, inRecords);

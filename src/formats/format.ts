@@ -4,6 +4,7 @@ import type { Attributes } from '../trace/attributes';
 import type { Notice } from '../trace/notice';
 import type { RawRecord, Span } from '../trace/span';
 import type { LogInput } from './agent-logs/log-input';
+import type { FoundScore } from './input-scores';
 
 /** Where a reader puts what it finds. */
 export interface SpanSink {
@@ -27,6 +28,8 @@ export interface RecordContext {
   notice(type: Notice['type'], message: string): void;
   /** Adds what the input says of a whole trace to that trace's first root span. */
   noteTrace(traceId: string, attributes: Attributes): void;
+  /** Adds a score to its span or its trace, which may lie anywhere in the input. */
+  score(score: FoundScore): void;
   /** The record's bytes, for a span that is emitted later. */
   raw(): RawRecord;
   /**
@@ -47,7 +50,8 @@ export interface RecordContext {
  * the top of a document through lists and envelope keys, inner ones first.
  */
 export interface JsonFormat {
-  name: string;
+  /** Without one, its records are no spans, and it is not listed among what is read. */
+  name?: string;
   /** The keys on the way from the top of a document to the records, wrappers included. */
   envelopeKeys: readonly string[];
   /** Judges by the record's own fields and its place. Called often, so keep it to a few look-ups. */

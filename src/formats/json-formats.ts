@@ -8,6 +8,7 @@ import { openAiAgents } from './readers/openai-agents';
 import { otlpJson } from './otlp/otlp';
 import { otlpLogs } from './otlp/logs';
 import { retrace } from './readers/retrace';
+import { scoreRecords } from './readers/scores';
 import { zipkin } from './readers/zipkin';
 
 /** The first format that recognises a record reads it, so the loosest comes last. */
@@ -21,6 +22,7 @@ export const JSON_FORMATS: readonly JsonFormat[] = [
   mlflow,
   retrace,
   zipkin,
+  scoreRecords,
   flatSpans,
 ];
 

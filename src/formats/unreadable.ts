@@ -13,7 +13,9 @@ export interface BrokenPlace {
   problem: string;
 }
 
-const FORMAT_NAMES = [...new Set(JSON_FORMATS.map(({ name }) => name)), ...LOG_FORMAT_NAMES, 'chat messages'].join(', ');
+const FORMAT_NAMES = [...new Set(JSON_FORMATS.flatMap(({ name }) => name ?? [])), ...LOG_FORMAT_NAMES, 'chat messages'].join(
+  ', ',
+);
 export const WHAT_IS_READ = `Export the trace in a format that Hopscope reads: ${FORMAT_NAMES}.`;
 
 /** What backends send beside an empty page of results. */

@@ -1,4 +1,5 @@
 import type { Content, StateChange } from './content';
+import type { RecordedScore } from './score';
 import type { Span, SpanEvent, SpanRef } from './span';
 import type { IndexIntoSpans } from './tree';
 
@@ -94,6 +95,8 @@ export class Facts {
   conversationId: string | undefined = undefined;
   /** Log records about this span that name the span above it. */
   logs: SpanEvent[] | undefined = undefined;
+  /** The scores that are recorded on this span. */
+  scores: RecordedScore[] | undefined = undefined;
   /** Finds the input and output that only the span's neighbours record. */
   borrow: (() => Pick<Content, 'input' | 'output'>) | undefined = undefined;
   /** Reads what the span wrote to a graph's state. It gives nothing for a span that is no step of the graph. */

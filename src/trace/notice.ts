@@ -17,6 +17,8 @@ export interface Notice {
     | 'unreadable-field'
     | 'unknown-field'
     | 'missing-id'
+    | 'missing-scores'
+    | 'missing-notes'
     | 'payloads-gone'
     | 'partial-trace'
     | 'unreadable-time';

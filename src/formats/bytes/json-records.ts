@@ -8,6 +8,7 @@ import { RawRange, type ByteLog } from './byte-log';
 import { chatSpans } from '../readers/chat-list';
 import { wrappedSpans } from '../readers/flat-spans';
 import { CHILD_KEYS, type JsonFormat, type RecordContext, type SpanSink } from '../format';
+import { InputScores, type FoundScore } from '../input-scores';
 import { ENVELOPE_KEYS, JSON_FORMATS } from '../json-formats';
 import { TraceNotes } from '../trace-notes';
 
@@ -40,6 +41,7 @@ export class JsonRecords implements JsonVisitor, RecordContext {
   private dependants: Dependant[] = [];
   private readonly enclosingSpans = new Map<JsonObject, Span | undefined>();
   private readonly notes = new TraceNotes();
+  private readonly scores = new InputScores();
   private readonly notices = new Map<string, Notice>();
   /** Messages occur inside every other format, so documents are read as chat lists only if no span turns up at all. */
   private spanless: Json[] = [];
@@ -105,6 +107,7 @@ export class JsonRecords implements JsonVisitor, RecordContext {
     if (this.spanCount === 0)
       for (const document of this.spanless) for (const span of wrappedSpans(document, this)) this.emit(span);
     for (const span of this.notes.notedRoots()) this.sink.span(span);
+    for (const fragment of this.scores.fragments()) this.sink.span(fragment);
     for (const notice of this.notices.values()) this.sink.notice(notice);
   }
 
@@ -124,6 +127,11 @@ export class JsonRecords implements JsonVisitor, RecordContext {
   private deliver(span: Span): void {
     this.sink.span(span);
     this.notes.see(span);
+    this.scores.see(span);
+  }
+
+  score(score: FoundScore): void {
+    this.scores.add(score);
   }
 
   noteTrace(traceId: string, attributes: Attributes): void {

@@ -5,6 +5,7 @@ import { fromAnyTime } from '../../trace/time';
 import { AttributeSet, attributesOf, filled } from '../attribute-set';
 import { spanTime } from '../notices';
 import { perInput, type JsonFormat } from '../format';
+import { langsmithStats } from './scores';
 import { usageAttributes } from './token-usage';
 
 const SAMPLING = ['temperature', 'top_p', 'top_k', 'max_tokens', 'seed', 'frequency_penalty', 'presence_penalty'];
@@ -92,6 +93,7 @@ export const langsmith: JsonFormat = {
       .map(asObject)
       .filter(({ name }) => name !== 'start' && name !== 'end')
       .map(({ name, time, kwargs }) => createEvent(asText(name) ?? '', fromAnyTime(time), attributesOf(asObject(kwargs))));
+    for (const score of langsmithStats(run, id)) context.score(score);
     context.emit(span);
   },
 };

@@ -6,6 +6,7 @@ import { Attributes } from '../../trace/attributes';
 import { normalId } from '../../trace/ids';
 import { attributesOf } from '../attribute-set';
 import { flatSpan } from './flat-spans';
+import { mlflowAssessments } from './scores';
 import type { JsonFormat } from '../format';
 
 const REQUEST_ID = 'mlflow.traceRequestId';
@@ -57,6 +58,7 @@ export const mlflow: JsonFormat = {
     const info = asObject(trace.info ?? trace.trace_info ?? trace);
     const traceId = traceIdOf(info.trace_id ?? info.request_id);
     if (!traceId) return;
+    for (const score of mlflowAssessments(info, traceId)) context.score(score);
     const { 'mlflow.trace.session': session, 'mlflow.trace.user': user } = metadataOf(info);
     const name = asObject(info.tags)['mlflow.traceName'];
     context.noteTrace(traceId, attributesOf({ 'session.id': session, 'user.id': user, 'mlflow.traceName': name }));

@@ -3,7 +3,7 @@ import { basic, splitLink, type Adapter, type ListQuery } from './adapter';
 import type { Client } from './client';
 import { ifAbsent } from './failures';
 import { fromRoot, isoOf, microsOf } from './listing';
-import { everyDocument } from './paging';
+import { everyDocument, scoreDocuments } from './paging';
 
 interface Observations {
   data: { traceId: string; traceName?: string; name?: string; startTime: string; endTime?: string | null; level?: string }[];
@@ -21,6 +21,8 @@ const TRACES = '/api/public/traces';
 /** Without `io`, there would be no input or output, and metadata would be cut at 200 characters. */
 const ALL_FIELDS = 'core,basic,time,io,metadata,model,usage,prompt,trace_context';
 const MAX_PAGE = 1000;
+const SCORES = '/api/public/v3/scores';
+const MAX_SCORES_PAGE = 100;
 
 async function listRoots(client: Client, { from, to, status, limit, cursor }: ListQuery): Promise<RunPage> {
   const filters = { fromStartTime: isoOf(from), toStartTime: isoOf(to), level: status === 'error' ? 'ERROR' : undefined };
@@ -60,7 +62,7 @@ async function listTraces(client: Client, { from, to, status, limit, cursor }: L
 export const langfuse: Adapter = {
   title: 'Langfuse',
   usualUrl: 'https://cloud.langfuse.com',
-  reads: () => [`GET ${OBSERVATIONS}`, `GET ${TRACES}`, `GET ${TRACES}/{id}`],
+  reads: () => [`GET ${OBSERVATIONS}`, `GET ${TRACES}`, `GET ${TRACES}/{id}`, `GET ${SCORES}`],
   keys: {
     names: 'LANGFUSE_PUBLIC_KEY and LANGFUSE_SECRET_KEY',
     headers: (environment) => ({ authorization: basic(environment.LANGFUSE_PUBLIC_KEY, environment.LANGFUSE_SECRET_KEY) }),
@@ -78,15 +80,24 @@ export const langfuse: Adapter = {
   services: async () => [],
   list: async (client, query) => (await listRoots(client, query).catch(ifAbsent)) ?? listTraces(client, query),
   async *read(client, traceId, note) {
+    let isFound = false;
     try {
-      return yield* everyDocument(note, async (cursor) => {
+      yield* everyDocument(note, async (cursor) => {
         const query = { traceId, fields: ALL_FIELDS, limit: MAX_PAGE, cursor };
         const { reply, text } = await client.page<Observations>(OBSERVATIONS, { query });
+        isFound ||= reply.data.length > 0;
         return { items: reply.data.length > 0 ? [text] : [], next: reply.meta?.cursor };
       });
     } catch (error) {
       ifAbsent(error);
+      // This reply holds the scores too.
+      return yield* client.stream(`${TRACES}/${encodeURIComponent(traceId)}`);
     }
-    yield* client.stream(`${TRACES}/${encodeURIComponent(traceId)}`);
+    if (!isFound) return;
+    yield* scoreDocuments(note, async (cursor) => {
+      const query = { traceId, fields: 'details,subject', limit: MAX_SCORES_PAGE, cursor };
+      const { reply, text } = await client.page<Pick<Observations, 'meta'>>(SCORES, { query });
+      return { items: [text], next: reply.meta?.cursor };
+    });
   },
 };

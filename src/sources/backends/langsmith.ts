@@ -26,7 +26,9 @@ const LISTED = ['id', 'trace_id', 'name', 'start_time', 'end_time', 'status'];
 const IN_BOTH = [
   ...LISTED,
   ...'run_type inputs outputs error events extra tags dotted_order parent_run_ids first_token_time'.split(' '),
-  ...'prompt_tokens completion_tokens total_tokens prompt_token_details completion_token_details total_cost'.split(' '),
+  ...'prompt_tokens completion_tokens total_tokens prompt_token_details completion_token_details total_cost feedback_stats'.split(
+    ' ',
+  ),
 ];
 /** Version 2 returns only what is selected, and names it in capitals. */
 const selects = (fields: string[]) => fields.map((field) => field.toUpperCase());

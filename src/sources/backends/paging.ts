@@ -3,6 +3,7 @@ import type { Notice } from '../../trace/notice';
 import { plural } from '../../trace/wording';
 import type { ListedRun, RunPage } from '../source';
 import type { ListQuery } from './adapter';
+import { isAbsent } from './failures';
 
 interface Page<Item> {
   items: Item[];
@@ -40,6 +41,16 @@ export async function* everyDocument(note: (notice: Notice) => void, getPage: Ge
     if (count === 0 || !(error instanceof InputError)) throw error;
     const message = `This is only part of the run: spans are missing after ${plural(count, 'page')}. ${error.message}`;
     note({ type: 'partial-trace', spanIds: [], message });
+  }
+}
+
+/** The pages of a run's scores. A run is worth showing without them, and a server that is too old to have the route has none. */
+export async function* scoreDocuments(note: (notice: Notice) => void, getPage: GetPage<string>): AsyncGenerator<Uint8Array> {
+  try {
+    for await (const documents of pages(getPage)) for (const text of documents) yield new TextEncoder().encode(`\n${text}\n`);
+  } catch (error) {
+    if (!(error instanceof InputError)) throw error;
+    if (!isAbsent(error)) note({ type: 'missing-scores', spanIds: [], message: `Scores may be missing. ${error.failure.cause}` });
   }
 }
 

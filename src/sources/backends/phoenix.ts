@@ -1,7 +1,8 @@
+import type { Notice } from '../../trace/notice';
 import { bearer, hexId, splitLink, splitRunId, type Adapter } from './adapter';
 import type { Client } from './client';
 import { fromRoot, isoOf } from './listing';
-import { everyDocument, everyItem } from './paging';
+import { everyDocument, everyItem, scoreDocuments } from './paging';
 import { chosenProject, searchOrder, type Project } from './projects';
 
 interface Reply<Item> {
@@ -11,7 +12,7 @@ interface Reply<Item> {
 
 interface PhoenixSpan {
   name: string;
-  context: { trace_id: string };
+  context: { trace_id: string; span_id: string };
   parent_id?: string | null;
   start_time: string;
   end_time?: string | null;
@@ -20,7 +21,22 @@ interface PhoenixSpan {
 
 const MAX_PAGE = 1000;
 
-const spansPath = (project: string) => `/v1/projects/${encodeURIComponent(project)}/spans`;
+/** An address has room for this many ids. */
+const IDS_PER_QUERY = 200;
+
+const projectPath = (project: string) => `/v1/projects/${encodeURIComponent(project)}`;
+const spansPath = (project: string) => `${projectPath(project)}/spans`;
+
+/** Phoenix gives annotations only for ids that are named. */
+const annotations = (client: Client, project: string, of: 'span' | 'trace', ids: string[], note: (notice: Notice) => void) =>
+  scoreDocuments(note, async (place = '[0]') => {
+    const [at, cursor] = JSON.parse(place) as [number, string?];
+    const end = at + IDS_PER_QUERY;
+    const query = { [`${of}_ids`]: ids.slice(at, end), limit: MAX_PAGE, cursor };
+    const { reply, text } = await client.page<Reply<unknown>>(`${projectPath(project)}/${of}_annotations`, { query });
+    const next = reply.next_cursor ? [at, reply.next_cursor] : end < ids.length ? [end] : undefined;
+    return { items: [text], next: JSON.stringify(next) };
+  });
 
 const projects = (client: Client) =>
   everyItem(async (cursor) => {
@@ -33,7 +49,10 @@ export const phoenix: Adapter = {
   usualUrl: 'http://localhost:6006',
   groupedBy: 'project',
   needsGroup: true,
-  reads: () => ['GET /v1/projects', 'GET /v1/projects/{project}/spans'],
+  reads: () => [
+    'GET /v1/projects',
+    ...['spans', 'span_annotations', 'trace_annotations'].map((route) => `GET /v1/projects/{project}/${route}`),
+  ],
   keys: {
     names: 'PHOENIX_API_KEY',
     headers: (environment) => ({ authorization: bearer(environment.PHOENIX_API_KEY) }),
@@ -68,17 +87,19 @@ export const phoenix: Adapter = {
     const id = hexId(traceId)?.padStart(32, '0');
     if (!id) return;
     for (const project of named ? [named] : searchOrder(client, await projects(client))) {
-      let isFound = false;
+      const spanIds: string[] = [];
       yield* everyDocument(note, async (cursor) => {
         const query = { trace_id: id, limit: MAX_PAGE, cursor };
         const { reply, text } = await client.page<Reply<PhoenixSpan>>(spansPath(project), { query });
         // A server before 13.9 ignores the filter.
         const data = reply.data.filter(({ context }) => context.trace_id === id);
-        isFound ||= data.length > 0;
+        spanIds.push(...data.map(({ context }) => context.span_id));
         const own = data.length === reply.data.length ? text : JSON.stringify({ data });
         return { items: data.length > 0 ? [own] : [], next: reply.next_cursor };
       });
-      if (isFound) return;
+      if (spanIds.length === 0) continue;
+      yield* annotations(client, project, 'trace', [id], note);
+      return yield* annotations(client, project, 'span', spanIds, note);
     }
   },
 };

@@ -25,6 +25,12 @@ export const langfuseV2 = [
       meta: { cursor: next },
     });
   }),
+  http.get(`${BACKEND}/api/public/v3/scores`, ({ request }) => {
+    const { traceId, fields = '' } = queryOf(request);
+    const subject = fields.includes('subject') ? { kind: 'trace', id: traceId } : undefined;
+    const score = { id: 's', name: 'trace quality', source: 'EVAL', dataType: 'NUMERIC', value: 1, subject };
+    return HttpResponse.json({ data: [score], meta: { limit: 100 } });
+  }),
 ];
 
 const traceOf = (run) => ({ id: run.traceId, name: run.name, timestamp: iso(run.start), latency: 0.9, tags: [] });

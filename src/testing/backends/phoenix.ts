@@ -35,6 +35,21 @@ const server = (hasFilters) => [
     const [page, next_cursor = null] = pageOf(spans, cursor);
     return HttpResponse.json({ data: page.map(spanOf), next_cursor });
   }),
+  ...['span', 'trace'].map((of) =>
+    http.get(`${BACKEND}/v1/projects/:project/${of}_annotations`, ({ request }) => {
+      if (!hasFilters) return HttpResponse.text('Not Found', { status: 404 });
+      const ids = new URL(request.url).searchParams.getAll(`${of}_ids`);
+      const [page, next_cursor = null] = pageOf(ids, queryOf(request).cursor);
+      const data = page.map((id) => ({
+        id,
+        name: `${of} quality`,
+        annotator_kind: 'LLM',
+        result: { score: 1 },
+        [`${of}_id`]: id,
+      }));
+      return HttpResponse.json({ data, next_cursor });
+    }),
+  ),
 ];
 
 export const phoenix = server(true);

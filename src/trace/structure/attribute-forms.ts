@@ -2,6 +2,7 @@ import { plainText } from '../../json/value';
 import { RECORD } from '../../record/attributes';
 import type { Attributes } from '../attributes';
 import { LOGGED } from '../logged';
+import { SCORE_KEYS } from '../score';
 import {
   codeName,
   either,
@@ -93,6 +94,10 @@ const hiddenTag: Form = (value) => (plainText(value)?.includes(HIDDEN) ? HIDDEN 
 
 const CLAUDE = /^(?:span\.type|user_prompt|tool_name|ttft_ms|tool_use_id|request_id|request_body_id)$/;
 const MESSAGE = String.raw`(?:llm.(?:in|out)put_messages.\d+.message|gen_ai.(?:prompt|completion).\d+)`;
+/** The start of the keys of one of OpenInference's scores, and of one that a table's column names. */
+const SCORE = String.raw`(?:(?:trace.)?(?:annotation|evaluation)s.\d+.(?:annotation|evaluation)|(?:trace_)?(?:eval|annotation).[A-Za-z][A-Za-z_\x20-]{0,63})`;
+/** A label may be free text, so only a term or a few words in lower case stay. */
+const scoreLabel = either(term, matching(/^[a-z]{1,20}(?: [a-z]{1,20}){1,2}$/));
 
 const RULES: readonly Rule[] = [
   // The run record.
@@ -193,6 +198,13 @@ const RULES: readonly Rule[] = [
   ),
   rule(counts, 'langfuse.observation.(?:usage|cost)_details mlflow.(?:chat.tokenUsage|llm.cost)'),
   rule(settings, 'llm.invocation_parameters langfuse.observation.model.parameters invocation_params'),
+
+  // Scores.
+  rule(name, `${SCORE_KEYS.name} ${SCORE}.name`),
+  rule(number, `${SCORE_KEYS.value} ${SCORE_KEYS.count} ${SCORE}.score`),
+  rule(scoreLabel, `${SCORE_KEYS.label} ${SCORE}.label`),
+  rule(term, `${SCORE_KEYS.source} ${SCORE}.annotator_kind`),
+  rule(flag, SCORE_KEYS.isOfTrace),
 
   // What ties spans, traces and payloads together.
   rule(
