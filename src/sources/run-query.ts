@@ -1,3 +1,4 @@
+import { InputError } from '../trace/input-error';
 import { RUN_STATUSES, SORT_KEYS, type RunQuery, type RunSort } from './source';
 
 const TEXTS = ['service', 'text', 'detection', 'agent', 'tool', 'model', 'conversation', 'cursor'] as const;
@@ -22,6 +23,11 @@ export function queryToParams(query: RunQuery): URLSearchParams {
     ...attributes.map(([key, value]): [string, string] => [ATTRIBUTE + key, value]),
   ];
   return new URLSearchParams(entries.flatMap(([key, value]) => (value === undefined ? [] : [[key, String(value)]])));
+}
+
+/** No run could match such a query, and an empty list would not say why. */
+export function checkPeriod({ from = -Infinity, to = Infinity }: RunQuery): void {
+  if (from > to) throw new InputError('The period ends before it starts.', 'Change its start or its end.');
 }
 
 function sortFrom(text = ''): RunSort | undefined {

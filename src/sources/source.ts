@@ -39,6 +39,8 @@ export interface RunMatch {
   /** Left out for a note on the whole run. */
   spanId?: string;
   excerpt: [before: string, hit: string, after: string];
+  /** How many spans hold it. */
+  spanCount?: number;
   isInNote?: boolean;
 }
 
@@ -48,6 +50,8 @@ export interface ListedRun {
   /** Its goal, else its name. */
   name: string;
   service?: string;
+  /** The open file that it came from. */
+  file?: string;
   start?: Micros;
   duration?: Micros;
   spanCount?: number;
@@ -70,6 +74,8 @@ export interface ListedRun {
   isCostEstimated?: boolean;
   verdict?: 'right' | 'wrong';
   noteCount?: number;
+  /** From a source that does not keep notes: the trace keys under which this run's would be kept. */
+  noteKeys?: string[];
   /** No agent, model or tool ran. */
   isPlain?: boolean;
   /** Only when the query has `text`, and a span or a note holds it. */

@@ -7,7 +7,7 @@ import type { Backend } from './failures';
 export type Environment = Record<string, string | undefined>;
 
 /** A query with its defaults filled in. */
-export type ListQuery = RunQuery & Required<Pick<RunQuery, 'from' | 'to' | 'limit'>>;
+export type ListQuery = RunQuery & Required<Pick<RunQuery, 'from' | 'to' | 'limit'>> & { status?: 'ok' | 'error' };
 
 /** What a link from a backend's own UI says. */
 export interface ParsedLink {

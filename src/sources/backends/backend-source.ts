@@ -1,8 +1,10 @@
-import { InputError } from '../../trace/input-error';
 import type { Notice } from '../../trace/notice';
 import { excerpt } from '../../trace/wording';
 import type { Connection } from '../connection';
-import type { ListedRun, RunQuery, RunSource } from '../source';
+import { checkPeriod } from '../run-query';
+import { meets, rowHolds, sortedRuns } from '../run-selection';
+import type { ListedRun, RunSource } from '../source';
+import { hexId, splitRunId } from './adapter';
 import { ADAPTERS } from './adapters';
 import { Client } from './client';
 import { Refusal } from './failures';
@@ -13,18 +15,14 @@ const DAY = 86_400e6;
 /** A filter that the backend lacks can empty a page. After this many, the reader decides whether to search on. */
 const MAX_EMPTY_PAGES = 4;
 
-function matches({ id, name, service, agents = [], status, errorCount }: ListedRun, query: RunQuery): boolean {
-  const hasErrors = status === 'error' || Boolean(errorCount);
-  if (
-    query.status === 'error'
-      ? !hasErrors
-      : query.status === 'ok' && (hasErrors || status === 'running' || status === 'incomplete')
-  )
-    return false;
-  return [id, name, service, ...agents]
-    .join('\n')
-    .toLowerCase()
-    .includes(query.text?.trim().toLowerCase() ?? '');
+/** OpenTelemetry's span for making an agent, which some frameworks send as a trace of its own. */
+const isPlain = ({ name, spanCount = 1 }: ListedRun) => spanCount === 1 && /^create_agent\b/.test(name);
+
+/** How the run's spans may spell its trace id. A list may put a project or a prefix before it, or drop its leading zeros. */
+function traceIdsOf(id: string): string[] {
+  const { traceId } = splitRunId(id);
+  const hex = hexId(traceId);
+  return [...new Set([traceId, ...(hex ? [hex, hex.padStart(32, '0')] : [])])];
 }
 
 /** A backend behind the interface that every source of runs has. */
@@ -48,10 +46,13 @@ export function backendSource(connection: Connection): RunSource {
   const list: RunSource['list'] = (query, signal) =>
     withClient(signal, async (client) => {
       const { to = Date.now() * 1000, from = to - DAY, limit = PAGE_SIZE, service = connection.project } = query;
-      if (from > to) throw new InputError('The period ends before it starts.', 'Change its start or its end.');
+      checkPeriod({ from, to });
+      const status = query.status === 'ok' || query.status === 'error' ? query.status : undefined;
       for (let { cursor } = query, count = 1; ; count++) {
-        const page = await adapter.list(client, { ...query, from, to, limit, service, cursor });
-        const runs = page.runs.filter((run) => matches(run, query)).sort((a, b) => (b.start ?? 0) - (a.start ?? 0));
+        const page = await adapter.list(client, { ...query, from, to, limit, service, status, cursor });
+        const runs = sortedRuns(page.runs)
+          .filter((run) => meets(run, { status: query.status }) && rowHolds(run, query.text))
+          .map((run) => ({ ...run, isPlain: isPlain(run), noteKeys: traceIdsOf(run.id) }));
         cursor = page.cursor || undefined;
         if (runs.length > 0 || !cursor || count === MAX_EMPTY_PAGES) return { runs, cursor };
       }
