@@ -11,6 +11,7 @@ import { NO_AGENT } from '../turns/agents';
 import { timelineOf } from '../turns/timeline';
 import type { Work } from '../work';
 import type { Handoff } from './handoffs';
+import { isRespelled, mayStandFor, timesIn } from './respelling';
 import { forwardedIn, producedFor, receivedBy } from './stages';
 
 export interface LostFields {
@@ -54,18 +55,14 @@ function lacksKeyOf(field: Field, fields: readonly Field[], text: string): boole
   if (fields.length > MAX_BRIEF_FIELDS || wordCount(field.text) > SHORT_WORDS) return false;
   const twins = isFlag ? [] : fields.filter((other) => other !== field && other.text === field.text);
   if (!isFlag && twins.length === 0) return false;
-  const words = spaced(unescaped(text));
-  const held = keywords(words);
+  const held = keywords(spaced(unescaped(text)));
   const isNamed = (one: Field, others: Field[]) => {
     const own = [...keyWords(one)].filter((word) => !others.some((other) => keyWords(other).has(word)));
     return own.length === 0 || own.some((word) => held.has(word));
   };
   if (isNamed(field, isFlag ? fields.filter((other) => other !== field) : twins)) return false;
   const named = twins.filter((twin) => isNamed(twin, [field])).length;
-  return (
-    isFlag ||
-    (named > 0 && ` ${words} `.replaceAll(' ', '  ').split(` ${spaced(field.text).replaceAll(' ', '  ')} `).length - 1 <= named)
-  );
+  return isFlag || (named > 0 && timesIn(text, field.text) <= named);
 }
 
 /** Everywhere else that a field may rightly have gone: to the sender's other workers, or to the receiver's tools and later prompts. */
@@ -108,10 +105,15 @@ export function lostFields(analysis: Analysis, handoff: Handoff): LostFields | u
   const [sent, received] = [new NgramIndex(forwarded.text), new NgramIndex(prompt.text)];
   if (!fields.some((field) => isIn(sent, field, WHOLE) && isIn(received, field, WHOLE))) return undefined;
   const lacks = (index: NgramIndex, text: string, field: Field) =>
-    lacksKeyOf(field, fields, text) || (typeof field.value !== 'boolean' && index.share(leavesOf(field.value)) < PART);
+    lacksKeyOf(field, fields, text) ||
+    (typeof field.value !== 'boolean' && index.share(leavesOf(field.value)) < PART && !isRespelled(text, field));
   // A payload or an input may carry more than the prompt needs; the arguments of a call were written to be read.
-  const isToBeRead = ({ key, value }: Field) =>
-    forwarded.isArguments && handoff.kind !== 'transfer' && typeof value !== 'boolean' && !SETTING.test(spaced(key));
+  const isToBeRead = (field: Field) =>
+    forwarded.isArguments &&
+    handoff.kind !== 'transfer' &&
+    typeof field.value !== 'boolean' &&
+    !SETTING.test(spaced(field.key)) &&
+    !mayStandFor(prompt, field, fields);
   // A sentence that names the receiver may only say why that agent was chosen, whatever its key.
   const isAboutReceiver = ({ text }: Field) =>
     wordCount(text) > SHORT_WORDS && hasPhrase(text, analysis.turns.agents.names[handoff.to]!);
@@ -126,7 +128,7 @@ export function lostFields(analysis: Analysis, handoff: Handoff): LostFields | u
   const lost = missing.filter((field) =>
     lacksKeyOf(field, fields, prompt.text)
       ? others.every((text) => lacks(new NgramIndex(text), text, field))
-      : !isIn(seen, field, PART) && !isReworded(field),
+      : !isIn(seen, field, PART) && !others.some((text) => isRespelled(text, field)) && !isReworded(field),
   );
   return lost.length > 0 ? { span, fields: lost } : undefined;
 }

@@ -21,3 +21,8 @@ export function keywords(text: string): Set<string> {
 /** The share of `words` that `known` holds. NaN when there are none. */
 export const sharedPart = (words: ReadonlySet<string>, known: ReadonlySet<string>): number =>
   [...words].filter((word) => known.has(word)).length / words.size;
+
+/** A capital that does not begin a sentence marks a name, or in German any noun. */
+const NAME = /(?<=[\p{L}\p{N},] )\p{Lu}\p{L}{2,}/gu;
+
+export const namesIn = (text: string): Set<string> => keywords(text.match(NAME)?.join(' ') ?? '');

@@ -37,3 +37,24 @@ test.each([
   ['fields for another worker', [plan({ task, constraint }), billing(), worker('t', 'tax', [40, 50], { input: constraint })]],
   ['fields of a prompt that is not recorded', [plan({ task, constraint }), billing('')]],
 ])('%s are not lost', async (_, children) => expect(await typesIn(lead(children))).toEqual([]));
+
+test.each([
+  [{ rooms: 2, nights: 2 }, 'two rooms for two nights'],
+  [{ date: '2027-03-12', budget: 1500 }, 'on 12 March 2027 for under €1,500'],
+  [{ start: '2027-04-03T14:00:00', discount: 0.15 }, 'on April 3, 2027 at 2 pm, with 15% off'],
+  [{ language: 'de' }, 'and answer in German'],
+  [{ deposit_cents: 4999 }, 'with a deposit of $49.99'],
+  [{ rooms: 1 }, 'and take a room'],
+  [{ guest: 'C-20931' }, 'for Ann Lee, a gold member who prefers quiet upper floors'],
+])('%j is not lost from a prompt that says “%s”', async (fields, words) =>
+  expect(await typesIn(lead([asTool({ city: 'Porto', ...fields }, `Book Porto ${words}.`)]))).toEqual([]),
+);
+
+test.each([
+  [{ date: '2027-03-12', budget: 1500 }, 'for under €1,500', 'date'],
+  [{ adults: 2, children: 2 }, 'for two adults', 'children'],
+  [{ budget: 300, currency: 'CHF' }, 'for 300', 'currency'],
+])('of %j, a prompt that says “%s” has lost the %s', async (fields, words, lost) => {
+  const run = await reportOn(lead([asTool({ city: 'Porto', ...fields }, `Book Porto ${words}.`)]));
+  expect(run.handoffs[0].lostFields).toEqual([lost]);
+});
