@@ -77,7 +77,9 @@ export function reconciled(tokens: Tokens, total: number | undefined, model: str
   }
   const ofCache = [0, cached, cacheRead, cacheWrite].find((part) => part === gap || part + reasoning === gap);
   const isInput = input + cached === 0 || (output > 0 && LEAVES_OUT_CACHE.test(model ?? ''));
-  const ofInput = ofCache ?? (isInput ? gap : cached > input ? Math.min(cached, gap) : 0);
+  // Once thinking is known, the rest of the gap is what built-in tools put into the prompt.
+  const unthought = reasoning > 0 ? Math.max(0, gap - reasoning) : 0;
+  const ofInput = ofCache ?? (isInput ? gap : cached > input ? Math.min(cached, gap) : unthought);
   return { ...tokens, input: input + ofInput, output: output + gap - ofInput };
 }
 
@@ -97,12 +99,13 @@ export function readUsage(recorded: Json | undefined, model: string | undefined,
   const tokens = tokensFrom(keys, (key) => asNumber(values.get(key)));
   if (!tokens) return undefined;
   const total = asNumber(values.get(keys.total!));
-  if (total === undefined ? bucketsAddUp : total > tokens.input + tokens.output) {
-    for (const [key, value] of entries) {
-      if (meaningOf(key) === 'input' || meaningOf(key) === 'output') continue;
-      if (/^output|reasoning/i.test(key)) tokens.output += asNumber(value) ?? 0;
-      else if (/^input|cache/i.test(key)) tokens.input += asNumber(value) ?? 0;
-    }
+  const added = { ...tokens };
+  for (const [key, value] of entries) {
+    if (meaningOf(key) === 'input' || meaningOf(key) === 'output') continue;
+    if (/^output|reasoning|thoughts/i.test(key)) added.output += asNumber(value) ?? 0;
+    // Gemini's cached content is always part of its prompt.
+    else if (/^input|cache(?!d_?content)|^tool_?use_?prompt/i.test(key)) added.input += asNumber(value) ?? 0;
   }
-  return reconciled(tokens, total, model);
+  const addsUp = total === undefined ? bucketsAddUp : added.input + added.output <= total;
+  return reconciled(addsUp ? added : tokens, total, model);
 }

@@ -77,3 +77,37 @@ test('a call that a second instrumentation records further up counts once, for i
   const { usage: total, agents } = await runOf(JSON.stringify(trace));
   expect([total.inputTokens, agents[0].usage.inputTokens]).toEqual([100, 100]);
 });
+
+const answered = (response) => ({
+  'openinference.span.kind': 'LLM',
+  'llm.model_name': 'deployment',
+  'llm.token_count.prompt': 100,
+  'llm.token_count.completion': 20,
+  'output.value': JSON.stringify(response),
+});
+const gemini = (counts) => ({ usage_metadata: { prompt_token_count: 100, candidates_token_count: 20, ...counts } });
+
+test.each([
+  [
+    gemini({ thoughts_token_count: 70, cached_content_token_count: 60, total_token_count: 190 }),
+    { input: 100, output: 90, cacheRead: 60 },
+  ],
+  [gemini({ thoughts_token_count: 70, tool_use_prompt_token_count: 500, total_token_count: 690 }), { input: 600, output: 90 }],
+  [{ usage: { input_tokens: 100, output_tokens: 20, cache_read_input_tokens: 60 } }, { input: 160, output: 20 }],
+  [{ usage: { prompt_tokens: 100, completion_tokens: 20, cache_read_input_tokens: 60 } }, { input: 100, cacheRead: 60 }],
+  [{ usage: { input: 9, output: 3 } }, { input: 100, output: 20 }],
+])('the provider’s response %j completes a span’s counts', async (response, tokens) => {
+  expect((await describedSpan('call', answered(response))).tokens).toMatchObject(tokens);
+});
+
+test('and names the model that answered', async () => {
+  const output = { token_usage: { prompt_tokens: 100, completion_tokens: 20 }, model_name: 'gpt-4o' };
+  expect((await describedSpan('call', answered({ llm_output: output }))).responseModel).toBe('gpt-4o');
+});
+
+test.each([
+  ['gpt-oss-20b', true],
+  ['gpt-4o', undefined],
+])('%s on this machine is self-hosted: %s', async (model, isSelfHosted) => {
+  expect((await describedSpan('call', { ...call(model), 'server.address': 'localhost' })).isSelfHosted).toBe(isSelfHosted);
+});

@@ -1,7 +1,8 @@
-import { asNumber, asText } from '../../json/value';
+import { asNumber, asText, type Json } from '../../json/value';
 import { perLayout, type Attributes } from '../../trace/attributes';
-import type { Tokens } from '../../trace/facts';
+import type { Facts, Tokens } from '../../trace/facts';
 import type { DescribedTree } from '../../trace/run';
+import { billingIn } from '../../trace/structure/payload-facts';
 import { NO_SPAN, type IndexIntoSpans } from '../../trace/tree';
 import type { Convention } from '../convention';
 import { field, modelIn } from '../fields';
@@ -11,12 +12,12 @@ import { countKeys, readUsage, reconciled, tokensFrom, wordsOf } from '../usage-
 const NOT_USAGE =
   /max|limit|budget|remaining|aggregat|cumulat|accumul|session|estimat|cost|price|(?:arg|param|result|metadata)\w*\./i;
 
-const TOKENS = /(?:^|_)(?:tokens?|toks?|usage)(?:_|$)/;
+const TOKENS = /(?:^|_)(?:tokens?|toks?|usage|prompt_eval_count)(?:_|$)/;
 /** Speeds, credentials and other things that are used. */
-const NO_COUNT = /first_token|per_|time|latency|auth|access|_id$|cpu|mem|disk|gpu|(?:page|next|continuation)_token/;
+const NO_COUNT = /first_token|per_|time|latency|auth|access|_id$|cpu|mem|disk|gpu|(?:^|page_|next_|continuation_)token$/;
 
 export const isAboutUsage = (key: string): boolean =>
-  /tok|usage/i.test(key) && TOKENS.test(wordsOf(key)) && !NOT_USAGE.test(key) && !NO_COUNT.test(wordsOf(key));
+  /tok|usage|eval_count/i.test(key) && TOKENS.test(wordsOf(key)) && !NOT_USAGE.test(key) && !NO_COUNT.test(wordsOf(key));
 
 const ownerOf = (key = '') => (/^(?:gen_ai|llm|ai)\./.test(key) ? 'the call' : key.slice(0, key.indexOf('.') + 1));
 
@@ -30,7 +31,15 @@ const usageObjectIn = perLayout((keys) => keys.find((key) => isAboutUsage(key) &
 const homeMadeModel = field('llm.model', 'llm_model', 'model_name', 'model');
 const responseModel = field('gen_ai.response.model', 'ai.response.model', 'llm.response.model_name', 'llm.response.model');
 const server = field('server.port', 'gen_ai.openai.api_base', 'llm.openai.api_base', 'url.full');
+const host = field('server.address', 'gen_ai.openai.api_base', 'llm.openai.api_base', 'url.full');
 const OLLAMA_PORT = /(?:^|:)11434\b/;
+const THIS_MACHINE = /^(?:https?:\/\/)?(?:localhost|127\.0\.0\.1|\[?::1|host\.docker\.internal)\b/;
+/** Anyone can run these. Any other model on this machine is a proxy's name for a hosted one. */
+const OPEN_WEIGHTS = /gpt-oss|llama|qwen|gemma|mi[sx]tral|deepseek|phi-?\d/i;
+
+const isSelfHosted = (attributes: Attributes, model = '') =>
+  OLLAMA_PORT.test(asText(server(attributes)) ?? '') ||
+  (THIS_MACHINE.test(asText(host(attributes)) ?? '') && OPEN_WEIGHTS.test(model));
 
 function ownTokens(attributes: Attributes, known: Tokens | undefined, model: string | undefined): Tokens | undefined {
   const keys = keysIn(attributes);
@@ -51,6 +60,29 @@ function withPartsOf(other: Tokens, tokens: Tokens): Tokens {
   return merged;
 }
 
+function responseOf(attributes: Attributes): Json | undefined {
+  return attributes.text('openinference.span.kind') === 'LLM'
+    ? attributes.get('output.value')
+    : attributes.get('ai.response.providerMetadata');
+}
+
+/** Instrumentations copy some counts out of the provider's response, and may leave the cache, thinking and the true model there. */
+function addBilling(attributes: Attributes, facts: Facts): void {
+  // Counts that are broken out were copied in full, and only Azure's requests name a deployment in place of a model.
+  if (
+    facts.tokens?.cacheRead !== undefined &&
+    facts.tokens.reasoning !== undefined &&
+    attributes.text('llm.provider') !== 'azure'
+  )
+    return;
+  const { usage, model } = billingIn(responseOf(attributes));
+  // Only Anthropic's API has both keys, and its input is without the cache.
+  const billed = readUsage(usage, facts.model, usage && 'input_tokens' in usage && 'cache_read_input_tokens' in usage);
+  if (!billed || (facts.tokens && (billed.input < facts.tokens.input || billed.output < facts.tokens.output))) return;
+  facts.tokens = facts.tokens ? withPartsOf(facts.tokens, billed) : billed;
+  facts.responseModel ??= modelIn(model);
+}
+
 const MANY = -2;
 
 /** By span: the one model call with tokens that it wraps, with no tool or agent between them. */
@@ -68,13 +100,14 @@ function onlyCalls({ facts, parent }: DescribedTree): Int32Array {
 /** Reads token counts under keys that no convention knows, and checks all counts against what else the trace says of the call. */
 export const tokenCounts: Convention = {
   name: 'Token counts',
-  keys: /token|usage|llm_response/i,
+  keys: /token|usage|llm_response|eval_count|^llm\.model_name$/i,
   overrides: ['tokens'],
   describe({ attributes }, facts) {
     if (facts.tokens || facts.kind !== 'tool') facts.tokens = ownTokens(attributes, facts.tokens, facts.model);
     if (facts.tokens) facts.model ??= asText(homeMadeModel(attributes));
     facts.responseModel ??= modelIn(responseModel(attributes));
-    if (OLLAMA_PORT.test(asText(server(attributes)) ?? '')) facts.isSelfHosted ??= true;
+    if (facts.kind === 'model') addBilling(attributes, facts);
+    if (isSelfHosted(attributes, facts.model)) facts.isSelfHosted ??= true;
   },
   complete(tree, described) {
     // The innermost span of a call is the one that counts, yet a framework's span around it may know of more, such as thinking.

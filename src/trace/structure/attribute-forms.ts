@@ -25,7 +25,7 @@ import {
   version,
   type Form,
 } from './forms';
-import { calledAgent, conflicts, counts, exclusions, outcome, response, signedMessage } from './outlines';
+import { billedResponse, calledAgent, conflicts, counts, exclusions, outcome, response, signedMessage } from './outlines';
 import { triggerChannels } from './payload-facts';
 
 // The attributes that are structure, and the form that each one's value must have. Every other attribute
@@ -88,6 +88,9 @@ const logfireName: Form = (value, beside) => (hasNamingTemplate(beside) ? name(v
 const entityName: Form = (value, beside) => (isTyped(beside) ? name : codeName)(value, beside);
 const mlflowOutput: Form = (value, beside) =>
   (/LLM|CHAT_MODEL|EMBEDDING/.test(beside.text('mlflow.spanType') ?? '') ? response : outcome)(value, beside);
+
+const openInferenceOutput: Form = (value, beside) =>
+  (beside.text('openinference.span.kind') === 'LLM' ? billedResponse : outcome)(value, beside);
 
 const HIDDEN = 'langsmith:hidden';
 const hiddenTag: Form = (value) => (plainText(value)?.includes(HIDDEN) ? HIDDEN : undefined);
@@ -175,9 +178,11 @@ const RULES: readonly Rule[] = [
   rule(steering, 'response'),
   rule(outcome, 'output', /^span_type$/),
   rule(mlflowOutput, 'mlflow.spanOutputs'),
+  rule(openInferenceOutput, 'output.value'),
+  rule(billedResponse, 'ai.response.providerMetadata'),
   rule(
     outcome,
-    String.raw`output.value gen_ai.(?:output.messages|completion|tool.call.result|task.output) gcp.vertex.agent.tool_response
+    String.raw`gen_ai.(?:output.messages|completion|tool.call.result|task.output) gcp.vertex.agent.tool_response
     langfuse.observation.output (?:traceloop|ioa_observe).entity.output`,
   ),
 

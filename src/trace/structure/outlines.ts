@@ -7,6 +7,7 @@ import type { Attributes } from '../attributes';
 import { isOutline, OUTLINE_START } from '../payload-markers';
 import { fields, id, keptFields, modelName, name, number, reduced, term, type Form, type FormOfField } from './forms';
 import {
+  billingIn,
   COWORKER_TOOL,
   crewRoleIn,
   currentAgentIn,
@@ -64,6 +65,16 @@ const ending = (value: Json, beside: Attributes): JsonObject => ({
 
 /** Of a reply or a result: why the model stopped, or that the tool failed. */
 export const outcome: Form = (value, beside) => outline(value, ending(value, beside));
+
+/** Of a provider's response that a span records beside counts of its own, which may be fewer. */
+export const billedResponse: Form = (value, beside) => {
+  const { usage, model } = billingIn(value);
+  return outline(value, {
+    ...ending(value, beside),
+    usage: usage && counts(usage, beside),
+    model: model && modelName(model, beside),
+  });
+};
 
 const MAX_MESSAGE_BYTES = 32_768;
 const ROLES = byWord({ assistant: 'AIMessage AIMessageChunk', tool: 'ToolMessage' });

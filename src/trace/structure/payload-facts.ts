@@ -1,7 +1,7 @@
 // Facts that only a payload records, such as how a call ended. Conventions read them, and they outlast the payload.
 import { structured } from '../../json/embedded';
 import { isLongerThan, searchAround } from '../../json/undecoded';
-import { asObject, asText, isObject, isText, plainText, type Json, type JsonObject } from '../../json/value';
+import { asObject, asText, firstOf, isObject, isText, plainText, type Json, type JsonObject } from '../../json/value';
 
 // A quote inside the model's own words is escaped, so only the response's structure can match.
 const findFinishField = searchAround(
@@ -11,6 +11,21 @@ const findFinishField = searchAround(
 
 /** The finish reason inside a model's recorded response, as written, found without parsing it. */
 export const finishFieldIn = (response: Json | undefined): string | undefined => findFinishField(response)?.[1];
+
+/** A longer response is not decoded before the first paint. */
+const MAX_RESPONSE_BYTES = 65_536;
+const mentionsUsage = searchAround('sage', /[uU]sage(?:_m|M)?(?:etadata)?":\s*\{/);
+
+/** The token counts and the model in a provider's own response, which may lie one level down, as under `llm_output`. */
+export function billingIn(response: Json | undefined): { usage?: JsonObject; model?: Json } {
+  if (isLongerThan(response, MAX_RESPONSE_BYTES) || (isText(response) && !mentionsUsage(response))) return {};
+  const top = asObject(structured(response));
+  for (const fields of [top, ...Object.values(top).filter(isObject)]) {
+    const usage = firstOf(fields, ['usage', 'usage_metadata', 'usageMetadata', 'token_usage']);
+    if (isObject(usage)) return { usage, model: firstOf(fields, ['model', 'model_name', 'model_version', 'modelVersion']) };
+  }
+  return {};
+}
 
 /** A report of failure is short, so a longer result need not be decoded before the first paint. */
 const MAX_FAILURE_BYTES = 4096;
