@@ -10,6 +10,10 @@ const TIMED = { start_time: START, duration_ms: 5 };
 test.each([
   ['times', { beginAt: START }, 'beginAt'],
   ['times', { start_time: START, stopped_at: START }, 'stopped_at'],
+  ['times', { start_time: START, fin: '2026-01-05T10:00:09Z' }, 'fin'],
+  ['times', { start_time: START, time_spent_ms: 90 }, 'time_spent_ms'],
+  ['messages', { ...TIMED, verlauf: '[{"role":"user","content":"Hallo"}]' }, 'verlauf'],
+  ['token counts', { ...TIMED, prompt_eval_count: 420 }, 'prompt_eval_count'],
   ['token counts', { ...TIMED, tokens_used: 420 }, 'tokens_used'],
   ['messages', { ...TIMED, 'app.reply_text': 'There are 214 oak shelves.' }, 'app.reply_text'],
 ])('%s under an unknown key get a notice that names it', async (what, fields, key) => {
@@ -19,6 +23,7 @@ test.each([
 
 test.each([
   { ...TIMED, stopped_at: START },
+  { start_time: START, deadline: '2026-01-06T10:00:00Z', timeout_ms: 500 },
   { ...TIMED, input_tokens: 400, tokens_used: 420 },
   { ...TIMED, max_tokens: 400, time_to_first_token: 3, cpu_usage: 12 },
   { ...TIMED, output: 'There are 214 oak shelves.', 'app.reply_text': 'There are 214 oak shelves.' },
