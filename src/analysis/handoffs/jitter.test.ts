@@ -50,3 +50,14 @@ test.each([
   const second = agent('b', 'second', [start, 4000], [chat('m2', [start, 4000], { input })]);
   expect(edgesOf(await runOf(workflow(agent('a', 'first', [0, 2000], [asked]), second)))).toEqual(edges);
 });
+
+test('pipelines that keep step with one another are told apart by what each turn was given', async () => {
+  const notes = ['The lease may be ended after two years.', 'Stamp duty is due within fourteen days.'];
+  const turn = (name, start, call) => agent(name, name, [start, start + 90], [chat(`${name} says`, [start, start + 90], call)]);
+  const readers = notes.map((output, at) => turn(`read${at}`, 0, { input: 'Read it', output }));
+  const edgesGiven = async (inputs) =>
+    edgesOf(await runOf(workflow(...readers, ...inputs.map((input, at) => turn(`sum${at}`, 100, { input })))));
+  expect((await edgesGiven(notes)).sort()).toEqual(['read0>sum0', 'read1>sum1']);
+  expect(await edgesGiven([notes.join(), notes.join()])).toHaveLength(4);
+  expect(await edgesGiven([notes[0], notes[0]])).toHaveLength(4);
+});

@@ -42,18 +42,26 @@ function chain(siblings: Branch[], succession: Succession, follows: Map<Turn, Tu
   const started = new Set<Branch>();
   let ended = 0;
   let frontier: Turn[] = [];
+  /** Turns that began after the same ones had ended. */
+  const stages: { earlier: Turn[]; later: Turn[] }[] = [];
   for (const branch of siblings) {
     const from = ended;
     while (started.has(byEnd[ended]!) && succession.hasEnded(byEnd[ended]!, branch)) ended++;
-    if (ended > from) frontier = byEnd.slice(from, ended).flatMap(({ last }) => last);
+    if (ended > from) {
+      frontier = byEnd.slice(from, ended).flatMap(({ last }) => last);
+      stages.push({ earlier: frontier, later: [] });
+    }
     started.add(branch);
     for (const turn of branch.first) {
       if (frontier.length === 0) whole.first.push(turn);
       else follows?.set(turn, frontier);
+      stages.at(-1)?.later.push(turn);
       // A join counts each finished branch once. If it fans out again, the count must not multiply.
       frontier = [...new Map(frontier.map((earlier) => [earlier.agent, earlier])).values()];
     }
   }
+  for (const { earlier, later } of follows ? stages : [])
+    succession.sourcesOf(later, earlier)?.forEach((sources, at) => follows!.set(later[at]!, sources));
   whole.last = byEnd.slice(ended).flatMap(({ last }) => last);
   return whole;
 }

@@ -14,7 +14,7 @@ export interface Branch {
   first: Turn[];
 }
 
-/** Payloads are decoded here before the first paint, so only this many overlaps of a run are settled by them. */
+/** Payloads are decoded here before the first paint, so only this many are read for one run. */
 const MAX_READINGS = 32;
 
 /** Tells whether one branch was over when another began. */
@@ -37,10 +37,32 @@ export class Succession {
   /** A turn that was given another's result came after it. One that was given the same input ran beside it. */
   private byContent(earlier: Turn | undefined, later: Turn | undefined): boolean | undefined {
     if (!earlier || !later || this.readings++ >= MAX_READINGS) return undefined;
-    const [before, after] = [this.givenTo(earlier), this.givenTo(later)];
-    const result = plainStretches(payloadText(turnOutput(this.run, this.turns, earlier)?.payload));
-    if (result.some((stretch) => after.includes(stretch) && !before.includes(stretch))) return true;
-    return after !== '' && after === before ? false : undefined;
+    const after = this.givenTo(later);
+    if (this.newsOf(earlier).some((stretch) => after.includes(stretch))) return true;
+    return after !== '' && after === this.givenTo(earlier) ? false : undefined;
+  }
+
+  /**
+   * For each of several turns that began after the same ones had ended: those whose results it was given. Clocks cannot tell
+   * parallel pipelines from a join. Content does, if it accounts for every turn on both sides.
+   */
+  sourcesOf(later: Turn[], earlier: Turn[]): Turn[][] | undefined {
+    const count = later.length + earlier.length;
+    if (later.length < 2 || earlier.length < 2 || this.readings + count > MAX_READINGS) return undefined;
+    this.readings += count;
+    const news = earlier.map((turn) => this.newsOf(turn));
+    const sources = later
+      .map((turn) => this.givenTo(turn))
+      .map((given) => earlier.filter((_, at) => news[at]!.some((stretch) => given.includes(stretch))));
+    return sources.every(({ length }) => length > 0) && new Set(sources.flat()).size === earlier.length ? sources : undefined;
+  }
+
+  /** Stretches of a turn's result that it was not given itself. */
+  private newsOf(turn: Turn): string[] {
+    const given = this.givenTo(turn);
+    return plainStretches(payloadText(turnOutput(this.run, this.turns, turn)?.payload)).filter(
+      (stretch) => !given.includes(stretch),
+    );
   }
 
   /** The turn's first prompt, else its input. */
