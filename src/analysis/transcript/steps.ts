@@ -134,14 +134,21 @@ export function* stepsOf(analysis: Analysis, table: MessageTable): Work<Steps> {
     }
   }
   for (const step of [...Array.from(states, ([span, entry]) => stepAfter(span, entry)), ...late]) add(step);
+  const launches = new Set(turns.turns.flatMap(({ span }) => (run.facts[span]!.isInBackground ? run.parent[span]! : [])));
   // The latest first, since a call inside another is what gives that one an inside.
   for (const { step, given, wrote } of calls.reverse()) {
     const scope = ofCall.get(step.span)!;
-    const hasInside = byScope.has(scope);
+    // A call that only starts work in the background has its result before that work.
+    const hasInside = byScope.has(scope) && !launches.has(step.span);
     // A result that only a later prompt records has joined the call.
     const [call, result] = [given.slice(0, 1), [...given.slice(1), ...wrote]];
     const entries = [{ ...entryOf('tool', step.span, hasInside ? call : [...call, ...result]), hasInside }];
-    add({ ...step, entries, ...(hasInside && { inside: scope, closing: entryOf('return', step.span, result) }) });
+    add({
+      ...step,
+      entries,
+      inside: byScope.has(scope) ? scope : undefined,
+      closing: hasInside ? entryOf('return', step.span, result) : undefined,
+    });
   }
   for (const steps of byScope.values()) steps.sort(byTime);
   return { root, byScope, around };

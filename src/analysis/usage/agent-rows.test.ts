@@ -2,7 +2,7 @@ import { readFileSync } from 'node:fs';
 import { expect, test } from 'vitest';
 import { jittered, RECORDINGS } from '../../testing/jitter';
 import { runOf, sessionOf } from '../../testing/open-trace';
-import { agent, otlp } from '../../testing/otlp-builder.mjs';
+import { agent, chat, otlp } from '../../testing/otlp-builder.mjs';
 import { criticalPath } from '../turns/critical-path';
 import { agentRows } from './agent-rows';
 import { timesOf } from './times';
@@ -54,4 +54,9 @@ test('turns of one agent that overlap count once, and time in its inner turn is 
     { name: 'lead', ownMs: 40, waitingMs: 60 },
     { name: 'worker', ownMs: 60, waitingMs: 20 },
   ]);
+});
+
+test('an agent that calls its model while a worker runs is not waiting then', async () => {
+  const run = await runOf(otlp(agent('a', 'lead', [0, 1000], [agent('b', 'worker', [0, 1000]), chat('c', [100, 700])])));
+  expect(run.agents[0]).toMatchObject({ ownMs: 600, waitingMs: 400 });
 });

@@ -1,4 +1,5 @@
-import { append } from '../../json/collections';
+import { append, firstPassing } from '../../json/collections';
+import type { Span } from '../../trace/span';
 import type { Micros } from '../../trace/time';
 import { perAnalysis } from '../analyse';
 import { timelineOf } from '../turns/timeline';
@@ -31,7 +32,8 @@ function without([start, end]: Period, gaps: readonly Period[]): Period[] {
 
 /**
  * Where a run's time went, by the clock on the wall: a moment counts once for an agent, however many of its turns were open.
- * A turn waits while any turn below it, or any that it had set to work, is running. One with no end lasts as long as the run.
+ * A turn waits while any turn below it, or any that it had set to work, is running, unless it calls its model meanwhile.
+ * One with no end lasts as long as the run.
  */
 export const timesOf = perAnalysis((analysis) => {
   const { run, turns } = analysis;
@@ -42,7 +44,18 @@ export const timesOf = perAnalysis((analysis) => {
     const senders = timeline.handoffsTo(turn).flatMap(({ kind, sender }) => (kind === 'delegate' && sender ? [sender] : []));
     for (const caller of new Set([turn.above, ...senders])) if (caller) append(waits, caller, periodOf(turn));
   }
-  const working = (turn: Turn) => without(periodOf(turn), waits.get(turn) ?? []);
+  function working(turn: Turn): Period[] {
+    const gaps = merged(waits.get(turn) ?? []);
+    // A call that began before the wait may be only a stream that stayed open.
+    const beganWaiting = ({ start }: Span) => (gaps[firstPassing(gaps, ([, to]) => to > start)]?.[0] ?? Infinity) <= start;
+    const calls = gaps.length > 0 ? timeline.modelCalls(turn).filter((call) => run.after[call] === call + 1) : [];
+    const meanwhile = calls.map((call) => run.spans[call]!).filter(beganWaiting);
+    const period = periodOf(turn);
+    return [
+      ...without(period, gaps),
+      ...meanwhile.map(({ start, end }): Period => [Math.max(start, period[0]), Math.min(end, period[1])]),
+    ];
+  }
   const turnsOf = turns.agents.names.map((): Turn[] => []);
   for (const turn of turns.turns) turnsOf[turn.agent]!.push(turn);
   const unknown = Number.isNaN(run.start) ? NaN : 0;

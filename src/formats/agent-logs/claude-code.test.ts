@@ -217,3 +217,24 @@ test('no value is said to have no source, since the log omits part of the prompt
   const { run } = await openLogs({ main: CLAUDE_MAIN, child: CLAUDE_CHILD.filter((_, at) => at !== 2) });
   expect(run).toMatchObject({ answer: { text: 'The port is 48213.' }, unsourced: [] });
 });
+
+test('a call that the person asks for again is no repeat', async () => {
+  const request = (at) => [
+    asks(at, 'Again'),
+    calls(at + 1, `t${at}`, 'Bash'),
+    returns(at + 2, `t${at}`, 'clean'),
+    says(at + 3, `${at}`),
+  ];
+  expect((await openMain([0, 10, 20].flatMap(request))).run.detections).toEqual([]);
+});
+
+test('a session is running while an agent of its last request is, however long that has been silent', async () => {
+  const launch = [
+    calls(1, 't', 'Agent', { subagent_type: 'Explore' }),
+    returns(2, 't', 'Launched', { toolUseResult: { agentId: 'a' } }),
+  ];
+  const child = { 'agent-a.jsonl': claude('a', [asks(3, 'Brief'), calls(4, 'r', 'Bash')]) };
+  const main = [asks(0, 'Test it'), ...launch, says(5, 'It has begun.')];
+  expect((await openMain(main, child)).run.status).toBe('running');
+  expect((await openMain([...main, asks(50, 'Thanks'), says(51, 'Welcome.')], child)).run.status).toBe('completed');
+});

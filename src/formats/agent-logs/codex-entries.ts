@@ -40,6 +40,7 @@ const isTyped = ({ text }: JsonObject) => !INJECTED.test(asText(text) ?? '');
 export class CodexEntries {
   readonly entries: Entry[] = [];
   private model: string | undefined;
+  private provider: string | undefined;
   /** The reply whose items are still coming, and the last one whose usage has not come. */
   private open: Reply | undefined;
   private uncounted: Reply | undefined;
@@ -78,6 +79,7 @@ export class CodexEntries {
     else if (fields.type === 'token_usage_record') this.count(payload.response_id, payload.usage, logged);
     else if (fields.type === 'compacted') this.compact(payload, logged);
     else if (fields.type === 'session_meta' && at === 0) {
+      this.provider = asText(payload.model_provider);
       const instructions = asObject(payload.base_instructions).text ?? payload.instructions;
       this.add({ ...logged, type: 'context', role: 'system', content: instructions });
     }
@@ -105,7 +107,7 @@ export class CodexEntries {
         type: 'reply',
         parts: [],
         calls: [],
-        attributes: { 'gen_ai.request.model': this.model },
+        attributes: { 'gen_ai.request.model': this.model, 'gen_ai.provider.name': this.provider },
         goesOn: true,
       });
       this.open = this.uncounted = this.last = this.entries.at(-1) as Reply;

@@ -137,3 +137,11 @@ test('an event tells that a command has failed, and commentary is no answer', as
   expect(analysis.run.spans.find(({ name }) => name === 'shell').status).toBe('error');
   expect(run).toMatchObject({ status: 'running', answer: null });
 });
+
+test('a model on the user’s own server has no list price', async () => {
+  const costOn = async (provider) => {
+    const records = [['turn_context', { model: 'gpt-oss-20b' }], ...exchange('t', 'Hi', 'Hello.')];
+    return (await openLogs({ log: codex(0, { id: 'p', model_provider: provider }, records) })).run.usage.costUsd;
+  };
+  expect([await costOn('ollama'), await costOn('groq')]).toEqual([null, expect.any(Number)]);
+});

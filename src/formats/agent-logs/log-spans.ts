@@ -216,7 +216,7 @@ function standIn(trace: Trace, conversation: Conversation): void {
     conversation.agent,
     call,
     { time, raw: call.raw! },
-    agentFields(conversation),
+    { ...agentFields(conversation), [LOGGED.estimatedTime]: true },
   );
   [span.end, span.endNanos] = [call.end, call.endNanos];
 }
@@ -291,9 +291,13 @@ export function logSpans(log: AgentLog): Span[] {
     else if (one.conversation.delegation) place(trace, one, mainTurns, root);
   }
   const clock = all.map((one) => one.clock).reduce(later);
-  if (!all.some((one) => one.isWorking && (!one.conversation.delegation || one.clock === clock))) endAt(root, clock);
   // The session stands as its last request was left.
   const last = mainTurns.at(-1);
+  // A silent sub-agent of an earlier request, or of one that was interrupted, is taken to have been ended.
+  const isAwaited = ({ turns: [turn] }: ConversationSpans) =>
+    last !== undefined && turn!.start >= last.start && !last.attributes.has(RECORD.stopReason);
+  if (!all.some((one) => one.isWorking && (!one.conversation.delegation || one.clock === clock || isAwaited(one))))
+    endAt(root, clock);
   if (last?.status === 'error') fail(root, last.statusMessage);
   add(root, {
     [RECORD.stopReason]: last?.attributes.get(RECORD.stopReason),
