@@ -70,12 +70,12 @@ function findGoal(run: Run, { turns, kinds }: Turns, task: IndexIntoSpans): Task
   return undefined;
 }
 
-/** Some frameworks end a run's span normally whatever its agents raise. With no result, it has failed if its last turn has. */
+/** Some frameworks and programs end a run's span normally whatever its agents raise. With no result, it has failed if its last turn has. */
 function errorOf(run: Run, { kinds }: Turns, index: IndexIntoSpans): Facts['error'] {
   const { error } = run.facts[index]!;
-  if (error !== undefined || kinds[index] !== 'workflow') return error;
+  if (error !== undefined || kinds[index] === 'agent') return error;
   const isBare = (span: IndexIntoSpans) =>
-    (kinds[span] === 'workflow' || kinds[span] === 'step') && run.after[span]! > span + 1 && !run.content(span).output;
+    ['workflow', 'step', 'other'].includes(kinds[span]!) && run.after[span]! > span + 1 && !run.content(span).output;
   let last = index;
   while (isBare(last)) last = childrenOf(run, last).reduce((a, b) => (run.spans[b]!.end < run.spans[a]!.end ? a : b));
   return kinds[last] === 'agent' ? run.facts[last]!.error : undefined;

@@ -1,6 +1,6 @@
 import { objectIn } from '../json/embedded';
 import { asList, asNumber, asText, isObject, plainText, type Json, type JsonObject } from '../json/value';
-import { CODE_LABELS, ERROR_LABELS, EXPLAINS, NONE_LABELS, SERVICE_TROUBLE } from '../trace/lexicon';
+import { CODE_LABELS, ERROR_LABELS, EXPLAINS, NONE_LABELS, REPORT_KEY, SERVICE_TROUBLE } from '../trace/lexicon';
 import type { ErrorTexts } from '../trace/run';
 
 /** Only how a result begins counts, so that a text which merely discusses errors is none. */
@@ -47,9 +47,6 @@ function citesServerError(line: string, asked: string): boolean {
   return code !== undefined && !new RegExp(`\\b(?:${code}|5xx)\\b`).test(asked);
 }
 
-/** An object with no other keys than these holds no data: it is a report on the call itself. */
-const ENVELOPE_KEY =
-  /^(?:status(?:_?code)?|ok|code|message|reason|details?|data|errors|error_?(?:message|type|code)|stack_?trace)$/i;
 const ERROR_KEY = new RegExp(`^(?:${ERROR_LABELS})$`, 'iu');
 const FAILED_STATUS = /^(?:error|failure)$/i;
 /** Spares parsing the long results that have no such key, and wrap no text that begins so. */
@@ -62,7 +59,7 @@ const WRAPPERS = ['output', 'result', 'response', 'content', 'value', 'text'];
 const MAX_WRAPPERS = 3;
 
 function isFailedEnvelope(fields: JsonObject): boolean {
-  if (fields.data || !Object.keys(fields).every((key) => ENVELOPE_KEY.test(key))) return false;
+  if (fields.data || !Object.keys(fields).every((key) => REPORT_KEY.test(key))) return false;
   return (
     fields.ok === false ||
     asList(fields.errors).length > 0 ||
@@ -91,6 +88,9 @@ function isErrorObject(fields: JsonObject): boolean {
 }
 
 const isFailedExecution = (text: string): boolean => EXECUTION_FAILED.test(text.slice(0, HEAD_LENGTH).trimStart());
+
+const EXIT_CODE = /\bexit(?:ed with)?[ _]?(?:code|status)\W{0,3}(\d+)/i;
+const exitCodeIn = (error: string) => asNumber(EXIT_CODE.exec(error.slice(0, HEAD_LENGTH))?.[1]);
 
 /** MCP returns a text as a list of one part. */
 const soleItem = (value: Json | undefined) =>
@@ -132,4 +132,4 @@ const NOTICE_LENGTH = 160;
 const isLimitNotice = (text: string) =>
   text.length < NOTICE_LENGTH && STOPPED_NOTICE.test(text) && (isLimitReached(text) || text.includes('more steps'));
 
-export const errorTexts: ErrorTexts = { isErrorResult, isFailedExecution, isLimitReached, isLimitNotice };
+export const errorTexts: ErrorTexts = { isErrorResult, isFailedExecution, exitCodeIn, isLimitReached, isLimitNotice };

@@ -1,11 +1,11 @@
 import type { Analysis } from '../analysis/analyse';
 import { MAST_MODES, type Detection } from '../analysis/diagnosis/detection';
 import { diagnose, type Diagnosis } from '../analysis/diagnosis/diagnose';
+import { agentsThatRecovered } from '../analysis/diagnosis/failures';
 import { spanHandle, type SpanHandle } from '../analysis/span-label';
-import { agentTotals } from '../analysis/usage/agent-rows';
 import { audit, coverageOf, type Coverage } from '../api/audit';
 import type { IndexIntoHandoffs } from '../api/handoffs';
-import { append, groupBy } from '../json/collections';
+import { append } from '../json/collections';
 import { spanKey } from '../trace/run';
 import type { Micros } from '../trace/time';
 import { plural } from '../trace/wording';
@@ -128,11 +128,9 @@ function graphMarks(analysis: Analysis, { detections, losses }: Diagnosis): Pick
 }
 
 function handledIn(analysis: Analysis, { handledErrors }: Diagnosis): Findings['handled'] {
-  const byAgent = groupBy(handledErrors, (span) => analysis.turns.turnOf[span]?.agent);
-  const agents = agentTotals(analysis).filter(({ agent, errors }) => byAgent.get(agent)?.length === errors);
   return {
     spans: new Set(handledErrors.map((span) => spanKey(analysis.run, span))),
-    agents: new Set(agents.map(({ name }) => name)),
+    agents: agentsThatRecovered(analysis, handledErrors),
   };
 }
 

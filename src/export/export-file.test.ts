@@ -3,7 +3,7 @@ import { describe, expect, test } from 'vitest';
 import { Session } from '../session/session';
 import { API_KEY, BREAKOUT, FORMULA, leakyRun, PASSWORD, PRIVATE_TEXT } from '../testing/leaky-run';
 import { download, edgesOf, reportOf, runOf } from '../testing/open-trace';
-import { agent, chat, idOf, otlp, records, request, span } from '../testing/otlp-builder.mjs';
+import { agent, chat, idOf, otlp, records, request, span, tool } from '../testing/otlp-builder.mjs';
 import { traceIn } from '../testing/page-trace';
 import { exportFile } from './export-file';
 import { FILE_TYPES } from './file-types';
@@ -161,6 +161,13 @@ describe('the graph and the table', () => {
     const rowsOf = async (notices) => (await exported(pair, 'csv', { notices })).trim().split('\r\n');
     const [whole, partial] = [await rowsOf([]), await rowsOf(['partial-trace'])];
     expect(partial).toEqual(whole.map((row, at) => `${row},${at ? 'Partial trace: its source gave only part of it.' : 'note'}`));
+  });
+
+  test('a picture marks an agent’s error only if the run did not get over it', async () => {
+    const calls = [tool('b', 'rates', [1, 2], { error: 'timed out' }), tool('c', 'rates', [3, 4], { result: '1.08' })];
+    const pictureOf = (some) => exported(otlp(agent('a', 'a', [0, 9], some)), 'svg');
+    expect(await pictureOf(calls)).not.toContain('<circle');
+    expect(await pictureOf(calls.slice(0, 1))).toContain('<circle');
   });
 
   test('names stay text', async () => {

@@ -1,4 +1,6 @@
 import type { Analysis } from '../analysis/analyse';
+import { diagnose } from '../analysis/diagnosis/diagnose';
+import { agentsThatRecovered } from '../analysis/diagnosis/failures';
 import { otlpJsonPieces } from '../formats/otlp/writer';
 import { graph } from '../graph/graph';
 import type { Patterns } from '../redact/redactor';
@@ -80,7 +82,10 @@ export async function exportFile(shared: SharedRuns, request: FileRequest): Prom
       return new Response(otlpStream(spans, request), { headers: { 'content-type': 'application/json' } }).blob();
     case 'svg': {
       const analysis = onlyRun(shared, view);
-      return new Blob([graphSvg(await graph(analysis), note)], { type: 'image/svg+xml' });
+      const recovered = agentsThatRecovered(analysis, (await diagnose(analysis)).handledErrors);
+      const scene = await graph(analysis);
+      const nodes = scene.nodes.map((node) => (recovered.has(node.name) ? { ...node, mark: undefined } : node));
+      return new Blob([graphSvg({ ...scene, nodes }, note)], { type: 'image/svg+xml' });
     }
     case 'mmd':
       return new Blob([mermaidGraph(onlyRun(shared, view), note)], { type: 'text/vnd.mermaid' });

@@ -160,6 +160,14 @@ const OUTAGE_CODE =
 /** The fault lay with the service, so the same call might have worked a moment later. */
 export const isOutage = (error: string): boolean => OUTAGE.test(error) || OUTAGE_CODE.test(error);
 export const NOT_FOUND = /not found|no such|does(?: not|n't) exist|\b404\b|NotFound|ENOENT|no (?:results?|match)/i;
+/** How a tool's name or its arguments ask for a log. */
+export const LOG = /(?:^|[ /])logs\b|^\w+ log\b|\.log\b(?!\()|\b(?:journalctl|dmesg|stack ?trace)\b/;
+/** Programs that answer "no" with the exit code 1, and programs that only look. */
+export const ASKING_PROGRAM = /^(?:git )?(?:[efp]?grep|rg|which|command -v|test|\[|cmp|diff|lsof)\s/;
+export const LOOKING_PROGRAM = /^(?:git (?:log|status|diff|show)|ls|cat|head|tail|grep|rg|pwd|wc)(?:\s|$)/;
+/** An object with no other keys than these holds no data: it is a report on the call itself. */
+export const REPORT_KEY =
+  /^(?:status(?:_?code)?|ok|code|message|reason|details?|data|errors|error_?(?:message|type|code)|stack_?trace)$/i;
 export const CANCELLED =
   /\b(?:Cancell?ed(?:Error|Exception)?|\w+CancelledByUser|AbortError|GeneratorExit|KeyboardInterrupt)\b|operation was aborted/i;
 /** The classes of exception by which a workflow says that it is over. */

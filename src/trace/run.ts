@@ -11,6 +11,7 @@ export interface ErrorTexts {
   isErrorResult(result: string, toolArguments?: string): boolean;
   /** It is the report of a program that crashed or exited with a failure. */
   isFailedExecution(result: string): boolean;
+  exitCodeIn(error: string): number | undefined;
   /** It names a limit that the run set itself, as opposed to a provider's rate limit or the interpreter's stack. */
   isLimitReached(error: string): boolean;
   /** Such a limit is reported where the answer should be. */

@@ -1,3 +1,4 @@
+import { groupBy } from '../../json/collections';
 import { payloadText } from '../../trace/content';
 import type { SpanKind } from '../../trace/facts';
 import { CANCELLED, spaced, speaksOfFailure } from '../../trace/lexicon';
@@ -6,6 +7,7 @@ import type { Analysis } from '../analyse';
 import { Recovery } from './recovery';
 import { timelineOf } from '../turns/timeline';
 import type { ToolCall } from './tool-calls';
+import { agentTotals } from '../usage/agent-rows';
 import type { Work } from '../work';
 
 /** Something that went wrong, counted once however many spans above it repeat the error. */
@@ -45,6 +47,13 @@ export function handledErrors({ run, task }: Analysis, failures: readonly Failed
   for (const [span, up] of run.parent.entries()) if (isBelow[up] && hasError(span)) isBelow[span] = 1;
   const recovered = new Set(failures.flatMap(({ span, outcome }) => (outcome === 'recovered' ? span : [])));
   return [...run.facts.keys()].filter((span) => hasError(span) && (recovered.has(span) || !(isBelow[span] || isAbove[span])));
+}
+
+/** The names of the agents whose errors were all handled. */
+export function agentsThatRecovered(analysis: Analysis, handled: readonly IndexIntoSpans[]): Set<string> {
+  const byAgent = groupBy(handled, (span) => analysis.turns.turnOf[span]?.agent);
+  const agents = agentTotals(analysis).filter(({ agent, errors }) => byAgent.get(agent)?.length === errors);
+  return new Set(agents.map(({ name }) => name));
 }
 
 /** The run's failures, in order of start. */

@@ -11,6 +11,7 @@ import { timelineOf, type Timeline } from '../turns/timeline';
 import { briefOf, resultOf } from '../turns/turn-text';
 import type { Turn } from '../turns/turns';
 import type { Work } from '../work';
+import { asksYesOrNo, commandsIn, effectOfCommands } from './commands';
 import type { ToolCall } from './tool-calls';
 
 /** How many of the calls that follow a failure are read in search of its retry. This keeps the work linear. */
@@ -18,6 +19,8 @@ const CALLS_TRIED = 6;
 const SIMILAR = 0.5;
 const MAX_NESTING = 8;
 const RECEIPT_WORDS = 2;
+/** A web address, or a query in the agent's own words. */
+const ROUTE = /^https?:\/\/|^\S+ \S+ \S/;
 const FILE_ARGUMENT = /"(?:file_?)?(?:path|filename)"\s*:/i;
 
 /** Tells whether the run got over a failure. */
@@ -83,14 +86,22 @@ export class Recovery {
     const agent = this.agentOf(span);
     const asked = this.argumentWords(span);
     const asksTheSame = (other: IndexIntoSpans) => sharedPart(asked, this.argumentWords(other)) > SIMILAR;
-    // A refused call is put right by changing its arguments. After an outage, other arguments are another errand.
+    // A refused call is put right by changing its arguments. After an outage, other arguments are another errand,
+    // unless they only say where to look.
     const wasDown = isOutage(error) && asked.size > 0;
-    if (this.after(`tool ${agent} ${tool}`, span).some((other) => !wasDown || asksTheSame(other))) return true;
+    const isSearch = effect === 'reads' && statementsIn(this.argumentsOf(span)).some((text) => ROUTE.test(text));
+    const [commands, retries] = [this.commandsOf(span), this.after(`tool ${agent} ${tool}`, span)];
+    if (
+      commands.length > 0
+        ? this.isCommandRecovered(commands, error, retries)
+        : retries.some((other) => !wasDown || isSearch || asksTheSame(other))
+    )
+      return true;
 
     const later = this.after(`tools ${agent}`, span);
     // Tools that write files are one tool in several forms, so the same holds between them.
     const writesFile = (other: IndexIntoSpans) =>
-      this.calls.get(other)!.effect === 'writes' && FILE_ARGUMENT.test(payloadText(this.analysis.run.content(other).input));
+      this.calls.get(other)!.effect === 'writes' && FILE_ARGUMENT.test(this.argumentsOf(other));
     if (!wasDown && writesFile(span) && later.some(writesFile)) return true;
     if (
       NOT_FOUND.test(error) &&
@@ -104,6 +115,8 @@ export class Recovery {
     const couldStandIn = (other: IndexIntoSpans) => {
       const call = this.calls.get(other)!;
       if (call.tool === tool || (effect === 'writes' && namesReport(call.tool))) return false;
+      const ran = this.commandsOf(other);
+      if (ran.length > 0) return effect !== 'writes' || effectOfCommands(ran) !== 'reads';
       if (effect && call.effect) return effect === call.effect;
       return effect === 'writes' || call.effect === 'writes' ? isNamedAlike(other) : !this.wentUnused(call, asked);
     };
@@ -113,6 +126,13 @@ export class Recovery {
       this.after('tools', span).some((other) => asksTheSame(other) && isNamedAlike(other) && couldStandIn(other)) ||
       (!wasDown && this.isTakenUpByUser(span))
     );
+  }
+
+  /** Any later command may be another way to the same end, except that looking does not do what a write failed to. */
+  private isCommandRecovered(commands: string[], error: string, later: IndexIntoSpans[]): boolean {
+    if (this.analysis.run.errorTexts.exitCodeIn(error) === 1 && asksYesOrNo(commands)) return true;
+    if (effectOfCommands(commands) !== 'writes' || later.length === CALLS_TRIED) return later.length > 0;
+    return later.some((other) => effectOfCommands(this.commandsOf(other)) !== 'reads');
   }
 
   /** A fallback supplies what the failed call would have. This one brought data, of which its turn's result shows nothing. */
@@ -162,8 +182,15 @@ export class Recovery {
     return turns.kinds[span] === 'model' ? `model ${this.agentOf(span)}` : `step ${this.agentOf(span)} ${run.spans[span]!.name}`;
   }
 
+  private argumentsOf(span: IndexIntoSpans): string {
+    return this.analysis.turns.kinds[span] === 'tool' ? payloadText(this.analysis.run.content(span).input) : '';
+  }
+
   private argumentWords(span: IndexIntoSpans): Set<string> {
-    const isTool = this.analysis.turns.kinds[span] === 'tool';
-    return keywords(isTool ? statementsIn(payloadText(this.analysis.run.content(span).input)).join(' ') : '');
+    return keywords(statementsIn(this.argumentsOf(span)).join(' '));
+  }
+
+  private commandsOf(span: IndexIntoSpans): string[] {
+    return commandsIn(this.argumentsOf(span));
   }
 }

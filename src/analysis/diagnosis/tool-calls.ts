@@ -10,6 +10,7 @@ import { tableOf } from '../messages/table';
 import { timelineOf } from '../turns/timeline';
 import { agentAt } from '../turns/turns';
 import type { Work } from '../work';
+import { isDataAboutError } from './returned-data';
 import { hidesArguments, isMasked } from './tool-arguments';
 import { toolNameOf } from '../../trace/run';
 
@@ -23,6 +24,8 @@ export interface ToolCall {
   key: string | undefined;
   /** Its result is an error, whatever its status. */
   returnsError: boolean;
+  /** How many messages the person had sent by then. */
+  requests: number;
   /** It only passes control to another agent. */
   isTransfer: boolean;
 }
@@ -53,7 +56,9 @@ export function* readToolCalls(analysis: Analysis): Work<ToolCall[]> {
   const transfers = new Set(handoffs.flatMap(({ kind, calls }) => (kind === 'transfer' ? calls : [])));
   const effects = new Map<string, Effect | undefined>();
   const calls: ToolCall[] = [];
+  let requests = 0;
   for (const { span, given, wrote, isPartial } of tableOf(analysis).exchanges) {
+    if (given.some((row) => row.author === 'user' && row.span === span)) requests++;
     const isTool = turns.kinds[span] === 'tool';
     if (!isTool && (turns.kinds[span] !== 'model' || wrote[0]?.author !== 'tool')) continue;
     yield;
@@ -70,7 +75,10 @@ export function* readToolCalls(analysis: Analysis): Work<ToolCall[]> {
         isTool && given[0] && !isPartial && !hidesArguments(analysis, span) ? `${tool} ${fingerprint(given[0].text)}` : undefined,
       returnsError:
         result !== undefined &&
-        (isTool ? run.errorTexts.isErrorResult(result, given[0]?.text) : run.errorTexts.isFailedExecution(result)),
+        (isTool
+          ? run.errorTexts.isErrorResult(result, given[0]?.text) && !isDataAboutError(tool, given[0]?.text ?? '', result)
+          : run.errorTexts.isFailedExecution(result)),
+      requests,
       isTransfer: transfers.has(span) || run.facts[span]!.handoffCall?.kind === 'transfer',
     });
   }

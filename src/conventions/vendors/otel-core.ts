@@ -20,8 +20,9 @@ export const otelCore: Convention = {
     if (facts.kind === 'tool') facts.tool ??= span.name.replace(/^execute_tool /, '');
     if (facts.error === false) return;
     const type = span.attributes.text('error.type');
-    if (span.status !== 'error' && !facts.error && (!type || span.status === 'ok')) return;
     const exception = lastException(span);
+    const hasEscaped = /^true$/i.test(exception?.text('exception.escaped') ?? '');
+    if (span.status !== 'error' && !facts.error && (!(type || hasEscaped) || span.status === 'ok')) return;
     const code = facts.error?.code ?? type ?? exception?.text('exception.type');
     const message = facts.error?.message ?? span.statusMessage ?? exception?.text('exception.message');
     // In JavaScript an interrupt's name comes after its value, on a line of its own.

@@ -66,7 +66,10 @@ export function FaultsByAgent({ insights }: { insights: Insights }) {
     .sort((x, y) => y.total - x.total);
   const most = greatest(rows.flatMap(({ detections }) => detections.map(({ value }) => value)));
   return (
-    <Card title="Detections by agent" note="Each counts for the agent in whose turn it showed.">
+    <Card
+      title="Detections by agent"
+      note="Each counts for the agent in whose turn it showed, and an ignored result for the agent that ignored it."
+    >
       {rows.length === 0 ? (
         NO_FAULTS
       ) : (

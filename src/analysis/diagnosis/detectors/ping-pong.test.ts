@@ -134,3 +134,15 @@ test.each([
     ]),
   ],
 ])('%s is no ping-pong', async (_, trace) => expect(await typesIn(trace)).toEqual([]));
+
+test.each([
+  [
+    ['pricing', 'access control', 'hiring', 'known limits'],
+    'The _ chapter is saved for review.',
+    'The _ chapter is approved, go on.',
+  ],
+  [['billing', 'search', 'login', 'export'], 'I have moved the _ module to the new client and it builds.', 'Good. Next please.'],
+])('working through %j is no loop', async (items, ...forms) => {
+  const lines = items.flatMap((item) => forms.map((form) => form.replace('_', item)));
+  expect(await typesIn(ring(['writer', 'editor'], lines))).toEqual([]);
+});

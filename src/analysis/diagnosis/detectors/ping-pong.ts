@@ -1,11 +1,11 @@
 import { append, firstPassing, memoized } from '../../../json/collections';
-import { isEnglish, ROUND_COUNTER } from '../../../trace/lexicon';
+import { isAllEnglish, isEnglish, ROUND_COUNTER } from '../../../trace/lexicon';
 import { listed, plural } from '../../../trace/wording';
 import type { Analysis } from '../../analyse';
 import type { Handoff } from '../../handoffs/handoffs';
 import { statementsIn } from '../../text/fields';
 import { NgramIndex, WHOLE, wordCount } from '../../text/ngram-index';
-import { hasDigit, keywords, sharedPart } from '../../text/vocabulary';
+import { hasDigit, keywords, namesIn, sharedPart } from '../../text/vocabulary';
 import { NO_AGENT } from '../../turns/agents';
 import { timelineOf } from '../../turns/timeline';
 import { turnOutput } from '../../turns/turn-content';
@@ -146,8 +146,10 @@ class Progress {
       [...used].filter((word) => this.goalWords.has(word) || earlier.some((other) => this.saidWords(other).has(word))),
     );
     if ([...used].some((word) => hasDigit(word) && !known.has(word))) return false;
-    const own = before.filter((_, at) => earlier[at]!.agent === turn.agent);
-    if (own.length > 1 && fillsTemplate([...own, text])) return false;
+    if (isAllEnglish(text) && [...namesIn(text)].some((name) => !known.has(name) && !this.agentWords.has(name))) return false;
+    const own = [...earlier, turn].flatMap(({ agent }, at) => (agent === turn.agent ? at : []));
+    const [said, answered] = [own.map((at) => before[at] ?? text), own.map((at) => before[at - 1])];
+    if (own.length > 2 && fillsTemplate(said, answered)) return false;
     const reusesWords =
       wordCount(text) > SHORT_WORDS
         ? sharedPart(used, known) === 1 && new NgramIndex(...before).share([text]) >= WHOLE

@@ -56,7 +56,7 @@ function* idleRepeats({ analysis, toolCalls }: Observations): Work<ToolCall[][]>
     analysis.handoffs.flatMap(({ receiver, calls }) => (receiver && withCalls.has(receiver) ? calls : [])),
   );
   const errandOf = yield* errandsOf(analysis, toolCalls);
-  let changes = 0;
+  let [changes, requests] = [0, 0];
   for (const call of toolCalls) {
     const { span, effect, key } = call;
     if (call.isTransfer || (delegations.has(span) && !isFrequent(key)) || call.returnsError || analysis.run.facts[span]!.error)
@@ -64,6 +64,9 @@ function* idleRepeats({ analysis, toolCalls }: Observations): Work<ToolCall[][]>
     yield;
     const isWait = effect === 'waits' || (isFrequent(key) && WAITING_COMMAND.test(payloadText(analysis.run.content(span).input)));
     if (isWait || (effect !== 'reads' && (!key || !made.has(key)))) changes++;
+    // The person may have changed something, or may have asked for the call again.
+    if (call.requests > requests) changes++;
+    requests = call.requests;
     made.add(key);
     const result = isFrequent(key) && !isWait ? resultKey(analysis, call) : undefined;
     if (result === undefined) continue;

@@ -1,7 +1,7 @@
 import { describe, expect, test } from 'vitest';
 import { lead, reportOn, typesIn, typesWhileGrowing, worker } from '../../../testing/faults';
 import { runOf } from '../../../testing/open-trace';
-import { agent, chat, failing, idOf, span, tool } from '../../../testing/otlp-builder.mjs';
+import { agent, chat, failing, idOf, pairs, span, tool } from '../../../testing/otlp-builder.mjs';
 
 const call = (details, children) => tool('call', 'get_weather', [10, 20], { args: { city: 'Oslo' }, ...details }, children);
 const then = (name, args) => tool('next', name, [30, 40], { args, result: 'fine' });
@@ -119,4 +119,43 @@ describe('in a chat log', () => {
     const run = await chatOf(code(PROGRAM), CRASH, code('# Mock data for the years\nprint(812)'), OK);
     expect(run).toMatchObject({ detections: [], divergences: [{ spanId: 'step-0' }, { spanId: 'step-2' }] });
   });
+});
+
+const inTurn = (...calls) => lead(calls.map(([name, details], at) => tool(`c${at}`, name, [at * 10, at * 10 + 5], details)));
+const ran = (command, error) => ['shell', { args: { command }, error, result: error ?? 'ok' }];
+
+test.each([
+  ['a search that finds nothing', [ran('cd src && grep -rn "TODO;" .', 'Exit code 1')]],
+  ['files that differ', [ran('diff a b', 'Exit code 1\n1c1')]],
+  ['another command after a timeout', [ran('npm run dev', 'Command timed out'), ran('node server.js &')]],
+  [
+    'a command in place of an edit',
+    [['edit', { args: { path: 'app/cart.ts' }, error: 'No match' }], ran('sed -i 1d app/cart.ts')],
+  ],
+  [
+    'a search in other words after an outage',
+    [
+      ['web_search', { args: { q: 'tidal power capacity' }, ...TIMEOUT }],
+      ['web_search', { args: { q: 'installed marine energy' }, result: '1 GW' }],
+    ],
+  ],
+  ['a log that was asked for', [['read_file', { args: { path: 'app.log' }, result: 'ERROR: disk full\nERROR: write failed' }]]],
+  ['the record of a failed job', [['get_job', { args: { id: 12 }, result: { job_id: 12, node: 'b', error: 'OOMKilled' } }]]],
+])('%s is no error left standing', async (_, calls) => expect(await typesIn(inTurn(...calls))).toEqual([]));
+
+test.each([
+  ['a script that fails in silence', [ran('./release.sh', 'Exit code 1')]],
+  ['a search that is refused', [ran('grep -r x /root', 'Exit code 2')]],
+  ['a push after which the agent only looks', [ran('git push origin main', 'Exit code 1\nrejected'), ran('git log -1')]],
+  ['a log that cannot be had', [['get_logs', { args: { pod: 'api' }, result: 'Error: connection timed out' }]]],
+  ['a record that cannot be had', [['get_job', { args: { id: 12 }, result: { job_id: 12, error: 'Forbidden' } }]]],
+])('%s is an error', async (_, calls) => expect(await typesIn(inTurn(...calls))).toEqual(['tool-error']));
+
+test('a run has failed if its last agent has and nothing gave a result, or if an exception escaped from it', async () => {
+  const crashed = agent('a', 'a', [0, 90], [], {}, failing('boom'));
+  const statusOf = async (children, fields) => (await reportOn(span('main', 'main', [0, 900], {}, children, fields))).status;
+  const thrown = (escaped) => ({ events: [{ name: 'exception', attributes: pairs({ 'exception.escaped': escaped }) }] });
+  expect(await statusOf([crashed])).toBe('failed');
+  expect(await statusOf([crashed, worker('b', 'b', [100, 200], { output: 'Hello.' })])).toBe('completed');
+  expect([await statusOf([], thrown(true)), await statusOf([], thrown(false))]).toEqual(['failed', 'completed']);
 });

@@ -72,7 +72,9 @@ export function OpenForm() {
       >
         <FileUp aria-hidden className="mb-1 size-5 text-muted" />
         <span className="font-medium">Choose files, or drop files or a folder anywhere</span>
-        <span className="text-muted">OTLP, or a backend’s export. They are read in this browser and sent nowhere.</span>
+        <span className="text-muted">
+          OTLP, a backend’s export or a coding agent’s log. They are read in this browser and sent nowhere.
+        </span>
       </button>
       <input
         ref={picker}
