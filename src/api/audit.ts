@@ -54,6 +54,11 @@ function hasToolContent(analysis: Analysis, span: number): unknown {
 
 const ofModelCalls = (has: (analysis: Analysis, span: number) => unknown) => (analysis: Analysis) =>
   each(calls(analysis, 'model'), (span) => has(analysis, span));
+/** Tests the spans of the first of these kinds that the run has. With none, its models were not traced, and the field is missing. */
+const ofFirstTraced = (kinds: SpanKind[], has: (analysis: Analysis, span: number) => unknown) => (analysis: Analysis) => {
+  const kind = kinds.find((one) => analysis.turns.kinds.includes(one));
+  return kind ? each(calls(analysis, kind), (span) => has(analysis, span)) : [() => false];
+};
 const ofHandoffs = (has: (payload: ReturnType<typeof handoffPayload>) => unknown) => (analysis: Analysis) =>
   each(analysis.handoffs, (handoff) => has(handoffPayload(analysis.run, analysis.turns, handoff)));
 const needsMerge = (analysis: Analysis) =>
@@ -82,14 +87,12 @@ const CHECKS: Check[] = [
     question: 'Did each result reach the prompt that needed it, and did a loop make progress?',
     attributes: ['gen_ai.input.messages', 'gen_ai.output.messages'],
     on: 'each model call',
-    tests: (analysis) => {
-      // Where no model call is traced, the agents' own spans are all that the rules can read.
-      const spans = calls(analysis, analysis.turns.kinds.includes('model') ? 'model' : 'agent');
-      const { run, turns } = analysis;
+    // Where no model call is traced, the agents' own spans are all that the rules can read.
+    tests: ofFirstTraced(['model', 'agent'], ({ run, turns }, span) => {
       // Of two spans for one call, only the outer one may have its content.
-      const records = (span: number) => [span, ...(turns.kinds[run.parent[span]!] === 'model' ? [run.parent[span]!] : [])];
-      return each(spans, (span) => records(span).some((record) => hasContent(run, record)));
-    },
+      const up = run.parent[span]!;
+      return hasContent(run, span) || (turns.kinds[up] === 'model' && hasContent(run, up));
+    }),
   },
   {
     field: TOOL_CONTENT,
@@ -105,7 +108,7 @@ const CHECKS: Check[] = [
     question: 'Was a reply cut short?',
     attributes: ['gen_ai.response.finish_reasons'],
     on: 'each model call',
-    tests: ofModelCalls(({ run }, span) => run.facts[span]!.stopReason),
+    tests: ofFirstTraced(['model'], ({ run }, span) => run.facts[span]!.stopReason),
   },
   {
     field: 'Models and tokens',

@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest';
 import { lead, reportOn } from '../testing/faults';
-import { chat, tool } from '../testing/otlp-builder.mjs';
+import { chat, span, tool } from '../testing/otlp-builder.mjs';
 import { coverageOf } from './audit';
 
 async function coverageWith(requested: object, recorded: object) {
@@ -20,3 +20,24 @@ test.each([{}, { args: {}, result: 'ok' }, { args: { id: '***' }, result: 'ok' }
     expect(unchecked).toMatch(/lacks tool arguments and results\. Not checked: .*repeated calls/);
   },
 );
+
+test('where no model call is traced, nothing that needs one is said to be checked', async () => {
+  const run = await reportOn(span('root', 'main', [0, 9], {}, [span('step', 'write', [1, 8])]));
+  const { checked, unchecked } = coverageOf(run.audit, run.notices);
+  expect(checked).not.toMatch(/cut-off|loops/);
+  expect(unchecked).toMatch(/Not checked: cut-off replies, loops/);
+});
+
+test.each([
+  [null, ''],
+  [undefined, expect.stringContaining('lacks finish reasons')],
+])('a reply of the Responses API whose incomplete_details is %s', async (incomplete_details, unchecked) => {
+  const output = [{ type: 'message', role: 'assistant', content: [{ type: 'output_text', text: 'Until six' }] }];
+  const call = {
+    'openinference.span.kind': 'LLM',
+    'input.value': 'Is it open?',
+    'output.value': JSON.stringify({ incomplete_details, output }),
+  };
+  const run = await reportOn(lead([span('call', 'response', [1, 9], call)]));
+  expect(coverageOf(run.audit, run.notices).unchecked).toEqual(unchecked);
+});

@@ -1,9 +1,11 @@
+import { UNNAMED_MODEL } from '../analysis/usage/cost';
 import { costText } from '../analysis/usage/cost-text';
 import { coverageOf } from '../api/audit';
 import type { JudgeReport } from '../api/judged-report';
 import type { Report, RunReport } from '../api/report';
 import { aboutScore } from '../api/scores';
 import { scoreText } from '../trace/score';
+import { append } from '../json/collections';
 import { compact, duration, excerpt, plural } from '../trace/wording';
 import { MAX_ROWS, omitted, section, table } from './layout';
 
@@ -132,13 +134,17 @@ function answerLines({ answer, noAnswer }: RunReport): string[] {
 
 /** Those in the answer, and those that resemble a value that the model was given. The rest are in the JSON. */
 function unsourcedLines({ unsourced }: RunReport): string[] {
-  const telling = unsourced.filter(({ inAnswer, nearest }) => inAnswer || nearest !== null);
+  const byValue = new Map<string, RunReport['unsourced']>();
+  for (const value of unsourced) if (value.inAnswer || value.nearest !== null) append(byValue, value.text, value);
   return table(
-    telling.map(({ text, spanId, nearest }) => [
-      name(text),
-      `span ${name(spanId)}`,
-      nearest === null ? '' : `was given ${name(nearest)}`,
-    ]),
+    Array.from(byValue, ([text, values]) => {
+      const [{ spanId, nearest }, more] = [values[0]!, values.length - 1];
+      return [
+        name(text),
+        `span ${name(spanId)}${more ? ` and ${more} more` : ''}`,
+        nearest === null ? '' : `was given ${name(nearest)}`,
+      ];
+    }),
   );
 }
 
@@ -151,6 +157,14 @@ const scoreLines = ({ scores }: RunReport) =>
       present([aboutScore(score), excerpt(score.explanation ?? '', 70)], ' · '),
     ]),
   );
+
+function priceLines({ cost: { unpriced } }: RunReport): string[] {
+  const named = unpriced.filter((model) => model !== UNNAMED_MODEL);
+  return [
+    ...(named.length > 0 ? [`No price for ${excerpt(named.join(', '))}; give one with --prices.`] : []),
+    ...(named.length < unpriced.length ? ['Calls that record no model have no price.'] : []),
+  ];
+}
 
 function openingLines(run: RunReport): string[] {
   const stopped = run.stopReason && run.stopReason !== run.status ? ` (${name(run.stopReason)})` : '';
@@ -190,10 +204,8 @@ function runLines(run: RunReport, options: SummaryOptions): string[] {
     ...detectionSection(run, options),
     ...section('Scores', scoreLines(run)),
     ...section('Judged by a model', judgeLines(run)),
-    ...section('Agents', [
-      ...table(run.agents.concat(run.agents.length > 0 ? (run.outsideAgents ?? []) : []).map(agentRow)),
-      ...(run.cost.unpriced.length > 0 ? [`No price for ${excerpt(run.cost.unpriced.join(', '))}; give one with --prices.`] : []),
-    ]),
+    ...section('Agents', table(run.agents.concat(run.agents.length > 0 ? (run.outsideAgents ?? []) : []).map(agentRow))),
+    ...section('Cost', priceLines(run)),
     ...section(
       'Hand-offs',
       table(

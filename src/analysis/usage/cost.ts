@@ -42,7 +42,7 @@ interface Batch extends Record<RateName, number> {
   calls: number;
 }
 
-const UNNAMED_MODEL = '(model not recorded)';
+export const UNNAMED_MODEL = '(model not recorded)';
 /** Prices change in tiers of prompt length, which begin at multiples of this. Within one, cost is linear in tokens. */
 const TIER_STEP = 4000;
 const MILLION = 1e6;

@@ -8,9 +8,12 @@ const findFinishField = searchAround(
   'eason',
   /"(?:(?:finish|stop)(?:_r|R)eason|incomplete_details":\s*\{\s*"reason)":\s*"([\w-]+)"/,
 );
+// The Responses API gives a reason only for a reply that is not whole.
+const findWholeReply = searchAround('ncomplete_details', /"incomplete_details":\s*null/);
 
 /** The finish reason inside a model's recorded response, as written, found without parsing it. */
-export const finishFieldIn = (response: Json | undefined): string | undefined => findFinishField(response)?.[1];
+export const finishFieldIn = (response: Json | undefined): string | undefined =>
+  findFinishField(response)?.[1] ?? (findWholeReply(response) ? 'completed' : undefined);
 
 /** A longer response is not decoded before the first paint. */
 const MAX_RESPONSE_BYTES = 65_536;

@@ -54,3 +54,15 @@ test('a framework that throws at the token limit gives one detection, which says
     { type: 'truncated', message: 'boss hit its token limit, and the call failed.' },
   ]);
 });
+
+test.each([
+  ['another request', 'What does it cost?', ['truncated']],
+  ['a request to continue', 'Please continue.', []],
+  ['the same question', 'State the rule.', []],
+])('outside any agent, a cut reply that is followed by %s', async (_, asked, types) => {
+  const input = [
+    ['assistant', CUT],
+    ['user', asked],
+  ];
+  expect(await typesIn(span('root', 'chat app', [0, 50], {}, [cut(), chat('next', [30, 40], { input })]))).toEqual(types);
+});

@@ -19,6 +19,9 @@ const QUOTED_END = 80;
 
 const tokenLimit = ({ run }: Analysis, span: IndexIntoSpans) => Number(run.content(span).settings.max_tokens);
 
+const givenTo = ({ run }: Analysis, span: IndexIntoSpans) =>
+  (run.content(span).input?.messages ?? []).filter(({ role }) => role !== 'assistant').map(messageText);
+
 /** Whether the turn's next model call carried the reply on or asked for it again, as opposed to taking it as an input. */
 function isContinued(analysis: Analysis, span: IndexIntoSpans): boolean {
   const { run, turns } = analysis;
@@ -26,8 +29,12 @@ function isContinued(analysis: Analysis, span: IndexIntoSpans): boolean {
   const [next] = timeline.next(timeline.modelCalls(turns.turnOf[span]), span, 1);
   if (next === undefined) return false;
   const reply = answerIn(run.content(span).output);
-  const given = (run.content(next).input?.messages ?? []).filter(({ role }) => role !== 'assistant').map(messageText);
-  return !(new NgramIndex(...given).share([reply]) > 0.5) || ASKS_TO_CONTINUE.test(given.at(-1)!.replace(reply, ''));
+  const given = givenTo(analysis, next);
+  const last = given.at(-1);
+  if (last === undefined || ASKS_TO_CONTINUE.test(last.replace(reply, ''))) return true;
+  // Outside any agent, the next call may serve another request, so only the same question shows a retry.
+  if (!turns.turnOf[span]) return isSameText(last, givenTo(analysis, span).at(-1) ?? last);
+  return !(new NgramIndex(...given).share([reply]) > 0.5);
 }
 
 function isRedone(analysis: Analysis, turn: Turn, later: IndexIntoSpans[]): boolean {
