@@ -1,5 +1,5 @@
 import { parseEmbedded } from '../json/embedded';
-import { asObject, asText, isText } from '../json/value';
+import { asObject, asText, isObject, isText, type Json } from '../json/value';
 import { messageText, type Budget, type Payload } from '../trace/content';
 import type { Evidence, Facts } from '../trace/facts';
 import { parseTraceState } from '../trace/ids';
@@ -27,7 +27,29 @@ export interface Task {
 }
 
 const GOAL_LENGTH = 2000;
+const GOAL_DEPTH = 2;
+/** Python's print of a framework's own objects is nobody's request. */
+const PRINTED_OBJECTS = /^\[[A-Z]\w*\(\w+=/;
+/** An emitter may record a call several times over, and its prompt only once. */
+const CALLS_TRIED = 3;
 const GOAL_KEYS = ['task', 'question', 'query', 'input', 'prompt', 'goal', 'request', 'user_input', 'message', 'topic', 'text'];
+
+/** The field that holds the request, which may be a record with such a field of its own. */
+function requestIn(value: Json | undefined, depth = 0): string | undefined {
+  const fields = asObject(value);
+  const [only, other] = Object.values(fields);
+  const named = GOAL_KEYS.map((key) => fields[key]);
+  return (
+    named.map(asText).find(Boolean) ??
+    (other === undefined && isText(only) ? asText(only) : undefined) ??
+    (depth < GOAL_DEPTH
+      ? named
+          .filter(isObject)
+          .map((inner) => requestIn(inner, depth + 1))
+          .find(Boolean)
+      : undefined)
+  );
+}
 
 /** The request in an input: its last message from the user, or the field that holds it. */
 export function askedIn(input: Payload | undefined): string | undefined {
@@ -39,16 +61,10 @@ export function askedIn(input: Payload | undefined): string | undefined {
     return asked && messageText(asked);
   }
   const value = parseEmbedded(input?.text ?? '');
-  if (value === undefined) return input?.text;
-  const fields = asObject(value);
-  const values = Object.values(fields);
-  return (
-    GOAL_KEYS.map((key) => asText(fields[key])).find(Boolean) ??
-    (values.length === 1 && isText(values[0]) ? asText(values[0]) : undefined)
-  );
+  return value === undefined ? input?.text : requestIn(value);
 }
 
-function findGoal(run: Run, { turns, kinds }: Turns, task: IndexIntoSpans): Task['goal'] {
+function findGoal(run: Run, { turns, turnOf, kinds }: Turns, task: IndexIntoSpans): Task['goal'] {
   const recorded = run.content(task).goal;
   if (recorded) return { text: excerpt(recorded, GOAL_LENGTH), evidence: 'recorded', span: task };
   // With the root missing, the first input is some worker's brief and not the run's goal.
@@ -60,12 +76,13 @@ function findGoal(run: Run, { turns, kinds }: Turns, task: IndexIntoSpans): Task
   const inner = (span: IndexIntoSpans) =>
     span !== NO_SPAN && run.parent[span + 1] === span && kinds[span + 1] === kinds[span] ? span + 1 : NO_SPAN;
   const turnsCall = turns[0]?.spans.find((span) => kinds[span] === 'model') ?? NO_SPAN;
-  for (const span of [task, opening, workflow, inner(workflow), turn, inner(turn), call, inner(call), turnsCall]) {
+  const calls = turnOf[call]?.spans.filter((span) => kinds[span] === 'model').slice(0, CALLS_TRIED) ?? [call, inner(call)];
+  for (const span of [task, opening, workflow, inner(workflow), turn, inner(turn), ...calls, turnsCall]) {
     if (span === NO_SPAN) continue;
     const text = askedIn(run.content(span).input);
     // A placeholder for removed text is one word, and says nothing of the goal.
     if (run.content(span).redacted?.includes('input') && !text?.includes(' ')) continue;
-    if (text?.trim()) return { text: excerpt(text, GOAL_LENGTH), evidence: 'inferred', span };
+    if (text?.trim() && !PRINTED_OBJECTS.test(text)) return { text: excerpt(text, GOAL_LENGTH), evidence: 'inferred', span };
   }
   return undefined;
 }
@@ -99,12 +116,16 @@ export const isOpen = ({ run, task }: { run: Run; task: Task }): boolean =>
     childrenOf(run, NO_SPAN).every((root) => isPlaceholder(run.spans[root]!)) &&
     lacksParents(run, task.span));
 
+/** Ends that are recorded in a way that could not be read are ends all the same. */
+const hasUnreadEnds = ({ notices, spans }: Run) =>
+  notices.some(({ type }) => type === 'unreadable-time') && spans.every(({ end }) => Number.isNaN(end));
+
 function statusOf(run: Run, index: IndexIntoSpans, error: Facts['error']): Task['status'] {
   const span = run.spans[index]!;
   const { stopReason } = run.facts[index]!;
   if (isPlaceholder(span)) return 'incomplete';
   if (error || stopReason === 'error') return 'failed';
-  if (Number.isNaN(span.end) && !Number.isNaN(span.start)) return 'running';
+  if (Number.isNaN(span.end) && !Number.isNaN(span.start) && !hasUnreadEnds(run)) return 'running';
   if (stopReason !== undefined && stopReason !== 'completed' && stopReason !== 'tool_call') return 'stopped';
   return run.notices.some(losesSpans) || lacksParents(run, index) ? 'incomplete' : 'completed';
 }

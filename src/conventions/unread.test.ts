@@ -16,9 +16,12 @@ test.each([
   ['token counts', { ...TIMED, prompt_eval_count: 420 }, 'prompt_eval_count'],
   ['token counts', { ...TIMED, tokens_used: 420 }, 'tokens_used'],
   ['messages', { ...TIMED, 'app.reply_text': 'There are 214 oak shelves.' }, 'app.reply_text'],
+  ['messages', { ...TIMED, 'gen_ai.output.preview': 'There are 214 oak' }, 'gen_ai.output.preview'],
 ])('%s under an unknown key get a notice that names it', async (what, fields, key) => {
   const message = expect.stringContaining(`${what} that were not read, in “${key}”.`);
-  expect((await flat(fields)).notices).toEqual([{ type: 'unknown-field', spanIds: ['s'], message }]);
+  expect((await flat(fields)).notices).toEqual([
+    { type: what === 'times' ? 'unreadable-time' : 'unknown-field', spanIds: ['s'], message },
+  ]);
 });
 
 test.each([
@@ -31,5 +34,19 @@ test.each([
 
 test.each(RECORDINGS)('%s has nothing unread', async (path) => {
   const notices = (await sessionOf(readFileSync(path))).runs().flatMap(({ analysis }) => analysis.run.notices);
-  expect(notices.filter(({ type }) => type === 'unknown-field')).toEqual([]);
+  expect(notices.filter(({ type }) => type === 'unknown-field' || type === 'unreadable-time')).toEqual([]);
+});
+
+test.each([
+  [{ stopped_at: START }, 'completed'],
+  [{ duration: 5 }, 'completed'],
+  [{}, 'running'],
+])('a run with a start and %j is %s', async (end, status) =>
+  expect((await flat({ start_time: START, ...end })).status).toBe(status),
+);
+
+test('what a trace processor adds to a span of the OpenAI Agents SDK is named', async () => {
+  const added = { span_data: { type: 'response' }, model_input: [{ role: 'user', content: 'Is it open?' }] };
+  const { notices } = await runOf(JSON.stringify({ id: 's', trace_id: 't', started_at: START, ended_at: START, ...added }));
+  expect(notices).toMatchObject([{ message: expect.stringContaining('“openai.agents.model_input”') }]);
 });

@@ -17,12 +17,12 @@ const END = new RegExp(
 /** A length of time, unless it is one that was allowed or that measures a part. */
 const LENGTH = /^(?!.*(?:timeout|budget|limit|max|first|ttft|ttl|interval|delay)).*(?:^|_)(?:[mun]s|secs?|seconds|millis|time)$/;
 const INPUT =
-  /(?:^|_)(?:prompts?|inputs?|messages(?:_\d+)?|chat|conversation|dialog(?:ue)?|transcript|question|user_(?:message|query)|req(?:uest)?_(?:body|text|payload))(?:_(?:text|content|json|data|history))?$/;
+  /(?:^|_)(?:prompts?|inputs?|messages(?:_\d+)?|chat|conversation|dialog(?:ue)?|transcript|question|user_(?:message|query)|req(?:uest)?_(?:body|text|payload))(?:_(?:text|content|json|data|history|preview))?$/;
 const OUTPUT =
-  /(?:^|_)(?:completions?|outputs?|res(?:ponses?|p)|res_body|answer|reply|generated|assistant)(?:_(?:text|content|json|data|body|messages?))?$/;
-/** The conventions read these, so what they make nothing of holds no message. */
+  /(?:^|_)(?:completions?|outputs?|res(?:ponses?|p)|res_body|answer|reply|generated|assistant)(?:_(?:text|content|json|data|body|messages?|preview))?$/;
+/** The conventions read these, so what they make nothing of holds no message. None reads a preview, which is only part of one. */
 const READ =
-  /^(?:ai|langfuse|mlflow|traceloop|gcp)\.|^gen_ai\.(?:input|output|prompt|completion|content|system|tool|task|usage)|^llm\.(?:in|out)put_messages\./;
+  /^(?:ai|langfuse|mlflow|traceloop|gcp)\.|^gen_ai\.(?:input|output|prompt|completion|content|system|tool|task|usage)(?!.*preview$)|^llm\.(?:in|out)put_messages\./;
 
 const suspectsIn = perLayout((keys) => {
   const matching = (pattern: RegExp) => keys.filter((key) => !READ.test(key) && pattern.test(wordsOf(key)));
@@ -49,7 +49,8 @@ function holdsTimeAfter(value: Json | undefined, start: Micros): boolean {
 }
 
 const isCount = (value: Json | undefined) => (asNumber(value) ?? 0) > 0;
-const isSet = (value: Json | undefined) => isCount(value) || (typeof value === 'string' && /[1-9]/.test(value));
+const isSet = (value: Json | undefined) =>
+  isCount(value) || (typeof value === 'string' && !/^(?:[-0.:]*|none|null|na[nt])$/i.test(value));
 /** A word or two is more likely a name or a placeholder. */
 const isSaid = (value: Json | undefined): boolean =>
   Array.isArray(value) ? value.length > 0 : isText(value) && (typeof value !== 'string' || /\S \S+ \S|^[[{]/.test(value));
@@ -60,7 +61,7 @@ const holdsChat = searchAround('role', /["']role["']: ?["']user["'], ?["'](?:con
 const MAX_LAYOUTS_TRIED = 16;
 
 const ADVICE = {
-  times: 'Record start_time and end_time.',
+  times: 'Record start_time, and end_time or a duration that names its unit, such as duration_ms.',
   'token counts': 'Record gen_ai.usage.input_tokens and gen_ai.usage.output_tokens.',
   messages: 'Record input.value and output.value, or gen_ai.input.messages and gen_ai.output.messages.',
 };
@@ -117,7 +118,7 @@ export function unreadNotices({ spans, facts, parent, content }: DescribedTree):
   });
 
   return Array.from(found, ([lack, { spanIds, keys }]) => ({
-    type: 'unknown-field',
+    type: lack === 'times' ? 'unreadable-time' : 'unknown-field',
     spanIds: [...spanIds],
     message: `${plural(spanIds.size, 'span seems', 'spans seem')} to hold ${lack} that were not read, in ${listed([...keys].map((key) => `“${excerpt(key, 60)}”`))}. ${ADVICE[lack]}`,
   }));

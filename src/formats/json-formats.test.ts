@@ -31,6 +31,11 @@ describe.each(Object.entries(DIALECTS))('%s', (name, { records, wrap }) => {
     if (!name.startsWith('LangSmith')) expect(edgesOf(report)).toEqual(['lead>wörker']);
   });
 
+  test('is read alike when its documents are joined by an escaped line break', async () => {
+    const joined = all.map((record) => `${JSON.stringify(wrap([record]))}\\r\\n`).join('');
+    expect(await reportOf(joined, { chunkSize: 7 })).toEqual(await reportOf(clean));
+  });
+
   test('order, repeats, batching, files, spelling and chunk boundaries never change the report', async () => {
     const expected = await reportOf(clean);
     const withRepeats = fc
@@ -101,5 +106,15 @@ test.each(['Langfuse API v2', 'LangSmith v1', 'OpenAI Agents', 'Retrace body', '
   async (name) => {
     const text = JSON.stringify(DIALECTS[name].wrap(DIALECTS[name].records(STEPS))).replaceAll('2027-01-02T', '01/02/2027 ');
     expect((await runOf(text)).notices).toMatchObject([{ type: 'unreadable-time' }]);
+  },
+);
+
+test.each(['OTLP', 'Jaeger', 'Zipkin', 'Langfuse API v2', 'Mastra', 'ClickHouse'])(
+  '%s is found inside a report of one’s own, with its raw records',
+  async (name) => {
+    const trace = DIALECTS[name].wrap(DIALECTS[name].records(STEPS));
+    const report = JSON.stringify({ passed: 1, cases: [{ title: 'refund', recorded: trace }] });
+    expect(await reportOf(report)).toEqual(await reportOf(JSON.stringify(trace)));
+    expect((await analysisOf(report)).run.spans[3].raw.text()).toContain('timed out');
   },
 );

@@ -3,6 +3,7 @@ import type { JsonFormat } from './format';
 import { jaeger } from './readers/jaeger';
 import { langfuse } from './readers/langfuse';
 import { langsmith } from './readers/langsmith';
+import { mastra } from './readers/mastra';
 import { mlflow } from './readers/mlflow';
 import { openAiAgents } from './readers/openai-agents';
 import { otlpJson } from './otlp/otlp';
@@ -20,6 +21,7 @@ export const JSON_FORMATS: readonly JsonFormat[] = [
   langfuse,
   langsmith,
   mlflow,
+  mastra,
   retrace,
   zipkin,
   scoreRecords,

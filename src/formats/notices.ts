@@ -43,8 +43,7 @@ export function noteJaegerWarnings(context: RecordContext, warnings: Json | unde
 }
 
 /** Ways of writing that a time is not set. */
-export const isUnset = (time: Json | undefined): boolean =>
-  !isObject(time) && /^(?:0|None|null|NaT|0001-.*)$/.test(asText(time) ?? '0');
+const isUnset = (time: Json | undefined): boolean => !isObject(time) && /^(?:0|None|null|NaT|0001-.*)$/.test(asText(time) ?? '0');
 
 /** A span's start or end. A spelling such as 01/05/2026 is not guessed at, and gets a notice. */
 export function spanTime(context: RecordContext, value: Json | undefined, unit?: Unit): Instant | undefined {

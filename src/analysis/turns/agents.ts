@@ -22,7 +22,7 @@ export class Agents {
     if (agent !== undefined) return agent;
     agent = this.byIdentity.get(identity(name));
     if (agent === undefined) {
-      agent = this.names.push(name) - 1;
+      agent = this.names.push(name.trim()) - 1;
       this.byIdentity.set(identity(name), agent);
       this.alias(name, agent);
     }

@@ -7,6 +7,10 @@ test.each([
   [{ inputs: '{"question": "Is it open?"}' }, 'Is it open?'],
   [{ 'chain.inputs': '{"input": "Is it open?"}' }, 'Is it open?'],
   [{ 'app.session.task': 'Is it open?', 'gen_ai.request.model': 'gpt-4o' }, 'Is it open?'],
+  [{ inputs: '{"request": {"query": "Is it open?", "limit": 5}, "step": 0}' }, 'Is it open?'],
+  [{ 'crewai.task.description': 'Is it open?' }, 'Is it open?'],
+  [{ 'crewai.agent.goal': 'Know every shop in town' }, null],
+  [{ input: '[TaskOutput(description="Is it open?")]' }, null],
   [{ 'app.task': 'summarise', 'app.tokens.input': '120' }, null],
 ])('the goal of a root with %j', async (attributes, goal) => {
   const run = await runOf(otlp(span('root', 'main', [0, 9], attributes, [tool('t', 'look', [1, 2]), chat('m', [3, 8])])));
@@ -23,5 +27,27 @@ test('a key may go on to say what the input or the output is', async () => {
   expect(await describedSpan('step', attributes)).toMatchObject({
     input: { text: 'Is it open?' },
     output: { text: 'Until six' },
+  });
+});
+
+test('a bare prompt and response are read on a model call only', async () => {
+  const said = { prompt: 'Is it open?', response: 'Until six' };
+  expect(await describedSpan('call', { ...said, 'openinference.span.kind': 'LLM' })).toMatchObject({
+    input: { text: 'Is it open?' },
+    output: { messages: [{ role: 'assistant', parts: [{ text: 'Until six' }] }] },
+  });
+  expect((await describedSpan('step', said)).output).toBeUndefined();
+});
+
+test('a tool’s flattened arguments and result are put together again', async () => {
+  const attributes = {
+    'gen_ai.tool.name': 'hours',
+    'arguments.day': 'Monday',
+    'result.hours.0': 'nine',
+    'result.hours.1': 'six',
+  };
+  expect(await describedSpan('call', attributes)).toMatchObject({
+    input: { text: '{"day":"Monday"}' },
+    output: { text: '{"hours":["nine","six"]}' },
   });
 });

@@ -4,7 +4,7 @@ import type { Convention } from '../convention';
 import { addExchange, describeOutcome } from '../messages/exchange';
 import { field, unflatten } from '../fields';
 import { stopReason } from '../stop-reasons';
-import { readPayload } from '../messages/messages';
+import { readPayload, unquoted } from '../messages/messages';
 import { readTools } from '../messages/tool-definitions';
 
 const finishReason = field(
@@ -42,10 +42,15 @@ export const genAiPrompts: Convention = {
   },
   content({ attributes }, content, facts) {
     content.tools ??= readTools(unflatten(attributes, 'llm.request.functions.'));
-    // AgentOps gives an agent's instructions as the prompt of its run.
+    // AgentOps gives an agent's instructions as the prompt of its run, and the request apart.
     const instructions = attributes.text('agent.instructions');
-    if (instructions && instructions === attributes.text('gen_ai.prompt'))
-      content.input ??= readPayload([{ role: 'system', content: instructions }]);
+    if (instructions && instructions === attributes.text('gen_ai.prompt')) {
+      const asked = unquoted(attributes.text('workflow.input'));
+      content.input ??= readPayload([
+        { role: 'system', content: instructions },
+        ...(asked ? [{ role: 'user', content: asked }] : []),
+      ]);
+    }
     addExchange(
       content,
       facts,

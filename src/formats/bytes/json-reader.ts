@@ -12,6 +12,8 @@ const SEAM_BYTES = 2048;
 /** After this many faults with no span at all, the input is not a trace with some bad lines. */
 const MAX_FRUITLESS_FAULTS = 1000;
 const LINES_NAMED = 10;
+/** What a program that escapes its line ends once too often writes between its records. */
+const ESCAPED_BREAK = /^\\[nr]$/;
 
 /** Reads one JSON document, JSON Lines, or any series of documents. After a broken line it carries on with the next. */
 export class JsonReader implements ByteReader {
@@ -96,6 +98,11 @@ export class JsonReader implements ByteReader {
 
   private recover(fault: JsonFault): void {
     const { documentStart } = this.parser;
+    this.parser = new JsonParser(this.records);
+    if (fault.offset === documentStart && ESCAPED_BREAK.test(this.log.text(documentStart, documentStart + 2))) {
+      this.position = documentStart + 2;
+      return;
+    }
     const began = this.lines.placeOf(documentStart);
     const place = this.lines.placeOf(fault.offset);
     if (fault.reason === 'nesting') throw tooDeep(this.name, place.line);
@@ -111,7 +118,6 @@ export class JsonReader implements ByteReader {
       throw brokenJson(this.name, this.broken[0]!, this.head());
     this.skipFrom = swallowed ? documentStart : Math.max(documentStart, fault.offset - 1);
     this.records.finishDocument();
-    this.parser = new JsonParser(this.records);
   }
 
   /** Whether `[start, end)` is one line of JSON Lines, and not the opening of an indented document. */

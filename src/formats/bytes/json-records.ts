@@ -1,16 +1,17 @@
 import type { JsonParser, JsonVisitor } from '../../json/parser';
-import { asObject, type Json, type JsonObject } from '../../json/value';
+import { asObject, stringify, type Json, type JsonObject } from '../../json/value';
 import type { Attributes } from '../../trace/attributes';
 import { normalId } from '../../trace/ids';
 import type { Notice } from '../../trace/notice';
 import type { RawRecord, Span } from '../../trace/span';
 import { RawRange, type ByteLog } from './byte-log';
 import { chatSpans } from '../readers/chat-list';
-import { wrappedSpans } from '../readers/flat-spans';
+import { flatSpans, surelyFlatSpans } from '../readers/flat-spans';
 import { CHILD_KEYS, type JsonFormat, type RecordContext, type SpanSink } from '../format';
 import { InputScores, type FoundScore } from '../input-scores';
 import { ENVELOPE_KEYS, JSON_FORMATS } from '../json-formats';
 import { TraceNotes } from '../trace-notes';
+import { WrappedRecords, type Place } from './wrapped-records';
 
 /** By envelope key: the formats whose records may lie directly under it. */
 const FORMATS_UNDER = new Map<string | undefined, readonly JsonFormat[]>([
@@ -36,6 +37,8 @@ export class JsonRecords implements JsonVisitor, RecordContext {
   private record: JsonObject | undefined;
   private start = 0;
   private end = 0;
+  /** Takes the parser's place once that has found nothing. */
+  private wrapped: WrappedRecords | undefined;
   private finishers: (() => void)[] = [];
   private readonly inputFinishers: (() => void)[] = [];
   private dependants: Dependant[] = [];
@@ -64,12 +67,15 @@ export class JsonRecords implements JsonVisitor, RecordContext {
       this.spanCount++;
       return true;
     }
-    const formats = FORMATS_UNDER.get(this.keyIn(0))!;
+    this.start = start;
+    this.end = end;
+    return this.offer(record, FORMATS_UNDER.get(this.keyIn(0))!);
+  }
+
+  private offer(record: JsonObject, formats: readonly JsonFormat[]): boolean {
     for (const format of formats) {
       if (!format.recognises(record, this)) continue;
       this.record = record;
-      this.start = start;
-      this.end = end;
       format.read(record, this);
       this.record = undefined;
       return true;
@@ -102,13 +108,26 @@ export class JsonRecords implements JsonVisitor, RecordContext {
   }
 
   finishInput(): void {
-    for (const finish of this.inputFinishers) finish();
+    this.settleInput();
     if (this.spanCount === 0) for (const span of chatSpans(this.spanless)) this.emit(span);
-    if (this.spanCount === 0)
-      for (const document of this.spanless) for (const span of wrappedSpans(document, this)) this.emit(span);
+    if (this.spanCount === 0) this.readWrapped();
     for (const span of this.notes.notedRoots()) this.sink.span(span);
     for (const fragment of this.scores.fragments()) this.sink.span(fragment);
     for (const notice of this.notices.values()) this.sink.notice(notice);
+  }
+
+  private settleInput(): void {
+    for (const finish of this.inputFinishers.splice(0)) finish();
+  }
+
+  private readWrapped(): void {
+    this.wrapped = new WrappedRecords((record) => {
+      const formats = FORMATS_UNDER.get(this.keyIn(0))!.map((format) => (format === flatSpans ? surelyFlatSpans : format));
+      return this.offer(record, formats);
+    });
+    for (const document of this.spanless) this.wrapped.search(document);
+    this.finishDocument();
+    this.settleInput();
   }
 
   emit(span: Span): void {
@@ -143,15 +162,20 @@ export class JsonRecords implements JsonVisitor, RecordContext {
   }
 
   raw(): RawRecord {
-    return new RawRange(this.log, this.start, this.end);
+    const { record } = this;
+    return this.wrapped ? { text: () => stringify(record) } : new RawRange(this.log, this.start, this.end);
+  }
+
+  private place(): Place {
+    return this.wrapped ?? this.parser();
   }
 
   holder(level: number): JsonObject | undefined {
-    return this.parser().holder(level);
+    return this.place().holder(level);
   }
 
   keyIn(level: number): string | undefined {
-    return this.parser().keyIn(level);
+    return this.place().keyIn(level);
   }
 
   atEnd(finish: () => void): void {

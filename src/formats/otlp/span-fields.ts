@@ -29,11 +29,11 @@ const isUnspecified = (value: Json) => /^0?$|unspecified$/i.test(asText(value) ?
 export const isOtelKind = (value: Json): boolean => otelKind(value) !== undefined || isUnspecified(value);
 export const isOtelStatus = (value: Json): boolean => enumValue(STATUSES, value) !== undefined || isUnspecified(value);
 
-/** Jaeger and Zipkin have no place for some of a span's OpenTelemetry fields, so exporters write those as tags. */
+/** Jaeger, Zipkin and their like have no place for some of a span's OpenTelemetry fields, so exporters write those as tags. */
 export function readOtelTags(span: Span): void {
   const tags = span.attributes;
-  span.otelKind = otelKind(tags.get('span.kind'));
-  span.status = otelStatus(tags.get('otel.status_code'));
+  span.otelKind ??= otelKind(tags.get('span.kind'));
+  span.status = tags.text('error') === 'true' ? 'error' : otelStatus(tags.get('otel.status_code'));
   span.statusMessage = tags.text('otel.status_description') ?? tags.text('error.message');
   span.traceState = tags.text('w3c.tracestate');
   span.dropped = (tags.number('otel.dropped_attributes_count') ?? 0) + (tags.number('otel.dropped_events_count') ?? 0);

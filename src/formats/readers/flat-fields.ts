@@ -20,7 +20,7 @@ const ALIASES = {
     'Timestamp start_time_unix_nano start_time_ns start_time_us start_time_ms start_ns start_us start_ms start_time started_at start_timestamp start_ts start time_unix_nano timestamp_unix_nano timestamp_ns timestamp_ms timestamp time ts observed_timestamp',
   end: 'end_time_unix_nano end_time_ns end_time_us end_time_ms end_ns end_us end_ms end_time ended_at finished_at end_timestamp end_ts end',
   duration:
-    'Duration duration_ns duration_nano duration_us duration_ms latency_ms elapsed_ms duration_s duration_seconds duration',
+    'Duration duration_ns duration_nano duration_nanos duration_in_nanos duration_us duration_micros duration_ms duration_millis latency_ms elapsed_ms duration_s duration_seconds duration',
   status: 'status_code status',
   statusMessage: 'status_message status_description',
   error: 'error error_message',
@@ -33,7 +33,7 @@ const ALIASES = {
   linkTraceIds: 'links.trace_id link_trace_ids',
   linkSpanIds: 'links.span_id link_span_ids',
   linkAttributes: 'links.attributes link_attributes',
-  resource: 'resource_attributes resource',
+  resource: 'resource_attributes resource process_tags',
   service: 'service_name service',
   scope: 'scope_name instrumentation_scope instrumentation_library scope',
   droppedAttributes: 'dropped_attributes_count dropped_attributes',

@@ -1,17 +1,6 @@
 import { byWord } from '../../json/collections';
 import { structured } from '../../json/embedded';
-import {
-  asList,
-  asNumber,
-  asObject,
-  asText,
-  isObject,
-  isText,
-  plainText,
-  stringify,
-  type Json,
-  type JsonObject,
-} from '../../json/value';
+import { asList, asNumber, asObject, asText, isObject, isText, plainText, type Json, type JsonObject } from '../../json/value';
 import { RECORD } from '../../record/attributes';
 import type { Attributes } from '../../trace/attributes';
 import { normalId } from '../../trace/ids';
@@ -20,7 +9,7 @@ import { fromAnyTime } from '../../trace/time';
 import { AttributeSet, filled } from '../attribute-set';
 import type { JsonFormat, RecordContext } from '../format';
 import { logEvent } from '../otlp/logs';
-import { isRemoteIn, otelKind, otelStatus } from '../otlp/span-fields';
+import { isRemoteIn, otelKind, otelStatus, readOtelTags } from '../otlp/span-fields';
 import { anyValue } from '../otlp/values';
 import { FlatFields, type FieldName } from './flat-fields';
 import { endOf, timeOf } from './flat-times';
@@ -111,16 +100,21 @@ function addOperation(fields: FlatFields, attributes: AttributeSet): void {
 const DATADOG_TAGS = ['meta', 'metrics'];
 const isDatadog = (record: JsonObject) => isText(record.resource) && DATADOG_TAGS.some((key) => isObject(record[key]));
 
-function spanAttributes(record: JsonObject, fields: FlatFields): Attributes {
+/** Backends that descend from OpenTracing call attributes tags, and keep the status among them. A home-made tag has no dot. */
+const hasOtelTags = (record: JsonObject) => Object.keys(asObject(record.tags)).some((key) => key.includes('.'));
+
+function spanAttributes(record: JsonObject, fields: FlatFields, hasEnd: boolean): Attributes {
   const attributes = addAttributes(new AttributeSet(), fields.get('attributes'));
-  const tags = isDatadog(record) ? DATADOG_TAGS : [];
+  const tags = isDatadog(record) ? DATADOG_TAGS : hasOtelTags(record) ? ['tags'] : [];
   for (const key of tags) attributes.addAll(asObject(record[key]));
-  if (tags.length > 0) attributes.add('resource.name', record.resource);
+  if (tags === DATADOG_TAGS) attributes.add('resource.name', record.resource);
   readPlainFields(
     record,
     attributes,
     fields.rest.filter((key) => !tags.includes(key)),
   );
+  // A duration that gave no end stays an attribute, which the run's notices then name.
+  if (!hasEnd) attributes.add(fields.key('duration') ?? '', fields.get('duration'));
   attributes.add(RECORD.errorCode, asObject(fields.get('error')).code);
   // A home-made record may use one of these keys for something of its own.
   for (const [field, isStandard] of STANDARD_VALUES) {
@@ -213,7 +207,7 @@ export function flatSpan(record: JsonObject, context: RecordContext): Span {
   span.parentId = idOf(fields.get('parentId')) ?? (isObject(parent) ? contextId(fieldsOf(parent), 'spanId') : idOf(parent));
   const isRemote = asObject(parent).isRemote ?? asObject(parent).is_remote;
   span.isParentRemote = typeof isRemote === 'boolean' ? isRemote : isRemoteIn(fields.get('flags'));
-  span.attributes = spanAttributes(record, fields);
+  span.attributes = spanAttributes(record, fields, !Number.isNaN(span.end));
   // Some exports leave the kind out. Only a server knows the route of a request.
   span.otelKind = readKind(fields) ?? (span.attributes.has('http.route') ? 'server' : undefined);
   span.name ||= span.attributes.text(RECORD.agentId) ?? asText(fields.get('type')) ?? '';
@@ -223,6 +217,7 @@ export function flatSpan(record: JsonObject, context: RecordContext): Span {
   span.traceState = asText(fields.get('traceState'));
   span.dropped = count('droppedAttributes') + count('droppedEvents') + count('droppedLinks');
   readStatus(span, record, fields);
+  if (hasOtelTags(record) && fields.key('status') === undefined && span.status === 'unset') readOtelTags(span);
   return span;
 }
 
@@ -265,26 +260,18 @@ function isSpan(record: JsonObject, key: string | undefined): boolean {
     : has('traceId') && has('name') && has('start') && (has('end') || has('duration'));
 }
 
-/** Deep enough for lists by session, or for a log store's rows with the record in one column. */
-const MAX_WRAPPERS = 3;
-
-/** Stricter than `isSpan`: neither a schema of spans nor another format's record may pass. */
-function isOtelRecord(record: JsonObject): boolean {
-  const fields = new FlatFields(record);
-  return idsOf(fields).traceId !== '' && fields.key('attributes') !== undefined && (isLog(record) || isSpan(record, undefined));
-}
-
-/** The spans and log records that lie under keys of the exporter's own choosing. */
-export function* wrappedSpans(value: Json | undefined, context: RecordContext, depth = 0): Iterable<Span> {
-  if (isObject(value) && isOtelRecord(value)) {
-    yield { ...readRecord(value, context), raw: { text: () => stringify(value) } };
-  } else if ((isObject(value) || Array.isArray(value)) && depth < MAX_WRAPPERS)
-    for (const inner of Object.values(value)) yield* wrappedSpans(inner, context, depth + 1);
-}
-
 export const flatSpans: JsonFormat = {
   name: 'Phoenix, OpenTelemetry SDK dumps, ClickHouse rows, flat span lists',
   envelopeKeys: [...LIST_KEYS, ...GENERIC_KEYS],
   recognises: (record, context) => isLog(record) || isSpan(record, context.keyIn(0)),
   read: (record, context) => context.emit(readRecord(record, context)),
+};
+
+/** For records under keys that no format knows, where neither a schema of spans nor a tool's data may pass. */
+export const surelyFlatSpans: JsonFormat = {
+  ...flatSpans,
+  recognises(record) {
+    const fields = new FlatFields(record);
+    return idsOf(fields).traceId !== '' && fields.key('attributes') !== undefined && (isLog(record) || isSpan(record, undefined));
+  },
 };

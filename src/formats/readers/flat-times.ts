@@ -1,14 +1,14 @@
 import { asNumber, asText } from '../../json/value';
 import { after, unitOfEpoch, UNITS, type Instant, type Unit } from '../../trace/time';
-import { isUnset, spanTime } from '../notices';
+import { spanTime } from '../notices';
 import type { RecordContext } from '../format';
 import type { FlatFields } from './flat-fields';
 
 const UNIT_SUFFIXES: [RegExp, Unit][] = [
   // ClickHouse's column.
-  [/^Duration$|(?:_n|N)(?:s|ano)$/, 'ns'],
-  [/(?:_u|U)s$/, 'us'],
-  [/(?:_m|M)s$/, 'ms'],
+  [/^Duration$|(?:_n|N)(?:s|anos?)$/, 'ns'],
+  [/(?:_u|U)s$|(?:_m|M)icros$/, 'us'],
+  [/(?:_m|M)(?:s|illis)$/, 'ms'],
   [/(?:_s|S)(?:econds)?$/, 's'],
 ];
 
@@ -36,15 +36,7 @@ function secondsIn(text: string): number | undefined {
 export function endOf(fields: FlatFields, start: Instant | undefined, context: RecordContext): Instant | undefined {
   const end = timeOf(fields, 'end', context);
   const duration = fields.get('duration');
-  if (end || duration === undefined) return end;
-  if (!start) {
-    if (isUnset(fields.get('start')) && !isUnset(duration))
-      context.notice(
-        'unreadable-time',
-        'Some spans have a duration but no start, so they are shown without times. Record start_time.',
-      );
-    return undefined;
-  }
+  if (end || !start || duration === undefined) return end;
   if (Array.isArray(duration)) {
     const [seconds = -1, nanos = 0] = duration.map(asNumber);
     return seconds < 0 ? undefined : after(start, seconds * UNITS.s + nanos);
@@ -54,11 +46,5 @@ export function endOf(fields: FlatFields, start: Instant | undefined, context: R
   const length = asNumber(duration);
   if (length !== undefined && unit) return after(start, length * UNITS[unit]);
   const seconds = secondsIn(asText(duration) ?? '');
-  if (seconds !== undefined) return after(start, seconds * UNITS.s);
-  if (length === undefined && isUnset(duration)) return undefined;
-  context.notice(
-    'unreadable-time',
-    'A duration has no unit that is known, so its span is shown without an end. Name the field duration_ms, duration_ns or duration_s, or record end_time.',
-  );
-  return undefined;
+  return seconds === undefined ? undefined : after(start, seconds * UNITS.s);
 }

@@ -83,7 +83,6 @@ export const jaeger: JsonFormat = {
     readReferences(span, asList(record.references));
     span.attributes = tags;
     readOtelTags(span);
-    if (tags.text('error') === 'true') span.status = 'error';
     if (asList(record.logs).length > 0) span.events = asList(record.logs).map(readLog);
     span.origin = originOf(record, scopeTag(tags), context);
     noteJaegerWarnings(context, record.warnings);

@@ -109,6 +109,8 @@ function noteTurn(span: Span, data: JsonObject, { usage, lastCall }: ReturnType<
   if (operation === 'chat' && (!earlier || byStart(earlier, span) < 0)) lastCall.set(span.parentId, span);
 }
 
+const SPAN_FIELDS = new Set('object id span_id trace_id parent_id started_at ended_at span_data error'.split(' '));
+
 /** What the SDK's trace processors export, in batches or one item to a line. */
 export const openAiAgents: JsonFormat = {
   name: 'OpenAI Agents SDK',
@@ -126,7 +128,9 @@ export const openAiAgents: JsonFormat = {
       spanTime(context, record.ended_at),
     );
     span.parentId = asText(record.parent_id);
-    span.attributes = attributesOf(attributes);
+    // A trace processor of one's own may add fields.
+    const added = Object.entries(record).filter(([key]) => !SPAN_FIELDS.has(key));
+    span.attributes = new AttributeSet().addAll(attributes).addAll(Object.fromEntries(added), 'openai.agents.').build();
     if (record.error) {
       const { message = record.error, data: details } = asObject(record.error);
       span.status = 'error';

@@ -1,6 +1,6 @@
 import { asNumber, asObject, type Json, type JsonObject } from '../../json/value';
 
-/** OpenAI's, LangChain's or LangSmith's token counts under their OpenTelemetry names. In all of them, input includes the cache. */
+/** OpenAI's, LangChain's, LangSmith's or Mastra's token counts under their OpenTelemetry names. In all of them, input includes the cache. */
 export function usageAttributes(recorded: Json | undefined): JsonObject | undefined {
   const usage = asObject(recorded);
   const input = asNumber(usage.input_tokens ?? usage.prompt_tokens ?? usage.inputTokens ?? usage.promptTokens);
@@ -8,7 +8,8 @@ export function usageAttributes(recorded: Json | undefined): JsonObject | undefi
   if (!input && !output) return undefined;
   const details = (...names: string[]) => {
     const found = asObject(
-      ['tokens', 'token'].flatMap((noun) => names.map((name) => usage[`${name}_${noun}_details`])).find(Boolean),
+      ['tokens', 'token'].flatMap((noun) => names.map((name) => usage[`${name}_${noun}_details`])).find(Boolean) ??
+        usage[`${names[0]}Details`],
     );
     return asObject(found.raw ?? found);
   };
@@ -17,9 +18,11 @@ export function usageAttributes(recorded: Json | undefined): JsonObject | undefi
   return {
     'gen_ai.usage.input_tokens': input,
     'gen_ai.usage.output_tokens': output,
-    'gen_ai.usage.cache_read.input_tokens': asNumber(usage.cached_input_tokens ?? ofInput.cached_tokens ?? ofInput.cache_read),
+    'gen_ai.usage.cache_read.input_tokens': asNumber(
+      usage.cached_input_tokens ?? usage.cachedInputTokens ?? ofInput.cached_tokens ?? ofInput.cache_read ?? ofInput.cacheRead,
+    ),
     'gen_ai.usage.cache_creation.input_tokens': asNumber(
-      usage.cache_write_input_tokens ?? ofInput.cache_write_tokens ?? ofInput.cache_creation,
+      usage.cache_write_input_tokens ?? ofInput.cache_write_tokens ?? ofInput.cache_creation ?? ofInput.cacheWrite,
     ),
     'gen_ai.usage.reasoning.output_tokens': asNumber(ofOutput.reasoning_tokens ?? ofOutput.reasoning),
     'gen_ai.usage.audio.input_tokens': asNumber(ofInput.audio_tokens ?? ofInput.audio) || undefined,
