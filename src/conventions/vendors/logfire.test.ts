@@ -22,3 +22,18 @@ test('a pending span is no second call', async () => {
     plumbing: true,
   });
 });
+
+test('a call of the Responses API has its reply in the response, though its events list it with the prompt', async () => {
+  const call = await describedSpan('Responses API', {
+    'logfire.msg_template': 'Responses API',
+    'gen_ai.operation.name': 'chat',
+    raw_input: [{ role: 'user', content: 'Hi' }],
+    response: {
+      instructions: 'Be brief',
+      output: [{ type: 'message', role: 'assistant', content: [{ type: 'output_text', text: 'Ho' }] }],
+    },
+    events: [{ 'event.name': 'gen_ai.assistant.message', role: 'assistant', content: 'Ho' }],
+  });
+  expect(call.input.messages).toMatchObject([said('system', 'Be brief'), said('user', 'Hi')]);
+  expect(call.output.messages).toMatchObject([said('assistant', 'Ho')]);
+});

@@ -1,6 +1,7 @@
 import { asList, asObject, type Json } from '../../json/value';
 import type { Attributes } from '../../trace/attributes';
 import type { Content } from '../../trace/content';
+import type { Facts } from '../../trace/facts';
 import type { Convention } from '../convention';
 import { addExchange } from '../messages/exchange';
 import { field } from '../fields';
@@ -28,6 +29,12 @@ function addEvents(events: readonly Json[], content: Content): void {
   content.output ??= readPayload(events.filter(isReply).map((event) => asObject(event).message ?? null));
 }
 
+/** A call of OpenAI's Responses API. Its events do not tell the reply from the prompt, and the response repeats the settings. */
+function addResponse(attributes: Attributes, content: Content, facts: Facts): void {
+  const { instructions, tools } = asObject(attributes.json('response'));
+  addExchange(content, facts, { input: attributes.json('raw_input'), instructions, tools }, attributes.get('response'));
+}
+
 /** Pydantic AI, and Logfire's own instrumentation of the OpenAI Agents SDK. */
 export const logfire: Convention = {
   name: 'Pydantic AI and Logfire',
@@ -48,6 +55,7 @@ export const logfire: Convention = {
   },
   content({ attributes }, content, facts) {
     if (facts.kind === 'agent') addAgentRun(attributes, content);
+    else if (attributes.has('raw_input')) addResponse(attributes, content, facts);
     else if (attributes.has('events')) addEvents(asList(attributes.json('events')), content);
     else if (!attributes.has('gen_ai.input.messages'))
       addExchange(content, facts, modelInput(attributes), modelOutput(attributes));
