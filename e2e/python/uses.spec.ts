@@ -25,7 +25,10 @@ const env = { PYTHONPATH: [join(PACKAGE, 'src'), join(PACKAGE, 'examples')].join
 
 /** Gives the command for one of the programs. The client's layer is installed too, and must add no second record of a call. */
 async function commandFor(program, framework) {
-  const python = await pythonWith(`${framework}-openai`, [...requirementsOf([framework, 'openai']), ...FRAMEWORKS[framework]]);
+  const python = await pythonWith(`${framework}-openai`, [
+    ...requirementsOf([framework, 'openai']),
+    ...(FRAMEWORKS[framework] ?? []),
+  ]);
   return [python, join(PACKAGE, 'tests', 'uses', program), framework.replace('-', '_')];
 }
 
@@ -92,4 +95,9 @@ test('the OpenAI Agents SDK is recorded in full, while a program’s processor h
     ['approved', 'completed', 'Found it.', 'clerk 1', 200],
     ...['traced', 'untraced program', 'untraced run'].map(answered),
   ]);
+});
+
+test('a call of Anthropic’s client is recorded once', async () => {
+  const { runs } = await recorded(await commandFor('anthropic_client.py', 'anthropic'));
+  expect(runs).toEqual(['plain', 'streamed'].map((goal) => [goal, 'completed', 'Found it.', '', 100]));
 });

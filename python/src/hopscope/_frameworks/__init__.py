@@ -26,7 +26,7 @@ from . import (
     smolagents,
     strands,
 )
-from .layer import Layer, tracer_of
+from .layer import Layer
 
 if TYPE_CHECKING:
     from opentelemetry.sdk.trace import ReadableSpan
@@ -132,7 +132,7 @@ def _leave_to_program(layer: Layer) -> None:
 def is_redundant(span: "ReadableSpan") -> bool:
     """Whether a span that is starting tells nothing of the run, or nothing that another span does not."""
     is_ignored = any(layer.ignores(span) for layer in LAYERS if layer.ignores)
-    return is_ignored or clients.is_recorded_by_caller(tracer_of(span), list(_recording.values()))
+    return is_ignored or clients.is_second_record(span, list(_recording.values()))
 
 
 def agent_named_by(attributes: Mapping[str, object]) -> object:

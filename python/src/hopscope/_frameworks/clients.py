@@ -4,8 +4,12 @@ import re
 import sys
 from collections.abc import Sequence
 from types import FrameType
+from typing import TYPE_CHECKING
 
 from .layer import Layer, tracer_of
+
+if TYPE_CHECKING:
+    from opentelemetry.sdk.trace import ReadableSpan
 
 LAYERS = (
     Layer("The OpenAI client", "openai", "openai", ("openai", "OpenAIInstrumentor"), is_client=True),
@@ -16,8 +20,10 @@ LAYERS = (
 #: The tracers of OpenInference, OpenLLMetry and OpenTelemetry for these clients.
 _TRACER = re.compile(rf"\.instrumentation\.(?:genai\.)?({'|'.join(layer.module for layer in LAYERS)})(?:_v2)?(?:\.|$)")
 #: What stands between a client and its caller.
-_GO_BETWEENS = {"backoff", "hopscope", "openinference", "opentelemetry", "tenacity", "wrapt", *sys.stdlib_module_names}
+_GO_BETWEENS = {"backoff", "hopscope", "mlflow", "openinference", "opentelemetry", "tenacity", "wrapt", *sys.stdlib_module_names}
 _GO_BETWEENS.update(layer.module for layer in LAYERS)
+#: What programs wrap a client in to record its calls themselves.
+_WRAPPERS = ("langfuse.openai", "mlflow.anthropic.autolog", "mlflow.openai.autolog")
 
 
 def _is_inside_model_call(layers: Sequence[Layer]) -> bool:
@@ -36,12 +42,22 @@ def is_recorded_by_caller(tracer: str, recording: Sequence[Layer]) -> bool:
 
     Only the caller can tell, since one program may call a client both through a framework and from a tool or a graph's node.
     """
-    if not (client := _TRACER.search(tracer)):
-        return False
-    callers = [layer for layer in recording if layer.module != client[1]]
+    client = _TRACER.search(tracer)
+    return client is not None and _has_recording_caller(client[1], recording)
+
+
+def is_second_record(span: "ReadableSpan", recording: Sequence[Layer]) -> bool:
+    """Anthropic's client also writes a span of its own for each call, which has no messages."""
+    if (tracer_of(span), span.name) != ("com.anthropic.sdk.python", "anthropic.messages.create"):
+        return is_recorded_by_caller(tracer_of(span), recording)
+    return any(layer.module == "anthropic" for layer in recording) or _has_recording_caller("anthropic", recording)
+
+
+def _has_recording_caller(client: str, recording: Sequence[Layer]) -> bool:
+    callers = [layer for layer in recording if layer.module != client]
     if _is_inside_model_call(callers):
         return True
-    covered = tuple(prefix for layer in callers for prefix in layer.covers)
+    covered = (*_WRAPPERS, *(prefix for layer in callers for prefix in layer.covers))
     frame: FrameType | None = sys._getframe()
     while frame:
         module = str(frame.f_globals.get("__name__"))
