@@ -28,8 +28,9 @@ test.each([
 test.each([
   ["ActionStep(step_number=1)FinalAnswerStep(output='It\\'s due.')", "It's due."],
   ["ToolCall(name='add')FinalAnswerStep(output=42)", '42'],
+  ["RunResult(output='Due.', state='success', steps=[])", 'Due.'],
   ['ChatMessageStreamDelta(content=None)', undefined],
-])('a streamed run’s answer is in its last event: %s', async (events, answer) => {
+])('the answer is read out of a printed result: %s', async (events, answer) => {
   const run = await runOf(otlp(agentRun('m', 'clerk', [0, 9], 'Advise me', [], { 'output.value': events })));
   expect(run.answer?.text).toBe(answer);
 });

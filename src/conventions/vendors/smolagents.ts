@@ -28,10 +28,15 @@ function calledWorker(tree: DescribedTree, run: IndexIntoSpans, workers: string[
 const EVENT = /^(?:ChatMessageStreamDelta|ToolCall|ActionOutput|ActionStep|PlanningStep)\(/;
 const LAST_EVENT = 'FinalAnswerStep(output=';
 
+/** With `return_full_result`, it is the print of a record around the answer. */
+const FULL_RESULT = /^RunResult\(output=([^]*?), state='\w+', steps=\[/;
+
+const printedValue = (printed: string | undefined) =>
+  textPayload(printed && (asList(parseLiteral(`[${printed}]`))[0] ?? printed));
+
 function streamedAnswer(events: string): Payload | undefined {
   const at = events.lastIndexOf(LAST_EVENT);
-  const printed = at < 0 ? undefined : events.slice(at + LAST_EVENT.length, -1);
-  return textPayload(printed && (asList(parseLiteral(`[${printed}]`))[0] ?? printed));
+  return at < 0 ? undefined : printedValue(events.slice(at + LAST_EVENT.length, -1));
 }
 
 /** smolagents through OpenInference, whose older releases name an agent's span after its class. */
@@ -55,7 +60,8 @@ export const smolagents: Convention = {
     // The record of a run's arguments has its switches too, which nobody asked or handed over.
     const { task, images, additional_args } = asObject(attributes.json('input.value'));
     if (task) content.input = textPayload(images || additional_args ? { task, images, additional_args } : task);
-    const events = content.output?.text ?? '';
-    if (EVENT.test(events)) content.output = streamedAnswer(events);
+    const result = content.output?.text ?? '';
+    if (EVENT.test(result)) content.output = streamedAnswer(result);
+    else content.output = printedValue(FULL_RESULT.exec(result)?.[1]) ?? content.output;
   },
 };
