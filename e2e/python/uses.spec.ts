@@ -19,8 +19,8 @@ const FRAMEWORKS = {
 };
 /** The others show a tool's error to the model. */
 const STOP_AT_TOOL_ERROR = ['langgraph', 'adk', 'pydantic-ai'];
-/** An agent of theirs stays one inside `hopscope.agent`. Those of the others take its name. */
-const KEEP_THEIR_AGENTS = ['crewai', 'autogen', 'agent-framework', 'adk', 'strands', 'pydantic-ai'];
+/** No span names their agents, so inside `hopscope.agent` they take its name. */
+const TAKE_OUTER_NAME = ['llama-index'];
 const env = { PYTHONPATH: [join(PACKAGE, 'src'), join(PACKAGE, 'examples')].join(delimiter) };
 
 /** Gives the command for one of the programs. The client's layer is installed too, and must add no second record of a call. */
@@ -69,7 +69,7 @@ for (const framework of Object.keys(FRAMEWORKS)) {
           'nested',
           'completed',
           'Found it.',
-          KEEP_THEIR_AGENTS.includes(framework) ? 'desk 1,clerk 1,archive 1,archivist 1' : 'desk 1,archive 1',
+          TAKE_OUTER_NAME.includes(framework) ? 'desk 1,archive 1' : 'desk 1,clerk 1,archive 1,archivist 1',
           700,
         ],
       ].toSorted(),

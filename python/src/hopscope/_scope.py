@@ -93,7 +93,7 @@ def mark(span: "Span", within: Context | None) -> None:
 def follow_agent(span: Any) -> None:
     """A span that names an agent itself starts a turn. Most frameworks write the name only after the span has started."""
     scope, declared = _of_spans.get(span.get_span_context().span_id, (_NO_SCOPE, _NO_SCOPE))
-    if not scope.agent or not span.is_recording() or (name := agent_named_by(span.attributes)) in (None, scope.agent):
+    if not scope.agent or not span.is_recording() or (name := agent_named_by(span)) in (None, scope.agent):
         return
     for key, value in scope.attributes().items():
         if span.attributes.get(key) == value:

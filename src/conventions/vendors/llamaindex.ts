@@ -51,13 +51,12 @@ function nameByEvents(tree: DescribedTree, steps: Steps): void {
   for (const call of steps('call_tool')) facts[call]!.agent ??= facts[runs[countBefore(tree, runs, call) - 1]!]?.agent;
 }
 
-/** The run of one agent is that agent's turn. */
+/** The run of one agent is that agent's turn, unless the run record gives it to an agent around it. */
 function nameLoneRun({ spans, facts, parent }: DescribedTree, steps: Steps): void {
   const [step] = steps('run_agent_step');
   if (step === undefined || !facts[step]!.agent || !LONE_RUN.test(spans[parent[step]!]?.name ?? '')) return;
   const run = facts[parent[step]!]!;
-  run.kind = 'agent';
-  run.agent ??= facts[step]!.agent;
+  if (run.agent === undefined) [run.kind, run.agent] = ['agent', facts[step]!.agent];
 }
 
 /** Monocle names an agent only once its turn is over, on the span that passes its result on. */

@@ -3,7 +3,6 @@
 import os
 import re
 import sys
-from collections.abc import Mapping
 from functools import partial, wraps
 from importlib import import_module
 from typing import TYPE_CHECKING, Any
@@ -135,9 +134,9 @@ def is_redundant(span: "ReadableSpan") -> bool:
     return is_ignored or clients.is_second_record(span, list(_recording.values()))
 
 
-def agent_named_by(attributes: Mapping[str, object]) -> object:
-    names = (layer.agent_in(attributes) for layer in LAYERS if layer.agent_in)
-    return attributes.get(AGENT_NAME) or next(filter(None, names), None)
+def agent_named_by(span: "ReadableSpan") -> object:
+    names = (layer.agent_in(span) for layer in LAYERS if layer.agent_in)
+    return (span.attributes or {}).get(AGENT_NAME) or next(filter(None, names), None)
 
 
 def conceal(span: "ReadableSpan") -> None:

@@ -96,6 +96,11 @@ def _switch_on() -> None:
     _record(framework.Agent, "kickoff_async", _agent)
 
 
+def _agent_in(span: "ReadableSpan") -> object:
+    fields = span.attributes or {}
+    return fields.get("graph.node.id") if "task_key" in fields or "agent.goal" in fields else None
+
+
 def _ignores(span: "ReadableSpan") -> bool:
     tracer = tracer_of(span)
     # Its usage statistics, and the second record of a run that it makes for its own platform.
@@ -114,6 +119,6 @@ LAYER = Layer(
     switch_on=_switch_on,
     defaults={"CREWAI_DISABLE_TELEMETRY": "true", "CREWAI_TRACING_ENABLED": "false"},
     clients=("openai",),
-    agent_in=lambda fields: fields.get("graph.node.id") if "task_key" in fields or "agent.goal" in fields else None,
+    agent_in=_agent_in,
     ignores=_ignores,
 )

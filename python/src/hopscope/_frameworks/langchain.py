@@ -9,12 +9,13 @@ from importlib import import_module
 from typing import Any
 
 from .._imports import when_imported
-from .layer import Layer
+from .layer import Layer, tracer_of
 from .nesting import NestingTracer, is_inside_of
 from .own_tracing import writes_spans
 
 #: Each has a function that prepares the copy of the context in which a node, a tool or a chain's step then runs.
 _RUNNERS = ("langchain_core.runnables.config", "langgraph._internal._runnable")
+_AGENT_NAME = "agent.name"
 
 
 def _make_runs_current(module: str, handler: Any) -> None:
@@ -33,6 +34,18 @@ def _make_runs_current(module: str, handler: Any) -> None:
         return prepare(config, *args, **kwargs)
 
     runner._set_config_context = prepare_with_span
+
+
+def _name_agents_early(handler: Any) -> None:
+    """The metadata is written as a span ends, and by then an agent of the run record has claimed the spans inside it."""
+    start = handler._start_trace
+
+    def start_and_name(run: Any) -> None:
+        start(run)
+        if run.name == run.metadata.get("lc_agent_name") and (span := handler.get_span(run.id)):
+            span.set_attribute(_AGENT_NAME, run.name)
+
+    handler._start_trace = start_and_name
 
 
 def _is_own_tracing(handler: object) -> bool:
@@ -58,16 +71,18 @@ def _give_way_to_handlers(ours: Any) -> None:
 def _switch_on() -> None:
     handler = import_module("openinference.instrumentation.langchain").LangChainInstrumentor()._tracer
     handler._tracer = NestingTracer(handler._tracer)
+    _name_agents_early(handler)
     _give_way_to_handlers(handler)
     for module in _RUNNERS:
         when_imported(module, partial(_make_runs_current, module, handler))
 
 
-LAYER = Layer(
+LAYER: Layer = Layer(
     name="LangChain",
     package="langchain-core",
     module="langchain_core",
     instrumentor=("langchain", "LangChainInstrumentor"),
     switch_on=_switch_on,
+    agent_in=lambda span: tracer_of(span) == LAYER.instrumentor_module and (span.attributes or {}).get(_AGENT_NAME),
     covers=("langchain_", "langchain."),
 )

@@ -19,6 +19,12 @@ def tracer_of(span: "ReadableSpan") -> str:
     return span.instrumentation_scope.name if span.instrumentation_scope else ""
 
 
+def is_agent_span(span: "ReadableSpan", framework: str) -> bool:
+    """Whether OpenInference's instrumentor for this framework has typed the span as an agent's."""
+    is_agent = (span.attributes or {}).get("openinference.span.kind") == "AGENT"
+    return is_agent and tracer_of(span) == f"openinference.instrumentation.{framework}"
+
+
 def without_content(span: "ReadableSpan") -> dict[str, Any]:
     return {key: value for key, value in (span.attributes or {}).items() if key not in CONTENT}
 
@@ -45,8 +51,8 @@ class Layer:
     defaults: Mapping[str, str] = field(default_factory=dict)
     #: The model clients whose layers record the framework's calls, since its own does not.
     clients: tuple[str, ...] = ()
-    #: The agent whose turn a span with these attributes is, where it has no `gen_ai.agent.name`.
-    agent_in: Callable[[Mapping[str, object]], object] | None = None
+    #: The agent whose turn a span is, where it has no `gen_ai.agent.name`.
+    agent_in: Callable[["ReadableSpan"], object] | None = None
     #: Whether a span that is starting is no part of a run, such as one of the framework's usage statistics.
     ignores: Callable[["ReadableSpan"], bool] | None = None
     #: Takes what only we have switched on out of a span's copy for the program. It replaces parts, since the span shares them.

@@ -9,11 +9,14 @@ from contextvars import ContextVar
 from copy import copy
 from functools import wraps
 from importlib import import_module
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
-from .layer import Layer
+from .layer import Layer, is_agent_span
 from .nesting import NestingTracer
 from .own_tracing import writes_spans
+
+if TYPE_CHECKING:
+    from opentelemetry.sdk.trace import ReadableSpan
 
 #: Our processor, until the program starts an instrumentor of its own.
 _ours: list[Any] = []
@@ -110,6 +113,12 @@ def _switch_on() -> None:
         _hear_resumed_runs(resumed)
 
 
+def _agent_in(span: "ReadableSpan") -> str | None:
+    """The span of a whole trace is typed as an agent's too."""
+    trace = is_agent_span(span, "openai_agents") and import_module("agents").get_current_trace()
+    return span.name if trace and trace.name != span.name else None
+
+
 LAYER = Layer(
     name="The OpenAI Agents SDK",
     package="openai-agents",
@@ -117,5 +126,6 @@ LAYER = Layer(
     instrumentor=("openai_agents", "OpenAIAgentsInstrumentor"),
     switch_on=_switch_on,
     switch_off=_ours.clear,
+    agent_in=_agent_in,
     covers=("agents.models.", "agents.extensions.models."),
 )

@@ -1,8 +1,11 @@
 from functools import wraps
 from importlib import import_module
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
-from .layer import Layer
+from .layer import Layer, is_agent_span
+
+if TYPE_CHECKING:
+    from opentelemetry.sdk.trace import ReadableSpan
 
 
 def _end_runs_that_raise() -> None:
@@ -26,11 +29,18 @@ def _end_runs_that_raise() -> None:
     agent.run = run_to_its_end
 
 
+def _agent_in(span: "ReadableSpan") -> str | None:
+    """The span of an agent that has no name is called after its class."""
+    name = span.name.removesuffix(".run")
+    return name if is_agent_span(span, "smolagents") and name not in ("CodeAgent", "ToolCallingAgent") else None
+
+
 LAYER = Layer(
     name="smolagents",
     package="smolagents",
     module="smolagents",
     instrumentor=("smolagents", "SmolagentsInstrumentor"),
     switch_on=_end_runs_that_raise,
+    agent_in=_agent_in,
     covers=("smolagents.",),
 )
