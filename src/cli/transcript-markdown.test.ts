@@ -1,5 +1,6 @@
 import { expect, test } from 'vitest';
 import { transcriptReport } from '../api/transcript';
+import { recording } from '../testing/framework-spans';
 import { analysisOf } from '../testing/open-trace';
 import { agent, chat, otlp, tool } from '../testing/otlp-builder.mjs';
 import { transcriptMarkdown } from './transcript-markdown';
@@ -17,4 +18,9 @@ test('no text or name from the trace can pose as a heading or as markup', async 
   expect(outsideCode.filter((line) => line.startsWith('## User'))).toHaveLength(1);
   expect(outsideCode.join('\n')).not.toMatch(/(?<!\\)[<`]|^# boss/m);
   expect(markdown).toContain(forged.replace(/^/gm, '    '));
+});
+
+test('a reply that code passes on as a request is not said to be given as the assistant’s', async () => {
+  const report = await transcriptReport(await analysisOf(recording('python-agno-workflow')));
+  expect(transcriptMarkdown(report).join('\n')).toContain('_Given:_\n\n    ⟦← orders⟧');
 });
