@@ -101,3 +101,11 @@ test('a call of Anthropic’s client is recorded once', async () => {
   const { runs } = await recorded(await commandFor('anthropic_client.py', 'anthropic'));
   expect(runs).toEqual(['plain', 'streamed'].map((goal) => [goal, 'completed', 'Found it.', '', 100]));
 });
+
+test('Microsoft Agent Framework is recorded in full, while its logs hold what they would alone', async () => {
+  const command = await commandFor('agent_framework_logs.py', 'agent-framework');
+  const { stdout, runs } = await recorded(command);
+  expect(stdout).toContain('KeyError');
+  expect(stdout).toBe(await outputOf(command));
+  expect(runs).toEqual([answered('failing_tool'), answered('plain')]);
+});

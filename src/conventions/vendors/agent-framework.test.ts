@@ -1,5 +1,6 @@
 import { expect, test } from 'vitest';
-import { edgesOf, runOf } from '../../testing/open-trace';
+import { recording } from '../../testing/framework-spans';
+import { analysisOf, edgesOf, runOf } from '../../testing/open-trace';
 import { agent, chat, idOf, otlp, records, request, span, traceIdOf } from '../../testing/otlp-builder.mjs';
 
 const linksTo = (...ids) => ({ links: ids.map((id) => ({ traceId: traceIdOf('trace'), spanId: idOf(id) })) });
@@ -51,4 +52,9 @@ test.each([
   const executor = span('e', 'executor.process writer', [0, 30], { 'executor.id': 'writer' }, work);
   const run = await runOf(otlp(span('w', 'workflow.run', [0, 30], { 'workflow.id': 'w' }, [executor])));
   expect(run.agents.map(({ name, spanCount }) => [name, spanCount])).toEqual([['writer', spans]]);
+});
+
+test('an executor that only runs an agent, or passes on what others said, is folded away', async () => {
+  const { run } = await analysisOf(recording('python-agent-framework-handoff'));
+  expect(run.facts.filter(({ kind, plumbing }) => kind === 'step' && !plumbing)).toEqual([]);
 });

@@ -18,7 +18,7 @@ function adoptStreamedTurn(tree: DescribedTree, executor: IndexIntoSpans): void 
   if (agent === undefined || other !== undefined || after[agent] !== agent + 1 || calls.length === 0) return;
   const { start, end } = spans[agent]!;
   if (calls.some((call) => spans[call]!.end < start || spans[call]!.start > end)) return;
-  Object.assign(facts[executor]!, { kind: 'agent', agent: facts[agent]!.agent });
+  Object.assign(facts[executor]!, { kind: 'agent', agent: facts[agent]!.agent, plumbing: false });
 }
 
 /** The workflows of Microsoft Agent Framework. Its agents and tools follow OpenTelemetry GenAI. */
@@ -26,11 +26,12 @@ export const agentFramework: Convention = {
   name: 'Microsoft Agent Framework',
   keys: /^(?:(?:workflow|executor)\.id|edge_group\.type|message\.(?:type|source_id))$/,
   // An executor is a step until its children are known.
-  overrides: ['kind', 'agent'],
-  describe({ name }, facts) {
+  overrides: ['kind', 'agent', 'plumbing'],
+  describe({ attributes, name }, facts) {
     if (RUN.test(name)) facts.kind ??= 'workflow';
     else if (ROUTING.test(name) || name.startsWith(EXECUTOR)) facts.kind ??= 'step';
-    if (ROUTING.test(name)) facts.plumbing ??= true;
+    // An agent's executor only runs the agent, or notes what the others have said.
+    if (ROUTING.test(name) || attributes.text('executor.type')?.endsWith('AgentExecutor')) facts.plumbing ??= true;
   },
   classify(tree, described) {
     for (const index of described) if (tree.spans[index]!.name.startsWith(EXECUTOR)) adoptStreamedTurn(tree, index);

@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { agentsOf, asAttributes, describedSpan, said } from '../../testing/framework-spans';
+import { agentsOf, asAttributes, describedSpan, recording, said } from '../../testing/framework-spans';
 import { analysisOf, edgesOf, runOf } from '../../testing/open-trace';
 import { agent, chat, failing, idOf, otlp, span, traceIdOf } from '../../testing/otlp-builder.mjs';
 
@@ -52,7 +52,7 @@ test('a team is given its task, and its result is the last message that is no ev
     { source: 'clerk', content: 'Hmm', type: 'ThoughtEvent' },
   ];
   const team = await describedSpan('Swarm.run_stream', {
-    participant_names: 'clerk',
+    team_id: 't',
     'input.value': { task: 'Count', cancellation_token: null },
     'output.value': { messages },
   });
@@ -82,4 +82,10 @@ test('a team inside an agent keeps its own order, though each member names that 
     );
   const run = await runOf(otlp(agent('desk', 'desk', [0, 30], [member('writer', 0), member('critic', 10, 'writer')])));
   expect(edgesOf(run)).toEqual(['desk>writer', 'writer>critic']);
+});
+
+test('each turn has one row that is not folded away', async () => {
+  const { run } = await analysisOf(recording('python-autogen-team'));
+  const shown = run.facts.filter(({ kind, plumbing }) => kind === 'agent' && !plumbing);
+  expect(shown.map((facts) => facts.agent)).toEqual(['orders', 'policy', 'writer']);
 });

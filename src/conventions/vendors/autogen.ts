@@ -67,14 +67,21 @@ function joinToolSpans(tree: DescribedTree, outer: IndexIntoSpans): void {
 /** The spans of AutoGen's runtime, and OpenInference's. AutoGen's own for agents and tools follow OpenTelemetry GenAI. */
 export const autoGen: Convention = {
   name: 'AutoGen',
-  keys: /^(?:messaging\.operation|participant_names|graph\.node\.id|tool\.name)$/,
+  keys: /^(?:messaging\.operation|team_id|graph\.node\.id|tool\.name)$/,
   // A delivery is plumbing until it turns out to be an agent's turn.
   overrides: ['kind', 'agent', 'tool', 'plumbing', 'error'],
   describe({ name }, facts) {
     if (name.startsWith('autogen ')) [facts.kind, facts.plumbing] = ['step', true];
+    else if (name.endsWith('.run_stream')) facts.kind ??= 'workflow';
   },
   classify(tree, described) {
-    for (const index of described) if (tree.facts[index]!.kind === 'tool') joinToolSpans(tree, index);
+    for (const index of described) {
+      const [facts, above] = [tree.facts[index]!, tree.facts[tree.parent[index]!]];
+      if (facts.kind === 'tool') joinToolSpans(tree, index);
+      // OpenInference's span of a turn lies inside AutoGen's own.
+      else if (tree.spans[index]!.name.endsWith('.on_messages_stream') && above?.kind === 'agent' && above.agent === facts.agent)
+        facts.plumbing = true;
+    }
     for (const [handler, { turn, callsModel }] of handlerWork(tree, described, DELIVERY)) {
       // Core agents and older releases have no agent span: the delivery in which a model is called is the turn.
       const agent = tree.spans[handler]!.attributes.text('recipient_agent_type')?.replace(TEAM_ID, '');

@@ -36,3 +36,12 @@ test('the event in which a run reports its failure is no answer', async () => {
   const run = await runOf(otlp(span('r', 'invocation [shop]', [0, 9], attributes, [], failing('ValueError'))));
   expect(run.answer).toBeNull();
 });
+
+test('a tool’s result is taken out of the envelope in which OpenInference records it', async () => {
+  const call = await describedSpan('execute_tool look', {
+    'openinference.span.kind': 'TOOL',
+    'gcp.vertex.agent.event_id': 'e',
+    'output.value': { id: 'call_1', name: 'look', response: { stock: 3 } },
+  });
+  expect(call.output.text).toBe('{"stock":3}');
+});

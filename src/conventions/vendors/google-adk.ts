@@ -42,5 +42,7 @@ export const googleAdk: Convention = {
   content({ attributes }, content, facts) {
     const [input, output] = facts.kind === 'model' ? ['llm_request', 'llm_response'] : ['tool_call_args', 'tool_response'];
     addExchange(content, facts, recorded(attributes, input), recorded(attributes, output));
+    // OpenInference has a tool's result inside Gemini's envelope.
+    if (facts.kind === 'tool') addExchange(content, facts, undefined, asObject(attributes.json('output.value')).response);
   },
 };

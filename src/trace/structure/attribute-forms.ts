@@ -223,6 +223,7 @@ const RULES: readonly Rule[] = [
     workflow.id crew_(?:id|key) (?:task|agent)_key (?:event|agent)_loop.cycle_id
     gcp.vertex.agent.(?:event|invocation)_id entity.\d.from_agent_span_id`,
   ),
+  rule(id, 'team_id', /^participant_names$/),
   rule(id, 'tool_use_id request_id request_body_id', CLAUDE),
   rule(reference, 'gen_ai.(?:in|out)put.messages_ref'),
   rule(fields(metadataForm), 'metadata langfuse.observation.metadata'),

@@ -24,19 +24,25 @@ def _writes_only_spans(module: str) -> bool:
     return module == _OBSERVABILITY
 
 
-def _switch_on() -> None:
-    framework: Any = import_module(_OBSERVABILITY)
+def _log_messages_only_if_asked(framework: Any) -> None:
+    """Each message is also an OpenTelemetry event, or in earlier releases a record of Python's logging."""
+    if not (emit := getattr(framework, "_capture_message_events_v1_36", None)):
+        framework.logger.addFilter(lambda record: record.funcName != "_capture_messages" or _has_program_asked())
+        return
 
+    def emit_if_asked(*args: Any, **kwargs: Any) -> None:
+        if _has_program_asked():
+            emit(*args, **kwargs)
+
+    framework._capture_message_events_v1_36 = emit_if_asked
+
+
+def _switch_on() -> None:
     def is_content_wanted(settings: Any) -> bool:
         return bool(settings.ENABLED) and (_has_program_asked() or _writes_only_spans(sys._getframe(1).f_globals["__name__"]))
 
-    log_messages = framework._capture_message_events_v1_36
-
-    def log_messages_if_asked(*args: Any, **kwargs: Any) -> None:
-        if _has_program_asked():
-            log_messages(*args, **kwargs)
-
-    framework._capture_message_events_v1_36 = log_messages_if_asked
+    framework = import_module(_OBSERVABILITY)
+    _log_messages_only_if_asked(framework)
     framework.ObservabilitySettings.SENSITIVE_DATA_ENABLED = property(is_content_wanted)
 
 
