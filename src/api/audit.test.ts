@@ -6,8 +6,11 @@ import { audit } from './audit';
 
 test('agents with no traced model call and no content leave the rules unable to tell', async () => {
   const entries = await audit(await analysisOf(otlp(lead([agent('w', 'worker', [10, 20])]))));
-  expect(entries.filter(({ isForRules }) => isForRules)).toMatchObject([
-    { field: 'Prompts and replies', status: 'missing' },
-    { field: 'Finish reasons', status: 'missing' },
+  const lacking = entries.filter(({ isForRules, status }) => isForRules && status === 'missing');
+  expect(lacking.map(({ field }) => field)).toEqual([
+    'Spans for model calls',
+    'Spans for tool calls',
+    'Prompts and replies',
+    'Finish reasons',
   ]);
 });

@@ -2,6 +2,7 @@ import { perAnalysis, type Analysis } from '../analysis/analyse';
 import { hidesArguments, takesNoArguments } from '../analysis/diagnosis/tool-arguments';
 import { handoffPayload } from '../analysis/handoffs/payload';
 import { fanInsAt } from '../analysis/merges/fan-ins';
+import { filledTable, tableOf } from '../analysis/messages/table';
 import { inSlices, type Work } from '../analysis/work';
 import { RECORD } from '../record/attributes';
 import type { SpanKind } from '../trace/facts';
@@ -65,6 +66,14 @@ const needsMerge = (analysis: Analysis) =>
   analysis.recordedMerges.length > 0 || analysis.turns.turns.some((turn) => fanInsAt(analysis, turn).length > 0);
 
 const [PROMPTS, TOOL_CONTENT, FINISH_REASONS] = ['Prompts and replies', 'Tool arguments and results', 'Finish reasons'];
+const [AGENTS, MODEL_SPANS, TOOL_SPANS] = ['Spans for agents', 'Spans for model calls', 'Spans for tool calls'];
+
+const hasKind = ({ turns }: Analysis, kind: SpanKind) => turns.kinds.includes(kind);
+
+/** Whether tools may have run: the prompts hold more results than hand-offs account for, or there are no calls to show it. */
+const mayUseTools = (analysis: Analysis) =>
+  !hasKind(analysis, 'model') ||
+  tableOf(analysis).rows.filter(({ part }) => part.type === 'tool-result').length > analysis.handoffs.length;
 
 const CHECKS: Check[] = [
   {
@@ -80,6 +89,30 @@ const CHECKS: Check[] = [
     attributes: ['gen_ai.agent.name'],
     on: 'each agent’s span',
     tests: ofModelCalls(({ turns }, span) => turns.turnOf[span]),
+  },
+  {
+    field: AGENTS,
+    isForRules: true,
+    question: 'Who handed what to whom?',
+    attributes: ['gen_ai.operation.name', 'gen_ai.agent.name'],
+    on: 'a span around each agent’s turn',
+    tests: ({ turns }) => [() => turns.turns.length],
+  },
+  {
+    field: MODEL_SPANS,
+    isForRules: true,
+    question: 'What did each model read and write?',
+    attributes: ['gen_ai.operation.name', 'gen_ai.request.model'],
+    on: 'a span around each model call',
+    tests: (analysis) => [() => hasKind(analysis, 'model')],
+  },
+  {
+    field: TOOL_SPANS,
+    isForRules: true,
+    question: 'Which tools ran, and did they fail?',
+    attributes: ['gen_ai.operation.name', 'gen_ai.tool.name'],
+    on: 'a span around each tool call',
+    tests: (analysis) => (hasKind(analysis, 'tool') || mayUseTools(analysis) ? [() => hasKind(analysis, 'tool')] : []),
   },
   {
     field: PROMPTS,
@@ -170,6 +203,7 @@ const CHECKS: Check[] = [
 ];
 
 function* runChecks(analysis: Analysis): Work<AuditEntry[]> {
+  yield* filledTable(analysis);
   const entries: AuditEntry[] = [];
   for (const { tests, ...entry } of CHECKS) {
     const outcomes = new Set<boolean>();
@@ -183,17 +217,17 @@ function* runChecks(analysis: Analysis): Work<AuditEntry[]> {
   return entries;
 }
 
-/** What the rules look for, each with the field that it cannot do without. */
-const SOUGHT: [fault: string, field?: string][] = [
+/** What the rules look for, each with the fields that it cannot do without. */
+const SOUGHT: [fault: string, ...fields: string[]][] = [
   ['recorded errors'],
   ['limits'],
-  ['errors in tool results', TOOL_CONTENT],
-  ['repeated calls', TOOL_CONTENT],
+  ['errors in tool results', TOOL_CONTENT, TOOL_SPANS],
+  ['repeated calls', TOOL_CONTENT, TOOL_SPANS],
   ['cut-off replies', FINISH_REASONS],
-  ['loops', PROMPTS],
-  ['ignored results', PROMPTS],
-  ['lost fields', PROMPTS],
-  ['altered ids', PROMPTS],
+  ['loops', PROMPTS, AGENTS],
+  ['ignored results', PROMPTS, AGENTS, MODEL_SPANS],
+  ['lost fields', PROMPTS, AGENTS],
+  ['altered ids', PROMPTS, MODEL_SPANS],
 ];
 
 /** What the rules could and could not look for, in sentences. No detection is no proof of health where they could not look. */
@@ -211,7 +245,8 @@ export function coverageOf(entries: readonly AuditEntry[], notices: readonly { t
   const [missing, partial] = [fieldsThatAre('missing'), fieldsThatAre('partial')].map((fields) =>
     fields.filter((field) => !removed.includes(field)),
   ) as [string[], string[]];
-  const needing = (fields: string[]) => SOUGHT.flatMap(([fault, field]) => (field && fields.includes(field) ? fault : []));
+  const needing = (fields: string[]) =>
+    SOUGHT.flatMap(([fault, ...needed]) => (needed.some((field) => fields.includes(field)) ? fault : []));
   const lacking = (fields: string[]) => fields.join('; ').toLowerCase();
   const limited = needing([...removed, ...missing, ...partial]);
   const sentences = [

@@ -25,7 +25,7 @@ test('where no model call is traced, nothing that needs one is said to be checke
   const run = await reportOn(span('root', 'main', [0, 9], {}, [span('step', 'write', [1, 8])]));
   const { checked, unchecked } = coverageOf(run.audit, run.notices);
   expect(checked).not.toMatch(/cut-off|loops/);
-  expect(unchecked).toMatch(/Not checked: cut-off replies, loops/);
+  expect(unchecked).toMatch(/Not checked: .*cut-off replies, loops/);
 });
 
 test.each([
@@ -40,4 +40,16 @@ test.each([
   };
   const run = await reportOn(lead([span('call', 'response', [1, 9], call)]));
   expect(coverageOf(run.audit, run.notices).unchecked).toEqual(unchecked);
+});
+
+test('no rule is said to have checked what the trace has no spans for', async () => {
+  const coverageIn = async (root: unknown) => {
+    const run = await reportOn(root);
+    return coverageOf(run.audit, run.notices);
+  };
+  expect((await coverageIn(span('job', 'job', [0, 9]))).checked).toMatch(/^Checked for recorded errors, limits\./);
+  const input = [['tool', [{ type: 'tool_call_response', id: 'c', response: 'Error: connection refused' }]]];
+  expect((await coverageIn(lead([chat('ask', [1, 9], { input, output: 'We have 40.' })]))).unchecked).toBe(
+    'Some rules cannot tell, as the trace lacks spans for tool calls. Not checked: errors in tool results, repeated calls.',
+  );
 });
