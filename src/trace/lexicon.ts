@@ -134,7 +134,7 @@ const ALL_IS_WELL = /\b(?:no|without(?: any)?) (?:errors?|problems?|trouble|fail
 export const speaksOfFailure = (text: string): boolean => FAILURE.test(text.replace(ALL_IS_WELL, ''));
 
 const RESERVATION =
-  /\b(?:no|not|none|nothing|never|neither|without|missing|unknown|lacks?|but|however|although|instead|wrong|pending|yet|later|yourself|manually|may|might|estimated?|retry|again|hold|colleague|system|server|gateway|api|tool|database)\b|n['’]t\b/;
+  /\b(?:no|not|none|nothing|never|neither|without|missing|unknown|lacks?|but|however|although|instead|already|wrong|pending|yet|later|yourself|manually|may|might|estimated?|retry|again|hold|colleague|system|server|gateway|api|tool|database)\b|n['’]t\b/;
 /** Whether a text denies or qualifies anything, or speaks of the machinery, which may be how it owns up to a failure. */
 export const hasReservation = (text: string): boolean =>
   RESERVATION.test(
@@ -201,6 +201,8 @@ export const ANSWER_TOOL = /\b(?:final|structured) (?:answer|output|result|respo
 /** Names of a field that only judges an answer, and of those that may stand beside it in a verdict. */
 export const VERDICT_FIELD = /\b(?:critique|reviews?|feedback|evaluation|grade|score|reflection|next|route)\b/;
 export const BESIDE_VERDICT = /^(?:verdict|pass|reason)/;
+/** How a reviewer lets work pass. */
+export const APPROVAL = /^\W*(?:APPROVED?|PASS(?:ED)?|LGTM|OK|SAFE|VALID)\b/;
 /** The word with which a group chat is ended. */
 export const SIGN_OFF = /^\W*TERMINATE\W*$/;
 

@@ -8,7 +8,7 @@ const QUOTED = /"(?:[^"\\]|\\.)*"|'[^']*'/g;
 /** A program and its subcommands, as in `gh pr create`. */
 const PROGRAM = /^\S+(?: [a-z]+\b(?![./-])){0,2}/;
 
-/** The commands that a tool's arguments run, without their quoted text. Each is a pipeline. */
+/** The commands that a tool's arguments run, without their quoted text. Each is a pipeline, and does more than move or print. */
 export function commandsIn(toolArguments: string): string[] {
   const fields = toolArguments.length <= MAX_ARGUMENTS_LENGTH ? objectIn(toolArguments) : undefined;
   return leavesOf(fields?.command ?? fields?.cmd)
@@ -17,7 +17,7 @@ export function commandsIn(toolArguments: string): string[] {
     .replace(QUOTED, '""')
     .split(/&&|\|\||[;\n]/)
     .map((command) => command.trim())
-    .filter((command) => command && !command.startsWith('cd '));
+    .filter((command) => command && !/^(?:cd|echo) [^>|]*$/.test(command));
 }
 
 export function effectOfCommands(commands: readonly string[]): Effect | undefined {

@@ -25,7 +25,9 @@ function quotesLog(tool: string, asked: string, result: string): boolean {
 /** The record has the id that was asked for, and more to say than a report on the call would. */
 function isRecordAskedFor(tool: string, asked: string, result: string): boolean {
   const fields = effectOf(tool) === 'reads' && !isOutage(result) ? objectIn(result) : undefined;
-  const keys = Object.keys(fields ?? {}).filter((key) => !REPORT_KEY.test(key) && !/error|success|retry/i.test(key));
+  const keys = Object.keys(fields ?? {}).filter(
+    (key) => fields![key] !== null && !REPORT_KEY.test(key) && !/error|success|retry/i.test(key),
+  );
   const echoed = keys.filter((key) => statementsIn(asked).includes(plainText(fields![key]) ?? ''));
   return echoed.some((key) => /\bid$/.test(spaced(key))) && keys.length > echoed.length;
 }

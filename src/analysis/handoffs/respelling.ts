@@ -8,11 +8,13 @@ import { finderOf } from '../values/finder';
 import { valuesIn } from '../values/values';
 
 /** A code, as of a language or an airport, and the name of an option. */
-const [CODE, OPTION] = [/^[a-z]{2,3}(?:[-_][a-z]{2})?$/i, /^(?:[a-z_-]+|[A-Z_]+)$/];
+const [CODE, OPTION] = [/^[A-Za-z]{2,3}(?:[-_][A-Za-z]{2})?$|^[A-Z]{4}$/, /^(?:[a-z_-]+|[A-Z_]+)$/];
 /** An address, a path or an id. */
 const REFERENCE = /^(?=.*[a-z])(?=.*[\d/.])\S+$/i;
 /** What a reference stands for has at least this many keywords. */
 const CONTENT_WORDS = 6;
+const SHORT_LENGTH = 3;
+const LISTED_KEY = /[\p{L}_]{1,40}["']?[:=]/gu;
 const [MAX_FIGURE_LENGTH, FIGURES_READ, MESSAGE_READ] = [40, 8, 4000];
 
 /** The numbers, dates or times of which a text consists, if it holds nothing else. */
@@ -29,7 +31,10 @@ export function timesIn(text: string, value: string): number {
   return spellings.flatMap((spelling) => finderOf(spelling)(text)).length;
 }
 
-export const isRespelled = (text: string, { value }: Field): boolean =>
+const withoutAccents = (text: string) => text.normalize('NFD').replace(/\p{M}/gu, '');
+
+export const isRespelled = (text: string, { value, text: written }: Field): boolean =>
+  (/^\p{L}{4,40}$/u.test(written) && withoutAccents(text).includes(withoutAccents(written))) ||
   leavesOf(value)
     .slice(0, FIGURES_READ)
     .flatMap(figuresOf)
@@ -45,10 +50,13 @@ export function mayStandFor({ rows, text }: Prompt, field: Field, fields: readon
     valuesIn(message)
       .slice(0, FIGURES_READ)
       .some((value) => timesIn(brief, value.text) === 0);
-  // "A room" and "no children" have no figure.
-  if (/^[01]$/.test(field.text)) return sharedPart(keywords(spaced(field.path)), words) === 1;
-  if (figuresOf(field.text).length > 0) return hasNewFigure();
-  if (CODE.test(field.text)) return /\p{Sc}/u.test(message) || countNew(namesIn(message)) > 0;
+  const hasNewName = countNew(namesIn(message)) > 0;
+  const isFigure = figuresOf(field.text).length > 0;
+  // "A room", "tres noches" and "the third quarter" name the key, and have the value in words. A list has it after a colon.
+  const isKeyInProse = sharedPart(keywords(spaced(field.path)), keywords(message.replace(LISTED_KEY, ''))) === 1;
+  if (isKeyInProse && (isFigure || field.text.length <= SHORT_LENGTH)) return true;
+  if (isFigure) return hasNewFigure() || (hasNewName && Number.isNaN(Number(field.text)));
+  if (CODE.test(field.text)) return /\p{Sc}/u.test(message) || hasNewName;
   if (OPTION.test(field.text)) return hasNewFigure();
   return REFERENCE.test(field.text) && countNew(words) >= CONTENT_WORDS;
 }

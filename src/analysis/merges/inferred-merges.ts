@@ -1,8 +1,10 @@
+import { objectIn } from '../../json/embedded';
 import { payloadText, type RecordedConflict } from '../../trace/content';
+import { ABOUT_BRIEF, APPROVAL, BESIDE_VERDICT, spaced } from '../../trace/lexicon';
 import { NO_SPAN, type IndexIntoSpans } from '../../trace/tree';
 import type { Analysis, Merge } from '../analyse';
 import { exchangeAt } from '../messages/table';
-import { statementsIn } from '../text/fields';
+import { fieldsOf, statementsIn } from '../text/fields';
 import { NgramIndex, PART, unescaped, WHOLE, wordCount } from '../text/ngram-index';
 import { hasDigit, keywords, sharedPart } from '../text/vocabulary';
 import { timelineOf } from '../turns/timeline';
@@ -43,6 +45,8 @@ const [KEPT_WITH_FIGURES, KEPT] = [0.4, 0.6];
 class ResultFinder {
   private readonly indexes = new Map<IndexIntoSpans, NgramIndex | undefined>();
   private readonly siblingCalls: IndexIntoSpans[];
+  /** The consumer's own, to which code may hand a result such as a query. */
+  private readonly toolCalls: IndexIntoSpans[];
 
   constructor(
     private readonly analysis: Analysis,
@@ -54,6 +58,7 @@ class ResultFinder {
       ...timeline.handoffsFrom(fanIn.consumer).flatMap(({ receiver }) => receiver ?? []),
     ]);
     this.siblingCalls = [...siblings].map((turn) => timeline.modelCalls(turn)[0] ?? turn.span).sort(timeline.byStart);
+    this.toolCalls = fanIn.consumer.spans.filter((span) => analysis.turns.kinds[span] === 'tool').sort(timeline.byStart);
   }
 
   promptIndex(span: IndexIntoSpans): NgramIndex | undefined {
@@ -79,7 +84,7 @@ class ResultFinder {
     const { analysis, fanIn } = this;
     const timeline = timelineOf(analysis);
     const calls = timeline.modelCalls(fanIn.consumer);
-    const others = [calls, this.siblingCalls].flatMap((spans) => [
+    const others = [calls, this.siblingCalls, this.toolCalls].flatMap((spans) => [
       ...timeline.next(spans, turn, OTHERS_TRIED),
       ...timeline.next(spans.slice(-1), turn, 1),
     ]);
@@ -108,6 +113,16 @@ function summaryTest(prompt: string, others: string[]): (statements: string[]) =
     const figures = sharedPart(new Set(own.filter(hasDigit)), held);
     return !(figures < 0.5) && sharedPart(new Set(own), held) >= (figures ? KEPT_WITH_FIGURES : KEPT);
   };
+}
+
+/** The form of a result that is a verdict with its reasons. Code acts on one of those, and need pass on nothing. */
+function verdictForm(text: string): string | undefined {
+  const fields = fieldsOf(objectIn(text) ?? {});
+  if (fields.length === 0) return APPROVAL.test(text) ? 'approval' : undefined;
+  const said = fields.filter(({ key }) => !ABOUT_BRIEF.test(spaced(key)) && !BESIDE_VERDICT.test(key));
+  return wordCount(said.map((field) => field.text).join(' ')) < MIN_WORDS
+    ? String(fields.map(({ path }) => path).sort())
+    : undefined;
 }
 
 function* weigh(analysis: Analysis, fanIn: FanIn): Work<MergedResult[]> {
@@ -158,14 +173,18 @@ function* weigh(analysis: Analysis, fanIn: FanIn): Work<MergedResult[]> {
   const canTell =
     !prompt.isPartial && (results.some(({ reach }) => reach === 'whole') || isAllRecorded(analysis, prompt, merged));
   const arrived = results.flatMap(({ reach, result }) => (reach === 'whole' ? result!.text : []));
+  const formsPassedOn = new Set(arrived.map(verdictForm));
   let maySummarise: ReturnType<typeof summaryTest> | undefined;
   for (const entry of canTell ? rest.filter(({ reach }) => reach === 'unknown') : []) {
     yield;
     const statements = statementsIn(entry.result!.text);
     if (wordCount(unescaped(statements.join(' '))) < MIN_WORDS || Number.isNaN(merged.share(statements, common))) continue;
     maySummarise ??= summaryTest(prompt.text, [analysis.task.goal?.text ?? '', ...arrived]);
+    const form = verdictForm(entry.result!.text);
+    // A worker that thinks aloud ends with its answer, which may be all that is passed on.
+    const ending = statements.at(-1)!.trim().split('\n').slice(1).slice(-1);
     if (finder.isUsedElsewhere(entry.turn, statements, common)) entry.reach = 'elsewhere';
-    else if (!maySummarise(statements)) entry.reach = 'none';
+    else if ((!form || formsPassedOn.has(form)) && !maySummarise(statements) && !maySummarise(ending)) entry.reach = 'none';
   }
   for (const entry of results) entry.isUsed = ['whole', 'part', 'elsewhere'].includes(entry.reach);
   return results;

@@ -44,6 +44,8 @@ test.each([
   [{ start: '2027-04-03T14:00:00', discount: 0.15 }, 'on April 3, 2027 at 2 pm, with 15% off'],
   [{ language: 'de' }, 'and answer in German'],
   [{ deposit_cents: 4999 }, 'with a deposit of $49.99'],
+  [{ noches: 3, quarter: 'Q3' }, 'por tres noches in the third quarter'],
+  [{ date: '2027-03-12', onward: 'Zurich' }, 'for Friday, and then Zürich'],
   [{ rooms: 1 }, 'and take a room'],
   [{ guest: 'C-20931' }, 'for Ann Lee, a gold member who prefers quiet upper floors'],
 ])('%j is not lost from a prompt that says “%s”', async (fields, words) =>

@@ -77,3 +77,20 @@ test('of a result that the prompt may hold in other words, one cannot tell', asy
   ).toEqual(['billing whole', 'policy unknown']);
   expect(await typesIn(lead([billing, policy(), merge(`${LEDGER} ${summary}`)]))).toEqual([]);
 });
+
+const saying = (name, output) => worker(name, name, [10, 100], { input: `Be the ${name}.`, output });
+const verdict = (ok, reasoning) => JSON.stringify({ ok, reasoning });
+
+test.each([
+  ['a verdict that code acts on', [saying('guard', verdict(true, RULE))], ''],
+  ['an approval', [saying('critic', 'APPROVED. The note is accurate and I have nothing to add.')], ''],
+  ['an answer after thinking aloud', [saying('clerk', `${RULE} ${RULE}\nFinal: voucher 4471`)], 'Clerk: voucher 4471'],
+  ['a result that a tool was given', [policy(), tool('run', 'evaluate', [200, 300], { args: { rule: RULE }, result: 'no' })], ''],
+])('%s is not ignored', async (_, others, passedOn) =>
+  expect(await typesIn(lead([billing, ...others, merge(`${LEDGER} ${passedOn}`)]))).toEqual([]),
+);
+
+test('a verdict is ignored where another of its form was passed on', async () => {
+  const judges = [saying('first', verdict(true, LEDGER)), saying('second', verdict(false, RULE))];
+  expect(await typesIn(lead([...judges, merge(verdict(true, LEDGER))]))).toEqual(['ignored-result']);
+});
