@@ -71,11 +71,15 @@ def _switch_on(layer: Layer) -> None:
         return
     try:
         _ours[layer.name] = _start_instrumentor(layer)
+        if layer.instrumentor:
+            _recording[layer.name] = layer
         if layer.switch_on and (_ours[layer.name] or not layer.instrumentor):
             layer.switch_on()
         _recording[layer.name] = layer
     except Exception as error:
-        warn(f"{layer.name} is not recorded, since its instrumentation did not start. {type(error).__name__}: {error}")
+        outcome = "may be recorded only in part" if layer.name in _ours else "is not recorded"
+        releases = ", ".join(f"{package} {version_of(package)}" for package in (layer.package, *layer.needs))
+        warn(f"{layer.name} {outcome} with {releases}. Upgrading may help. {type(error).__name__}: {error}")
 
 
 def _start_instrumentor(layer: Layer) -> Any:
