@@ -25,15 +25,14 @@ export function makeTrace(options) {
   return path;
 }
 
-/** Starts the built server with an empty store. */
-export async function startApp(args = []) {
-  const data = mkdtempSync(join(scratch, 'data-'));
+/** Starts the built server, by default with an empty store. */
+export async function startApp(args = [], data = mkdtempSync(join(scratch, 'data-'))) {
   const child = spawn(process.execPath, [COMMAND, ...args, '--port', '0', '--grpc-port', '0', '--no-open', '--data', data], {
     stdio: ['ignore', 'pipe', 'inherit'],
   });
   process.on('exit', () => child.kill());
   const [address] = /http:\/\/\S+/.exec(String(await once(child.stdout, 'data')));
-  return { address, origin: new URL(address).origin, stop: () => (child.kill(), once(child, 'exit')) };
+  return { address, origin: new URL(address).origin, data, pid: child.pid, stop: () => (child.kill(), once(child, 'exit')) };
 }
 
 export async function timed(work) {

@@ -43,14 +43,18 @@ export async function commands(seed) {
   return results;
 }
 
+export async function timeInsights({ origin }) {
+  const times = [];
+  while (times.length < 3) times.push(...(await timePaint(`${origin}/?page=insights`, '[aria-label="Latency by agent"]')));
+  return median(times);
+}
+
 export async function insights(seed) {
   const results = [];
   for (const count of [20, 1000]) {
     const app = await startApp();
     await load(app.origin, manyRuns(count, seed));
-    const times = [];
-    while (times.length < 3) times.push(...(await timePaint(`${app.origin}/?page=insights`, '[aria-label="Latency by agent"]')));
-    results.push({ name: `insights, ${count} stored runs of 20 spans`, value: median(times), target: 2000 });
+    results.push({ name: `insights, ${count} stored runs of 20 spans`, value: await timeInsights(app), target: 2000 });
     await app.stop();
   }
   return results;

@@ -1,12 +1,23 @@
-// Spans stored per second over OTLP/HTTP, and the time of the run list with 10,000 runs stored.
+// Spans stored per second over OTLP/HTTP.
 import { randomBytes } from 'node:crypto';
 import { readFileSync } from 'node:fs';
-import { makeTrace, median, startApp, timed } from './app.mjs';
+import { makeTrace, startApp, timed } from './app.mjs';
 
 const BATCH = 512;
 const IN_FLIGHT = 4;
 
 const spansOf = (options) => JSON.parse(readFileSync(makeTrace(options), 'utf8')).resourceSpans[0].scopeSpans[0].spans;
+
+/** Sends each body that the iterator gives, with several in flight. */
+export function sendAll(origin, bodies) {
+  async function sender() {
+    for (const body of bodies) {
+      const reply = await fetch(`${origin}/v1/traces`, { method: 'POST', body, headers: { 'content-type': 'application/json' } });
+      if ((await reply.text()) !== '{}') throw new Error(`The receiver answered ${reply.status}.`);
+    }
+  }
+  return Promise.all(Array.from({ length: IN_FLIGHT }, sender));
+}
 
 /** Sends the spans in batches, and returns how many were stored each second. */
 export async function load(origin, spans) {
@@ -16,13 +27,7 @@ export async function load(origin, spans) {
     bodies.push(
       Buffer.from(JSON.stringify({ resourceSpans: [{ resource, scopeSpans: [{ spans: spans.slice(at, at + BATCH) }] }] })),
     );
-  async function sender() {
-    for (let body; (body = bodies.shift());) {
-      const reply = await fetch(`${origin}/v1/traces`, { method: 'POST', body, headers: { 'content-type': 'application/json' } });
-      if ((await reply.text()) !== '{}') throw new Error(`The receiver answered ${reply.status}.`);
-    }
-  }
-  return (1000 * spans.length) / (await timed(() => Promise.all(Array.from({ length: IN_FLIGHT }, sender))));
+  return (1000 * spans.length) / (await timed(() => sendAll(origin, bodies.values())));
 }
 
 /** The spans of `count` small runs. */
@@ -50,16 +55,6 @@ export async function receiver(seed) {
 
   app = await startApp();
   storing('receiver: 15,000 spans of 10,000 small runs', await load(app.origin, manyRuns(10_000, seed)));
-  for (const [name, query] of [
-    ['newest', ''],
-    ['text that no run has', '?text=absent'],
-    ['failed', '?status=error'],
-  ]) {
-    const times = [];
-    for (let run = 0; run < 5; run++)
-      times.push(await timed(async () => (await fetch(`${app.origin}/api/store/runs${query}`)).json()));
-    results.push({ name: `run list of 10,000: ${name}`, value: median(times), target: 100 });
-  }
   await app.stop();
   return results;
 }

@@ -7,13 +7,14 @@ import { origins } from './origins.mjs';
 import { python } from './python.mjs';
 import { adapters, readers } from './reading.mjs';
 import { receiver } from './receiver.mjs';
+import { store } from './store.mjs';
 import { scaling, shapes, using } from './using.mjs';
 
-const GROUPS = { opening, using, origins, shapes, scaling, commands, insights, readers, adapters, receiver, python };
+const GROUPS = { opening, using, origins, shapes, scaling, commands, insights, readers, adapters, receiver, store, python };
 
 const { values, positionals } = parseArgs({
   allowPositionals: true,
-  options: { seed: { type: 'string' }, shape: { type: 'string' } },
+  options: { seed: { type: 'string' }, shape: { type: 'string' }, runs: { type: 'string' }, data: { type: 'string' } },
 });
 const unknown = positionals.find((name) => !Object.hasOwn(GROUPS, name));
 if (unknown) throw new Error(`There is no group ${unknown}. The groups are ${Object.keys(GROUPS).join(', ')}.`);
@@ -22,7 +23,7 @@ const seed = Number(values.seed ?? Date.now() % 1e6);
 const results = [];
 for (const name of positionals.length > 0 ? positionals : Object.keys(GROUPS)) {
   console.error(`Measuring ${name}…`);
-  results.push(...(await GROUPS[name](seed, values.shape)));
+  results.push(...(await GROUPS[name](seed, values)));
 }
 
 // Those with a target by how much of it they use, then the others by time.

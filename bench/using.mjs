@@ -123,7 +123,7 @@ export const scaling = (seed) =>
     ];
   });
 
-export const shapes = (seed, only = '') =>
+export const shapes = (seed, { shape: only = '' }) =>
   withApp(async (addressOf) => {
     const results = [];
     for (const [label, make] of Object.entries(SHAPES).filter(([name]) => name.includes(only))) {

@@ -3,12 +3,12 @@ import { cpSync, existsSync, readFileSync, rmSync, writeFileSync } from 'node:fs
 import { join } from 'node:path';
 import { gunzipSync } from 'node:zlib';
 import Sqlite from 'libsql';
-import { agent, chat, otlp, tool, traceIdOf } from '../../src/testing/otlp-builder.mjs';
+import { agent, chat, noise, otlp, tool, traceIdOf } from '../../src/testing/otlp-builder.mjs';
 import { hopscope, scratchFolder, startServer } from '../command';
 import { expect, test as base } from '../fixtures';
 
 const run = (trace) => otlp(agent('a', 'solo', [0, 10], [chat('m', [1, 9], { input: `Ask ${trace}`, output: 'Fine' })]), trace);
-const large = (trace, id = 't') => otlp(tool(id, 'read', [0, 1], { result: 'x '.repeat(5e5) }), trace);
+const large = (trace, id = 't') => otlp(tool(id, 'read', [0, 1], { result: noise(8e5, trace + id) }), trace);
 
 /** A server, with the calls that these tests make. */
 async function serve(args, env) {

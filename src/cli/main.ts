@@ -7,6 +7,7 @@ import { exportCommand } from './commands/export';
 import { inspectCommand } from './commands/inspect';
 import { originCommand } from './commands/origin';
 import { runCommand } from './commands/run';
+import { runsCommand } from './commands/runs';
 import { serveCommand } from './commands/serve';
 import { transcriptCommand } from './commands/transcript';
 import { printError, redactOutputWith } from './terminal';
@@ -31,7 +32,16 @@ const program = new Command('hopscope')
   .enablePositionalOptions();
 
 // These only declare arguments and options. A command's code loads when it is run.
-for (const declare of [serveCommand, runCommand, inspectCommand, transcriptCommand, originCommand, diffCommand, exportCommand])
+for (const declare of [
+  serveCommand,
+  runCommand,
+  runsCommand,
+  inspectCommand,
+  transcriptCommand,
+  originCommand,
+  diffCommand,
+  exportCommand,
+])
   declare(program);
 
 // A reader such as `head` may close the pipe early.

@@ -3,10 +3,10 @@ import type { DetectionType, MastMode } from '../analysis/diagnosis/detection';
 import { diagnose } from '../analysis/diagnosis/diagnose';
 import { summaryOf, type RunSummary } from '../analysis/summary';
 import type { Task } from '../analysis/task';
-import { agentRows, type AgentRow } from '../analysis/usage/agent-rows';
+import { agentTotals } from '../analysis/usage/agent-rows';
 import { timesOf } from '../analysis/usage/times';
-import type { Cost } from '../analysis/usage/cost';
-import type { PriceOverrides } from '../analysis/usage/price-overrides';
+import { billOf, type Bill } from '../analysis/usage/cost';
+import { tokensOf } from '../analysis/usage/usage';
 import { memoized } from '../json/collections';
 import { spanKey } from '../trace/run';
 import type { Micros } from '../trace/time';
@@ -18,22 +18,25 @@ export type RunLine = Pick<RunSummary, 'id' | 'title' | 'start' | 'duration'> & 
   detectionCount: number;
 };
 
-/** What is kept of a run once its spans have been let go. Agents are positions in its own `agents`, and spans are keys. */
+/**
+ * What is kept of a run once its spans have been let go, whatever the reader's prices. The store keeps it too. Agents are
+ * positions in its own `agents`, and spans are keys.
+ */
 export interface Digest {
   line: RunLine;
-  cost: Cost;
-  agents: (AgentRow & { turnTimes: Micros[]; slowestTurn?: string })[];
-  /** What was spent outside any agent, if anything was. */
-  outside: AgentRow | undefined;
+  bill: Bill;
+  agents: { name: string; tokens: number; turnTimes: Micros[]; slowestTurn?: string }[];
+  /** The tokens that were spent outside any agent. */
+  outsideTokens: number;
   detections: { type: DetectionType; mast: MastMode | null; message: string; agent: number; span: string }[];
   edges: { from: number; to: number; count: number; failures: number; span: string }[];
 }
 
-export async function digestOf(analysis: Analysis, id: string, prices?: PriceOverrides): Promise<Digest> {
+export async function digestOf(analysis: Analysis, id: string): Promise<Digest> {
   const { run, turns } = analysis;
   const { title, task, start, duration } = summaryOf(analysis);
-  const [{ detections }, { rows, total, outsideRow }] = [await diagnose(analysis), await agentRows(analysis, prices)];
-  const agents: Digest['agents'] = rows.map((row) => ({ ...row, turnTimes: [] }));
+  const { detections } = await diagnose(analysis);
+  const agents: Digest['agents'] = agentTotals(analysis).map(({ name, tokens }) => ({ name, tokens, turnTimes: [] }));
   const timeOf = memoized(timesOf(analysis).ownTimeOf);
   const timed = turns.turns.filter(({ start, end }) => end >= start && run.end > run.start);
   for (const turn of timed.sort((a, b) => timeOf(b) - timeOf(a))) {
@@ -57,9 +60,9 @@ export async function digestOf(analysis: Analysis, id: string, prices?: PriceOve
   });
   return {
     line: { id, title: excerpt(title), status: task.status, start, duration, detectionCount: detections.length },
-    cost: total,
+    bill: await billOf(analysis),
     agents,
-    outside: outsideRow,
+    outsideTokens: tokensOf(analysis.usage.outside),
     detections: detections.map(({ type, mast, message, agent, spans }) => ({
       type,
       // A failure is one kind of fault, whether or not the agent then owned up to it.
@@ -71,3 +74,9 @@ export async function digestOf(analysis: Analysis, id: string, prices?: PriceOve
     edges,
   };
 }
+
+/** JSON has no NaN, so a time that is not known comes back from the store as `null`. */
+export const revived = ({ line, ...digest }: Digest): Digest => ({
+  ...digest,
+  line: { ...line, start: line.start ?? NaN, duration: line.duration ?? NaN },
+});

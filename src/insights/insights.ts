@@ -1,6 +1,7 @@
 import { Agents } from '../analysis/turns/agents';
-import { OUTSIDE_AGENTS, type AgentRow } from '../analysis/usage/agent-rows';
-import { addCost, recordedCost, type Cost } from '../analysis/usage/cost';
+import { OUTSIDE_AGENTS } from '../analysis/usage/agent-rows';
+import { addCost, costsAt, recordedCost, type Cost, type Costs } from '../analysis/usage/cost';
+import type { PriceOverrides } from '../analysis/usage/price-overrides';
 import { MAST_MODES, type MastMode } from '../analysis/diagnosis/detection';
 import type { Micros } from '../trace/time';
 import { compact, duration, grouped, plural } from '../trace/wording';
@@ -60,14 +61,14 @@ const noSpending = (name: string, id: string, title: string) => ({
 
 export type Spender = ReturnType<typeof noSpending>;
 
-function spend(spender: Spender, { tokens, cost }: AgentRow, run: number, span?: string): void {
+function spend(spender: Spender, tokens: number, cost: Cost, run: number, span?: string): void {
   spender.tokens += tokens;
   addCost(spender.cost, cost);
   const note = [costText(cost), `${compact(tokens)} tokens`].filter(Boolean).join(' · ');
   if (tokens > 0 || cost.knownUsd) addHit(spender.spending, { run, value: cost.knownUsd ?? 0, span, note });
 }
 
-function sumAgents(digests: readonly Digest[], known: Agents) {
+function sumAgents(digests: readonly Digest[], costs: readonly Costs[], known: Agents) {
   const agents = known.names.map((name) => ({
     ...noSpending(name, `cost.${name}`, `Cost of ${name}`),
     runs: createMark(`agent.${name}`, `Runs with ${name}`),
@@ -77,11 +78,10 @@ function sumAgents(digests: readonly Digest[], known: Agents) {
   }));
   const times = agents.map((): Micros[][] => []);
   digests.forEach((digest, run) => {
-    for (const row of digest.agents) {
-      const { name, turnTimes, slowestTurn: span } = row;
+    for (const [at, { name, tokens, turnTimes, slowestTurn: span }] of digest.agents.entries()) {
       const agent = agents[known.add(name)]!;
       times[known.add(name)]!.push(turnTimes);
-      spend(agent, row, run, span);
+      spend(agent, tokens, costs[run]!.byAgent[at]!, run, span);
       addHit(agent.runs, { run, value: 1, span });
       if (span) addHit(agent.latency, { run, value: turnTimes[0]!, span, note: `Slowest turn: ${duration(turnTimes[0]!)}` });
     }
@@ -110,10 +110,11 @@ function sumEdges(digests: readonly Digest[], known: Agents): EdgeInsights[] {
   return [...edges.values()];
 }
 
-export function sumUp(digests: readonly Digest[]): Insights {
+export function sumUp(digests: readonly Digest[], prices?: PriceOverrides): Insights {
+  const costs = digests.map(({ bill }) => costsAt(bill, prices));
   const known = new Agents();
   for (const digest of digests) for (const { name } of digest.agents) known.add(name);
-  const [agents, edges] = [sumAgents(digests, known), sumEdges(digests, known)];
+  const [agents, edges] = [sumAgents(digests, costs, known), sumEdges(digests, known)];
   const { first, length, name, count } = periodsOver(digests.map(({ line }) => line.start));
   const insights: Insights = {
     runs: digests.map(({ line }) => line),
@@ -146,10 +147,11 @@ export function sumUp(digests: readonly Digest[]): Insights {
   digests.forEach((digest, run) => {
     const { line, detections } = digest;
     const period = insights.periods[Math.floor((line.start - first) / length)];
-    addCost(insights.cost, digest.cost);
-    if (digest.outside) spend(insights.outside, digest.outside, run);
-    const note = costText(digest.cost);
-    if (note) addHit(insights.spending, { run, value: digest.cost.knownUsd ?? 0, note });
+    const { total, outside } = costs[run]!;
+    addCost(insights.cost, total);
+    if (digest.outsideTokens > 0 || outside.knownUsd) spend(insights.outside, digest.outsideTokens, outside, run);
+    const note = costText(total);
+    if (note) addHit(insights.spending, { run, value: total.knownUsd ?? 0, note });
     for (const mark of [
       insights.all,
       period?.runs,

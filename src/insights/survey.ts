@@ -7,7 +7,7 @@ import { failureOf, type Failure } from '../trace/input-error';
 import { Session } from '../session/session';
 import { digestOf, type Digest } from './digest';
 import { sumUp, type Insights } from './insights';
-import { listBatches, type Batch } from './read-source';
+import { listRuns, type Batch } from './read-source';
 
 export interface SourceQuery {
   connection: AnyConnection;
@@ -32,6 +32,8 @@ export interface Survey {
   total: number;
   /** The source has more runs than the limit. */
   hasMore: boolean;
+  /** Runs that the source has yet to index, and that its filters may have missed. */
+  pendingCount?: number;
   wasCancelled: boolean;
   /** Runs that were listed and could not be read. */
   unread: number;
@@ -48,7 +50,6 @@ export async function survey(input: Analysis[] | SourceQuery, listener: SurveyLi
   const abort = new AbortController();
   const { signal } = abort;
   void listener.cancelled().then(() => abort.abort());
-  const overrides = pricesInAddress(prices).prices;
   const digests = new Map<string, Digest>();
   const result: Omit<Survey, 'insights' | 'wasCancelled'> = { total: 0, hasMore: false, unread: 0 };
   let pauseDue = 0;
@@ -61,7 +62,7 @@ export async function survey(input: Analysis[] | SourceQuery, listener: SurveyLi
 
   async function add(analysis: Analysis, id: string) {
     if (signal.aborted) return;
-    digests.set(analysis.run.traceIds[0]!, await digestOf(analysis, id, overrides));
+    digests.set(analysis.run.traceIds[0]!, await digestOf(analysis, id));
     progressTimer ??= setTimeout(tellProgress, PAUSE_EVERY_MS);
     if (performance.now() < pauseDue) return;
     pauseDue = performance.now() + PAUSE_EVERY_MS;
@@ -81,8 +82,9 @@ export async function survey(input: Analysis[] | SourceQuery, listener: SurveyLi
   }
 
   async function readSource({ connection, query, limit }: SourceQuery) {
-    const { batches, hasMore } = await listBatches(connection, query, limit, signal);
-    Object.assign(result, { hasMore, total: batches.reduce((sum, { ids }) => sum + ids.length, 0) });
+    const { kept, batches, ...known } = await listRuns(connection, query, limit, signal);
+    for (const digest of kept) digests.set(digest.line.id, digest);
+    Object.assign(result, known, { total: batches.reduce((sum, { ids }) => sum + ids.length, kept.length) });
     tellProgress();
     const waiting = batches.values();
     async function readInTurn() {
@@ -103,5 +105,5 @@ export async function survey(input: Analysis[] | SourceQuery, listener: SurveyLi
   const inOrder = [...digests.values()].sort(
     ({ line: a }, { line: b }) => (a.start || 0) - (b.start || 0) || (a.id < b.id ? -1 : 1),
   );
-  return { ...result, insights: sumUp(inOrder), wasCancelled: signal.aborted };
+  return { ...result, insights: sumUp(inOrder, pricesInAddress(prices).prices), wasCancelled: signal.aborted };
 }

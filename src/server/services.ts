@@ -79,9 +79,11 @@ export function startServices(options: ServiceOptions): Services {
   const folder = dataFolder(options.data);
   const feed = new ChangeFeed();
   const complaints = new Complaints(options.tell);
-  const store = new StoreClient({ folder, redact, payloadLifeMs, sampleHealthy }, (event) =>
-    'told' in event ? complaints.say(event.told) : feed.announce([RUNS_PATH, ...event.changed.map(runPath)]),
-  );
+  const store = new StoreClient({ folder, redact, payloadLifeMs, sampleHealthy }, (event) => {
+    if ('changed' in event) feed.announce([RUNS_PATH, ...event.changed.map(runPath)]);
+    else if ('told' in event) complaints.say(event.told);
+    else options.tell(event.progress);
+  });
   const intake = new Intake(store, complaints);
   const files = followedFiles(options.inputs, feed);
   const closing = new AbortController();

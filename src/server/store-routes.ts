@@ -2,9 +2,10 @@ import { ReadableStream as NodeStream } from 'node:stream/web';
 import type { HttpBindings } from '@hono/node-server';
 import { Hono, type Context } from 'hono';
 import { IDLE_HEADER, NEXT_HEADER } from '../sources/changes';
-import { STORE_RUNS_PATH, storedRunPath } from '../sources/connection';
+import { STORE_DIGESTS_PATH, STORE_FACETS_PATH, STORE_RUNS_PATH, STORE_SPANS_PATH, storedRunPath } from '../sources/connection';
 import { queryFromParams } from '../sources/run-query';
-import { isFault } from '../store/faults';
+import type { RunFacets } from '../sources/source';
+import { isFault, StoreFault } from '../store/faults';
 import type { Store } from '../store/store';
 import type { StoreClient } from '../store/store-client';
 import { normalId } from '../trace/ids';
@@ -12,10 +13,12 @@ import { InputError } from '../trace/input-error';
 import { failureReply } from './failure-reply';
 
 export const RUNS_PATH = `/${STORE_RUNS_PATH}`;
-export const SPANS_PATH = '/api/store/spans';
+export const SPANS_PATH = `/${STORE_SPANS_PATH}`;
 export const runPath = (traceId: string): string => `/${storedRunPath(traceId)}`;
 
 const RUNS_PER_CALL = 50;
+const DIGESTS_PER_CALL = 1000;
+const NO_FACETS: RunFacets = { agents: [], tools: [], models: [], detections: [], scores: [], attributeKeys: [] };
 
 /** A reply that cannot be finished is broken off, so that no reader takes a part for the whole. */
 async function* encoded({ env }: Context, texts: AsyncIterable<string>): AsyncGenerator<Uint8Array> {
@@ -35,6 +38,12 @@ const notStored = (traceId: string) =>
 const DELETED = new InputError('This run has been deleted from the store, or sampled out.', 'Choose another on the Runs page.');
 const idIn = (context: Context) => normalId(context.req.param('id')) ?? '';
 const queryOf = ({ req }: Context) => queryFromParams(new URL(req.url).searchParams);
+
+async function idsIn({ req }: Context): Promise<string[]> {
+  const { ids } = (await req.json().catch(() => null)) ?? {};
+  if (!Array.isArray(ids)) throw new StoreFault('malformed', 'The request lists no runs.', 'Send {"ids": […]}.');
+  return ids.map(String);
+}
 
 /** Lists, gives and deletes stored runs. Spans are streamed, so a run of any size can be fetched. */
 export function storeRoutes(client: Pick<StoreClient, 'call' | 'exists'>): Hono {
@@ -59,6 +68,17 @@ export function storeRoutes(client: Pick<StoreClient, 'call' | 'exists'>): Hono 
     }
   }
 
+  async function* digests(traceIds: string[]) {
+    let before = '[';
+    for (let at = 0; at < traceIds.length; at += DIGESTS_PER_CALL) {
+      const some = await client.call('digestsOf', traceIds.slice(at, at + DIGESTS_PER_CALL));
+      if (some.length === 0) continue;
+      yield before + some.join();
+      before = ',';
+    }
+    yield before === '[' ? '[]' : ']';
+  }
+
   async function* document(reading: string) {
     try {
       for (let text; (text = await client.call('readOn', reading));) yield text;
@@ -80,7 +100,7 @@ export function storeRoutes(client: Pick<StoreClient, 'call' | 'exists'>): Hono 
   }
 
   return new Hono()
-    .onError((error) => failureReply(error, isFault(error, 'locked') ? 503 : 500))
+    .onError((error) => failureReply(error, isFault(error, 'locked') ? 503 : isFault(error, 'malformed') ? 400 : 500))
     .get(RUNS_PATH, async (context) =>
       context.json((await ask(() => client.call('list', queryOf(context)))) ?? { runs: [], services: [] }),
     )
@@ -88,12 +108,14 @@ export function storeRoutes(client: Pick<StoreClient, 'call' | 'exists'>): Hono 
     .get(`${RUNS_PATH}/conversations/:id`, async (context) =>
       spansAt(context, await ask(() => client.call('locateConversation', context.req.param('id')))),
     )
+    .get(`/${STORE_FACETS_PATH}`, async (context) => context.json((await ask(() => client.call('facets'))) ?? NO_FACETS))
     .post(SPANS_PATH, async (context) => {
-      const { ids } = (await context.req.json().catch(() => null)) ?? {};
-      if (!Array.isArray(ids)) return failureReply(new InputError('The request lists no runs.', 'Send {"ids": […]}.'), 400);
-      return context.body(streamOf(context, manyRuns(client.exists ? ids.map(String) : [])), 200, {
-        'content-type': 'application/jsonl',
-      });
+      const ids = await idsIn(context);
+      return context.body(streamOf(context, manyRuns(client.exists ? ids : [])), 200, { 'content-type': 'application/jsonl' });
+    })
+    .post(`/${STORE_DIGESTS_PATH}`, async (context) => {
+      const ids = await idsIn(context);
+      return context.body(streamOf(context, digests(client.exists ? ids : [])), 200, { 'content-type': 'application/json' });
     })
     .delete(`${RUNS_PATH}/:id`, async (context) =>
       (await ask(() => client.call('delete', idIn(context))))

@@ -31,6 +31,9 @@ export type AnyConnection = Connection | StoreConnection;
 
 export const STORE_ID = 'local';
 export const STORE_RUNS_PATH = 'api/store/runs';
+export const STORE_FACETS_PATH = 'api/store/facets';
+export const STORE_SPANS_PATH = 'api/store/spans';
+export const STORE_DIGESTS_PATH = 'api/store/digests';
 
 export const storeConnection = (base: string): StoreConnection => ({ type: 'store', id: STORE_ID, url: base });
 export const storedRunPath = (id: string): string => `${STORE_RUNS_PATH}/${encodeURIComponent(id)}`;

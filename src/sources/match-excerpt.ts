@@ -14,15 +14,20 @@ function readable(piece: string): string {
   return piece.replace(/\s+/g, ' ');
 }
 
-/** The first place at which `text` holds `query`, with the words around it. */
-export function matchExcerpt(text: string, query: string): RunMatch['excerpt'] | undefined {
-  const [place] = placeFinder(query, 1)(text);
-  if (!place) return undefined;
-  const { from, to } = place;
-  const end = Math.min(to, from + MAX_HIT);
-  return [
-    (from > BEFORE ? '…' : '') + readable(text.slice(Math.max(0, from - BEFORE), from)),
-    readable(text.slice(from, end)),
-    readable(text.slice(end, end + AFTER)) + (text.length > end + AFTER ? '…' : ''),
-  ];
+/** Makes a search for the first place at which a text holds `query`, with the words around it. */
+export function excerptFinder(query: string): (text: string) => RunMatch['excerpt'] | undefined {
+  const placesIn = placeFinder(query, 1);
+  return (text) => {
+    const [place] = placesIn(text);
+    if (!place) return undefined;
+    const { from, to } = place;
+    const end = Math.min(to, from + MAX_HIT);
+    return [
+      (from > BEFORE ? '…' : '') + readable(text.slice(Math.max(0, from - BEFORE), from)),
+      readable(text.slice(from, end)),
+      readable(text.slice(end, end + AFTER)) + (text.length > end + AFTER ? '…' : ''),
+    ];
+  };
 }
+
+export const matchExcerpt = (text: string, query: string): RunMatch['excerpt'] | undefined => excerptFinder(query)(text);

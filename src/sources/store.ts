@@ -1,7 +1,7 @@
-import { STORE_RUNS_PATH, storedRunPath } from './connection';
+import { STORE_FACETS_PATH, STORE_RUNS_PATH, storedRunPath } from './connection';
 import { get } from './http';
 import { queryToParams } from './run-query';
-import type { RunPage, RunQuery, RunSource } from './source';
+import type { RunFacets, RunPage, RunQuery, RunSource } from './source';
 import { ownDownload } from './url';
 
 /** The runs that the server at `base` has received. */
@@ -14,6 +14,7 @@ export function storeSource(base: string): RunSource {
   return {
     list,
     services: async (signal) => (await list({ limit: 1 }, signal)).services,
+    facets: async (signal) => (await (await get(new URL(STORE_FACETS_PATH, base), signal)).json()) as RunFacets,
     download: (id) => ownDownload(new URL(storedRunPath(id), base), `Run ${id}`),
   };
 }

@@ -1,7 +1,8 @@
 import { replayOrigin } from '../replay/origin';
 import { runsOf, type OpenRun } from '../session/run-builder';
+import { failureOf } from '../trace/input-error';
 import type { Records } from './records';
-import { rowOf, type RunRow } from './run-list';
+import { startingRow, wholeRow, type RunRow } from './run-rows';
 import { recordsIn } from './stored-batches';
 
 /** Whether nothing at all speaks against these runs: no error, early stop, fault of the data, conflict or detection. */
@@ -20,6 +21,13 @@ async function isHealthy(runs: readonly OpenRun[]): Promise<boolean> {
   return true;
 }
 
+/** What is known of a run is still listed when its payloads cannot be analysed. */
+const rowOf = ({ analysis }: OpenRun): Promise<RunRow> =>
+  wholeRow(analysis).catch((error: unknown) => {
+    const row = startingRow(analysis);
+    return { ...row, listed: { ...row.listed, problem: failureOf(error).cause } };
+  });
+
 /**
  * The work that needs a whole run in memory. The server gives it a process of its own, where a run that takes too long or too
  * much memory harms nothing else. Runs are named by the row ids of their traces.
@@ -34,7 +42,7 @@ export function analystOf(records: Records): Analyst {
     for (const trace of traces) for (const { text } of records.batches(trace)) yield* recordsIn(text);
   }
   return {
-    summarise: async (traces) => runsOf(spansOf(traces)).map(rowOf),
+    summarise: async (traces) => Promise.all(runsOf(spansOf(traces)).map(rowOf)),
     async isHealthy(traces) {
       const runs = runsOf(spansOf(traces));
       return runs.length > 0 && isHealthy(runs);

@@ -30,7 +30,8 @@ export class Child<Api, Event = never> {
   constructor(script: string, setup: unknown, heard?: (event: Event) => void) {
     const options = {
       serialization: 'advanced',
-      execArgv: [],
+      // Nearly all that is made for a request or a run is let go with it, and in a larger nursery is never copied.
+      execArgv: ['--max-semi-space-size=64'],
       stdio: ['ignore', 'ignore', 'ignore', 'ipc'],
     } satisfies Parameters<typeof fork>[2];
     this.process = fork(new URL(/* @vite-ignore */ script, import.meta.url), [], options)

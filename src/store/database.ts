@@ -4,7 +4,7 @@ import { setTimeout as pause } from 'node:timers/promises';
 import { pathToFileURL } from 'node:url';
 import { freeBytes, isWritable, releaseReserve, storePath } from './disk';
 import { explained, isFault, noRoomAtAll, noSqlite, notWritable, StoreFault } from './faults';
-import { MIGRATIONS } from './schema';
+import { MIGRATIONS, PACKED_SINCE, TEMPORARY_LIST } from './schema';
 import type Libsql from 'libsql';
 
 const LOCK_WAIT_MS = 10_000;
@@ -56,13 +56,13 @@ export class Database {
   }
 
   /** Creates or migrates the store as needed. One that may not be written to, or has no room for that, is opened for reading. */
-  static open(folder: string): Database {
+  static open(folder: string, onMigrating?: () => void): Database {
     loadSqlite();
     const exists = existsSync(storePath(folder));
     if (exists && !isWritable(folder)) return Database.read(folder, 0);
     do {
       try {
-        return Database.openToWrite(folder);
+        return Database.openToWrite(folder, onMigrating);
       } catch (error) {
         if (!exists || !isFault(error, 'full')) throw error;
       }
@@ -70,7 +70,7 @@ export class Database {
     return Database.read(folder, 0);
   }
 
-  private static openToWrite(folder: string): Database {
+  private static openToWrite(folder: string, onMigrating?: () => void): Database {
     const path = storePath(folder);
     try {
       // Traces hold prompts, so only their owner may read them. SQLite gives its side files the same mode.
@@ -84,12 +84,13 @@ export class Database {
       throw explained(error, folder);
     }
     return new Database(folder).ready((db) => {
-      // Large pages take fewer writes. A store keeps the page size and the vacuum mode that it was made with.
-      if (db.version === 0) db.exec('PRAGMA page_size = 16384; PRAGMA auto_vacuum = INCREMENTAL');
+      // Most runs' packs fit in a page. A store keeps the page size and the vacuum mode that it was made with.
+      if (db.version === 0) db.exec('PRAGMA page_size = 8192; PRAGMA auto_vacuum = INCREMENTAL');
       db.exec('PRAGMA journal_mode = WAL; PRAGMA synchronous = FULL; PRAGMA secure_delete = ON');
       db.exec('PRAGMA cache_size = -65536; PRAGMA wal_autocheckpoint = 2000');
       if (db.version === MIGRATIONS.length) return;
       db.transaction(() => {
+        if (db.version > 0) onMigrating?.();
         for (let { version } = db; version < MIGRATIONS.length; version++)
           db.exec(`${MIGRATIONS[version]}; PRAGMA user_version = ${version + 1}`);
       });
@@ -133,6 +134,11 @@ export class Database {
 
   get version(): number {
     return this.value<number>('PRAGMA user_version')!;
+  }
+
+  /** To be called before the list's tables are read, which an older store that is open for reading does not have. */
+  needList(): void {
+    if (this.version < PACKED_SINCE && !this.value('SELECT 1 FROM sqlite_temp_schema')) this.exec(TEMPORARY_LIST);
   }
 
   get isReadOnly(): boolean {

@@ -8,6 +8,7 @@ import { patiently, type Database } from './database';
 import { releaseReserve } from './disk';
 import { isFault, noRoomAtAll, StoreFault } from './faults';
 import type { Records, StoredTrace } from './records';
+import type { RunList } from './run-list';
 import { recordIdsIn, writtenSpanId } from './stored-batches';
 
 /** Enough to tell a run that is sent again in full from one that merely goes on. */
@@ -15,7 +16,8 @@ const MAX_NOTED_IDS = 1000;
 const NOTE_LIFE_MS = 30 * 86_400_000;
 /** The digest of the batch that says that the trace lacks deleted spans. */
 const MISSING_DIGEST = 'missing';
-const PAGES_PER_VACUUM = { roomy: 1024, full: 8 };
+const TABLES_OF_RECORDS = ['batches', 'packs', 'payloads'];
+const PAGES_PER_VACUUM = { roomy: 2048, full: 8 };
 
 /** A deleted trace, and some of its span ids with spaces between them. */
 export type DeletionNote = [traceId: string, spanIds: string];
@@ -25,6 +27,7 @@ export class Deletion {
   constructor(
     private readonly db: Database,
     private readonly records: Records,
+    private readonly runs: RunList,
   ) {}
 
   /** Works on a full disk too, and gives the space back where the store's file allows that. */
@@ -38,7 +41,7 @@ export class Deletion {
       });
     try {
       const wasStored = await patiently(deleteRun);
-      await this.shrink(PAGES_PER_VACUUM.roomy);
+      await this.shrink();
       return wasStored;
     } catch (error) {
       if (!isFault(error, 'full')) throw error;
@@ -62,14 +65,14 @@ export class Deletion {
   private emptyInSteps(trace: StoredTrace, now: number): void {
     const { db } = this;
     db.transaction(() => this.keep(this.noteOf(trace), now));
-    for (const table of ['batches', 'payloads']) {
+    for (const table of TABLES_OF_RECORDS) {
       const step = `DELETE FROM ${table} WHERE rowid IN (SELECT rowid FROM ${table} WHERE trace = ? LIMIT 4)`;
       while (db.transaction(() => db.run(step, trace.id)) > 0) db.tryCheckpoint();
     }
   }
 
-  /** The run is gone by now, so a fault here only leaves the space to later runs. */
-  private async shrink(pages: number): Promise<void> {
+  /** Gives unused space back. A fault here only leaves it to later runs. */
+  async shrink(pages = PAGES_PER_VACUUM.roomy): Promise<void> {
     const { db } = this;
     const freePages = () => db.value<number>('PRAGMA freelist_count')!;
     try {
@@ -89,12 +92,13 @@ export class Deletion {
   deleteTrace(trace: StoredTrace, now: number): void {
     const { db } = this;
     this.keep(this.noteOf(trace), now);
-    for (const table of ['payloads', 'batches']) db.run(`DELETE FROM ${table} WHERE trace = ?`, trace.id);
+    this.runs.remove([trace]);
+    for (const table of TABLES_OF_RECORDS) db.run(`DELETE FROM ${table} WHERE trace = ?`, trace.id);
     db.run(
       'DELETE FROM links WHERE other_id = ?1 AND trace_id IN (SELECT other_id FROM links WHERE trace_id = ?1)',
       trace.traceId,
     );
-    for (const table of ['links', 'notes', 'runs', 'traces']) db.run(`DELETE FROM ${table} WHERE trace_id = ?`, trace.traceId);
+    for (const table of ['links', 'notes', 'traces']) db.run(`DELETE FROM ${table} WHERE trace_id = ?`, trace.traceId);
   }
 
   private notedIds(traceId: string): string[] | undefined {
@@ -145,7 +149,7 @@ export class Deletion {
     // One more record of a span that is there, which adds the mark to it when they merge.
     const attributes = Attributes.of({ [RECORD.missingSpans]: 'deleted' satisfies HowLost });
     const mark = { ...createSpan(traceId, spans[0].spanId, ''), attributes, raw: spans[0].raw };
-    this.records.add(trace, writeOtlpJson([mark]), MISSING_DIGEST);
+    this.records.add(trace, { text: writeOtlpJson([mark]), count: 1 }, MISSING_DIGEST);
     return true;
   }
 

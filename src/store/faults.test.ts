@@ -2,13 +2,13 @@ import { existsSync, rmSync, statSync } from 'node:fs';
 import { join } from 'node:path';
 import Sqlite from 'libsql';
 import { expect, onTestFinished, test, vi } from 'vitest';
-import { otlp, tool, traceIdOf } from '../testing/otlp-builder.mjs';
+import { noise, otlp, tool, traceIdOf } from '../testing/otlp-builder.mjs';
 import { failed, healthy, openStore } from '../testing/store';
 import * as disk from './disk';
 
 // e2e/app/store-faults.spec.ts puts the whole server through these, on a real disk where the system lets it make one.
 
-const large = (trace) => otlp(tool('t', 'read', [0, 1], { result: 'x '.repeat(1e6) }), trace);
+const large = (trace) => otlp(tool('t', 'read', [0, 1], { result: noise(1e6, trace) }), trace);
 
 test('a write that SQLite finds no room for is called a full disk, and a deletion makes room', async () => {
   const { store, send, ids } = openStore();

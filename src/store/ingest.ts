@@ -68,7 +68,7 @@ export function writeTraces(parts: IngestParts, arrival: Arrival): { changed: st
   function add({ id }: StoredTrace, spans: readonly Span[]): boolean {
     let hasChanged = false;
     for (const batch of batchesOf(spans)) {
-      if ((total += batch.length) > MAX_STORED_CHARACTERS) throw tooLargeStored();
+      if ((total += batch.text.length) > MAX_STORED_CHARACTERS) throw tooLargeStored();
       hasChanged = records.add(id, batch) || hasChanged;
     }
     return hasChanged;
@@ -89,6 +89,6 @@ export function writeTraces(parts: IngestParts, arrival: Arrival): { changed: st
     }
     if (grown.length > 0) changed.push(run);
   }
-  for (const { id } of summaries.addAtOnce(whole)) records.markChanged(id, now);
+  summaries.addAtOnce(whole);
   return { changed: changed.flat().map(({ traceId }) => traceId), hasRewritten };
 }

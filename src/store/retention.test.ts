@@ -108,7 +108,7 @@ test('an encoded tenant and workflow can be searched for, and outlive the payloa
   const { store, send, read, settled, ids } = openStore({ payloadLifeMs: DAY });
   await send(otlp(span('r', 'task', [0, 1], {}, [], { traceState: 'tenant=Acme%2C%20Inc.,workflow=M%C3%BCller' })), 0);
   await settled();
-  expect(ids({ text: 'acme, inc.' })).toEqual([traceIdOf('trace')]);
+  expect(ids({ text: 'acme, inc.', showsPlain: true })).toEqual([traceIdOf('trace')]);
   await store.sweep(2 * DAY);
   expect(await runOf(await read(traceIdOf('trace')))).toMatchObject({ tenant: 'Acme, Inc.', workflow: 'Müller' });
 });

@@ -8,10 +8,16 @@ import { patiently, type Database } from './database';
 import type { Deletion } from './deletion';
 import type { Notes } from './notes';
 import { lastChangeOf, type Records, type StoredTrace } from './records';
+import { recordsIn } from './stored-batches';
 
 /** Requests are answered between slices of this length. */
 const SLICE_MS = 30;
 const TRACES_PER_QUERY = 200;
+
+function withoutPayloads(batch: string) {
+  const expired: PayloadReplacer = (_, remains) => remains ?? EXPIRED;
+  return recordsIn(batch).map((span) => replacePayloads(span, expired));
+}
 
 /** Applies the options that remove things, in slices. Each pass can be broken off at any point, and the next one goes on. */
 export class Retention {
@@ -89,7 +95,11 @@ export class Retention {
 
   private mayBeOpen(run: readonly StoredTrace[]): boolean {
     return run.some(({ id }) =>
-      this.parts.db.value('SELECT is_stale OR is_open FROM traces LEFT JOIN runs USING (trace_id) WHERE id = ?', id),
+      this.parts.db.value(
+        `SELECT is_stale OR EXISTS (SELECT 1 FROM run_values WHERE run = listed_runs.id AND name = 'unfinished')
+         FROM traces LEFT JOIN listed_runs USING (trace_id) WHERE traces.id = ?`,
+        id,
+      ),
     );
   }
 
@@ -100,10 +110,8 @@ export class Retention {
       // Whatever arrives between two slices is new, and keeps its payloads.
       const until = records.latest();
       for (const { id, traceId, updatedAt } of isSpared ? [] : run) {
-        for (const batch of records.batches(id, 0, until)) {
-          const expired: PayloadReplacer = (_, remains) => remains ?? EXPIRED;
-          if (records.rewrite(id, batch, (spans) => spans.map((span) => replacePayloads(span, expired))))
-            records.markExpired(batch.id);
+        for (const batches of records.rewrite(id, withoutPayloads, until)) {
+          for (const batch of batches) records.markExpired(batch);
           yield;
         }
         db.run(

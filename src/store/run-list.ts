@@ -1,107 +1,118 @@
-import { isOpen } from '../analysis/task';
-import { firstRow } from '../api/run-row';
-import { summary } from '../api/summary';
-import { openStatus } from '../session/liveness';
-import type { OpenRun } from '../session/run-builder';
-import type { ListedRun, RunPage, RunQuery } from '../sources/source';
-import { isPlaceholder } from '../trace/span';
+import { sortValue } from '../sources/run-selection';
+import { SORT_KEYS } from '../sources/source';
 import type { Database } from './database';
+import { blobText } from './packs';
 import { lastChangeOf, type StoredTrace } from './records';
+import type { RunRow } from './run-rows';
+import { PACKED_SINCE } from './schema';
+import type { SearchIndex } from './search-index';
 
-const DEFAULT_LIMIT = 50;
-const MAX_LIMIT = 5000;
-const MAX_WORDS = 100_000;
+/** Goals and answers are put in order by this much of their start. */
+const SORTED_LENGTH = 60;
 
-/** What the list keeps of a run. Its texts are cut short, so that no run can make the list slow. */
-export interface RunRow {
-  listed: ListedRun;
-  /** What the text filter looks in. */
-  words: string;
-  /** A span is yet to end, or to arrive. */
-  isOpen: boolean;
+/** A text as SQLite can hold it and give it back: with no NUL, and no half of a surrogate pair. */
+export const storableText = (text: string): string => text.replace(/[\0\p{Cs}]/gu, '\ufffd');
+
+type Value = [name: string, value: string | number | undefined];
+
+/** The run's rows in `run_values`. Those that are named after a sort hold what it compares. */
+function valuesOf({ listed, traceIds = [], isOpen, words }: RunRow, updatedAt: number): Value[] {
+  const { status, errorCount, scores = [] } = listed;
+  const each = (name: string, values: readonly string[] = []) => values.map((value): Value => [name, value]);
+  const awaitsEnd = isOpen && (status ?? 'running') === 'running';
+  const sorts = [
+    ...SORT_KEYS.filter((by) => by !== 'start' && by !== 'status'),
+    ...scores.map(({ name }) => `score:${name}` as const),
+  ];
+  return [
+    ['run', ''],
+    awaitsEnd ? ['open', updatedAt] : ['status', status],
+    ['unfinished', isOpen ? '' : undefined],
+    ['failed', errorCount || status === 'error' ? '' : undefined],
+    ['plain', listed.isPlain ? '' : undefined],
+    ['service', listed.service],
+    ['conversation', listed.conversation],
+    ['words', words?.toLowerCase()],
+    ...each('trace', traceIds.slice(1)),
+    ...each('agent', listed.agents),
+    ...each('tool', listed.tools),
+    ...each('model', listed.models),
+    ...each('detection', listed.detections),
+    ...scores.flatMap(({ name, value }): Value[] => [
+      ['scored', name],
+      [`scored:${name}`, value],
+    ]),
+    ...sorts.map((by): Value => {
+      const value = sortValue(listed, by);
+      return [by, typeof value === 'string' ? value.slice(0, SORTED_LENGTH) : value];
+    }),
+  ];
 }
 
-export function rowOf({ analysis }: OpenRun): RunRow {
-  const run = summary(analysis);
-  const { traceIds, service, agents, conversation } = run;
-  const listed = firstRow(analysis);
-  return {
-    listed: isOpen(analysis) ? { ...listed, status: 'running' } : listed,
-    words: [listed.name, service, run.tenant, run.workflow, conversation, ...traceIds, ...agents, run.name]
-      .join('\n')
-      .slice(0, MAX_WORDS),
-    isOpen: isOpen(analysis) || analysis.run.spans.some(isPlaceholder),
-  };
-}
-
-/** Log records come before their spans, and some spans never come. They are stored all the same, so they must be deletable. */
-export const logsOnlyRow = (id: string): RunRow => ({
-  listed: { id, name: 'Log records without their spans', spanCount: 0 },
-  words: id,
-  isOpen: true,
-});
-
-export const unsummarisedRow = (id: string, problem: string): RunRow => ({
-  listed: { id, name: `Run ${id}`, problem },
-  words: id,
-  isOpen: false,
-});
-
-/** The summaries that the Runs page lists. Writes must run in a transaction. */
+/** The rows that the Runs page lists. `RunFinder` answers its queries. Writes must run in a transaction. */
 export class RunList {
-  constructor(private readonly db: Database) {}
+  constructor(
+    private readonly db: Database,
+    private readonly index: SearchIndex,
+  ) {}
 
-  remove(traces: readonly StoredTrace[]): void {
-    for (const { traceId } of traces) this.db.run('DELETE FROM runs WHERE trace_id = ?', traceId);
+  private idOf(traceId: string): number | undefined {
+    return this.db.value<number>('SELECT id FROM listed_runs WHERE trace_id = ?', traceId);
   }
 
-  /** Replaces the rows of these traces with those of the runs that they make. */
-  replace(traces: readonly StoredTrace[], rows: readonly RunRow[]): void {
-    const updatedAt = lastChangeOf(traces);
-    this.remove(traces);
-    for (const { listed, words, isOpen: awaitsEnd } of rows) {
-      this.db.run(
-        'INSERT OR REPLACE INTO runs VALUES (?, ?, ?, ?, ?, ?, ?, ?)',
-        listed.id,
-        listed.start ?? updatedAt * 1000,
-        listed.service ?? null,
-        Number(awaitsEnd),
-        Number(Boolean(listed.errorCount) || listed.status === 'error'),
-        updatedAt,
-        words.toLowerCase().replaceAll('\0', ' '),
-        JSON.stringify(listed),
-      );
+  remove(traces: readonly Pick<StoredTrace, 'traceId'>[]): void {
+    for (const id of traces.flatMap(({ traceId }) => this.idOf(traceId) ?? [])) {
+      this.db.run('DELETE FROM run_values WHERE run = ?', id);
+      this.db.run('DELETE FROM listed_runs WHERE id = ?', id);
+      this.index.replace(id, []);
     }
   }
 
-  /** The ids of a conversation's runs. */
-  inConversation(id: string): string[] {
-    return this.db.rows<[string]>(`SELECT trace_id FROM runs WHERE json ->> 'conversation' = ? ORDER BY start`, id).flat();
+  /** Replaces the rows of these traces with those of the runs that they make. A run keeps its id, and so its pieces. */
+  replace(traces: readonly StoredTrace[], rows: readonly RunRow[]): void {
+    const { db } = this;
+    const updatedAt = lastChangeOf(traces);
+    const kept = new Set(rows.map(({ listed }) => listed.id));
+    this.remove(traces.filter(({ traceId }) => !kept.has(traceId)));
+    for (const row of rows) {
+      const { listed, digest, pieces } = row;
+      const known = this.idOf(listed.id);
+      db.run(
+        'REPLACE INTO listed_runs VALUES (?, ?, ?, ?)',
+        known ?? null,
+        listed.id,
+        JSON.stringify(listed),
+        digest ? Buffer.from(digest) : null,
+      );
+      const id = known ?? db.value<number>('SELECT last_insert_rowid()')!;
+      if (known) db.run('DELETE FROM run_values WHERE run = ?', id);
+      const values = valuesOf(row, updatedAt).filter(([, value]) => value !== undefined);
+      db.run(
+        'INSERT OR IGNORE INTO run_values SELECT ?, value ->> 0, value ->> 1, ? FROM json_each(?)',
+        id,
+        listed.start ?? updatedAt * 1000,
+        JSON.stringify(values, (_, value: unknown) => (typeof value === 'string' ? storableText(value) : value)),
+      );
+      if (known || pieces) this.index.replace(id, pieces ?? []);
+    }
   }
 
-  /** Newest first. */
-  list({ from, to, service, status, text, limit, cursor }: RunQuery, now: number): RunPage & { services: string[] } {
-    const size = Math.max(1, Math.min(MAX_LIMIT, Math.floor(limit || DEFAULT_LIMIT)));
-    const [, beforeStart, beforeId] = /^([^ ]+) (.*)$/s.exec(cursor ?? '') ?? [];
-    const rows = this.db.rows<[string, number, number, number, string]>(
-      `SELECT trace_id, start, is_open, updated_at, json FROM runs INDEXED BY runs_by_start
-       WHERE start BETWEEN ?1 AND ?2 AND (start, trace_id) < (?3, ?4)
-         AND (?5 IS NULL OR service = ?5) AND (?6 IS NULL OR has_failed = ?6 AND (has_failed OR json ->> 'status' IN ('ok', 'stopped'))) AND instr(words, ?7) > 0
-       ORDER BY start DESC, trace_id DESC LIMIT ?8`,
-      from ?? -Number.MAX_VALUE,
-      to ?? Number.MAX_VALUE,
-      beforeStart === undefined ? Number.MAX_VALUE : Number(beforeStart),
-      beforeId ?? '',
-      service ?? null,
-      status === undefined ? null : Number(status === 'error'),
-      text?.trim().toLowerCase() ?? '',
-      size + 1,
-    );
-    const runs = rows.slice(0, size).map(([, , awaitsEnd, updatedAt, json]): ListedRun => {
-      const run = JSON.parse(json) as ListedRun;
-      return awaitsEnd && (run.status ?? 'running') === 'running' ? { ...run, status: openStatus(now - updatedAt) } : run;
-    });
-    const services = this.db.rows<[string]>('SELECT DISTINCT service FROM runs WHERE service IS NOT NULL LIMIT 500').flat();
-    return { runs, services, cursor: rows.length > size ? `${rows[size - 1]![1]} ${rows[size - 1]![0]}` : undefined };
+  /** The digests of those of these runs whose rows are up to date, as JSON. */
+  digestsOf(traceIds: readonly string[]): string[] {
+    if (this.db.version < PACKED_SINCE) return [];
+    return this.db
+      .rows<[ArrayBuffer]>(
+        `SELECT digest FROM json_each(?) CROSS JOIN listed_runs ON listed_runs.trace_id = value CROSS JOIN traces USING (trace_id)
+         WHERE digest IS NOT NULL AND NOT is_stale`,
+        JSON.stringify(traceIds),
+      )
+      .map(([digest]) => blobText(digest));
   }
+}
+
+/** The ids of a conversation's runs. */
+export function runsInConversation(db: Database, id: string): string[] {
+  db.needList();
+  const sql = `SELECT trace_id FROM run_values CROSS JOIN listed_runs ON id = run WHERE name = 'conversation' AND value = ? ORDER BY start`;
+  return db.rows<[string]>(sql, storableText(id)).flat();
 }

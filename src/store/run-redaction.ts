@@ -7,6 +7,7 @@ import type { Span } from '../trace/span';
 import type { Database } from './database';
 import type { Notes } from './notes';
 import { batchesOf, sha256, type Records, type StoredTrace } from './records';
+import { recordsIn } from './stored-batches';
 
 /** A hash can confirm a guess at a weak password, so it is kept only while more of the run may be expected. */
 const FINGERPRINT_LIFE_MS = 86_400_000;
@@ -60,7 +61,7 @@ export class RunRedaction {
     const given = this.keep(ofRun, MAX_PER_RUN - stored.length, now);
     const known = [...stored, ...given];
     const search = new FingerprintSearch(known, sha256);
-    const found = new Set(known.length > 0 ? [...batchesOf(spans)].flatMap((batch) => [...search.valuesIn(batch)]) : []);
+    const found = new Set(known.length > 0 ? [...batchesOf(spans)].flatMap(({ text }) => [...search.valuesIn(text)]) : []);
     const redactor = this.knowing(found);
     const redacted = redactedSpans(spans, redactor);
     const { traceId } = spans[0]!;
@@ -89,14 +90,11 @@ export class RunRedaction {
       if (redacted !== note) this.notes.put(redacted);
       hasRewritten ||= redacted !== note;
     }
-    for (const { id } of run) {
-      for (const batch of this.records.batches(id)) {
-        const values = search.valuesIn(batch.text);
-        if (values.size === 0) continue;
-        hasRewritten = this.records.rewrite(id, batch, (records) => redactedSpans(records, this.knowing(values))) || hasRewritten;
-      }
-    }
-    return hasRewritten;
+    const change = (text: string) => {
+      const values = search.valuesIn(text);
+      return values.size > 0 ? redactedSpans(recordsIn(text), this.knowing(values)) : undefined;
+    };
+    return run.flatMap(({ id }) => [...this.records.rewrite(id, change)].flat()).length > 0 || hasRewritten;
   }
 
   forgetOld(now: number): void {

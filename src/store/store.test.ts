@@ -3,8 +3,9 @@ import { join } from 'node:path';
 import Database from 'libsql';
 import { expect, test, vi } from 'vitest';
 import { reportOf, runOf } from '../testing/open-trace';
-import { agent, chat, idOf, otlp, pairs, records, request, span, tool, traceIdOf } from '../testing/otlp-builder.mjs';
+import { agent, chat, idOf, otlp, pairs, records, request, tool, traceIdOf } from '../testing/otlp-builder.mjs';
 import { failed, healthy, openStore, scratch, storeFixture } from '../testing/store';
+import { analystOf } from './analyst';
 import { Store } from './store';
 
 const SAMPLE = readFileSync('public/samples/refund-desk.json');
@@ -88,8 +89,14 @@ test('traces that a traceparent joins are one run, in either order, and are dele
 
 test('a started record is listed as running until the ended one comes', async () => {
   const { store, send } = openStore();
-  const [ended] = records(span('r', 'task', [0, 10]));
-  await send(JSON.stringify(request([{ ...ended, endTimeUnixNano: undefined, attributes: pairs({ 'task.goal': 'Ship it' }) }])));
+  const [ended] = records(agent('r', 'solo', [0, 10]));
+  await send(
+    JSON.stringify(
+      request([
+        { ...ended, endTimeUnixNano: undefined, attributes: [...ended.attributes, ...pairs({ 'task.goal': 'Ship it' })] },
+      ]),
+    ),
+  );
   expect(store.list({}).runs).toMatchObject([{ name: 'Ship it', status: 'running' }]);
   expect(store.list({ status: 'ok' }).runs).toEqual([]);
   expect(store.list({}, Date.now() + DAY).runs).toMatchObject([{ status: 'incomplete' }]);
@@ -120,8 +127,9 @@ test('a store in which version 1 let in values that are too deep opens whole, is
 });
 
 test('a run that cannot be summarised is listed as such, harms no other, and can be read and deleted', async () => {
-  const analyst = { summarise: vi.fn().mockRejectedValueOnce(new Error('Out of memory.')) };
-  const { store, send, read, told, settled } = openStore({}, analyst);
+  const summarise = (traces) =>
+    traces[0] === 1 ? Promise.reject(new Error('Out of memory.')) : analystOf(store.parts.records).summarise(traces);
+  const { store, send, read, told, settled } = openStore({}, { summarise });
   for (const text of [healthy('bad'), failed('bad'), healthy('good')]) await send(text);
   await settled();
   const listed = Object.fromEntries(store.list({}).runs.map(({ id, status, problem }) => [id, status ?? problem]));
@@ -135,7 +143,7 @@ test('a damaged batch spoils only its own run', async () => {
   const { store, send, folder, settled, read } = openStore({ payloadLifeMs: 1 });
   for (const text of [healthy('bad'), healthy('good')]) await send(text, 0);
   new Database(join(folder, 'hopscope.db')).exec(
-    `UPDATE batches SET json = '{"resourceSpans":[{' WHERE id = 1; UPDATE traces SET is_stale = 1`,
+    `UPDATE packs SET body = x'ffff' WHERE trace = 1; UPDATE traces SET is_stale = 1`,
   );
   await store.sweep(DAY);
   await settled();

@@ -18,10 +18,13 @@ import { Notes } from './notes';
 import { lastChangeOf, LATEST, Records, type StoredTrace } from './records';
 import { readRequest, TooLarge, type BodyKind, type ReadRequest } from './requests';
 import { Retention } from './retention';
-import { RunList } from './run-list';
+import { RunFinder } from './run-finder';
+import { RunList, runsInConversation } from './run-list';
 import { RunRedaction } from './run-redaction';
+import { SearchIndex } from './search-index';
 import { Summaries, type StoreEvent } from './summaries';
 import { isTimeout, withinTime } from './time-limit';
+import { Upkeep } from './upkeep';
 
 export interface StoreOptions {
   folder: string;
@@ -81,29 +84,34 @@ export class Store {
     analyst?: Analyst,
   ) {
     this.patterns = options.redact ?? [];
-    const db = Database.open(options.folder);
-    const records = new Records(db);
+    const db = Database.open(options.folder, () => emit({ progress: 'Migrating the store, which an older Hopscope wrote.' }));
+    const [records, index] = [new Records(db), new SearchIndex(db)];
+    const runs = new RunList(db, index);
     const shared = {
       db,
       records,
+      index,
+      runs,
       notes: new Notes(db),
-      runs: new RunList(db),
-      deletion: new Deletion(db, records),
+      deletion: new Deletion(db, records, runs),
       analyst: analyst ?? analystOf(records),
     };
-    const summaries = new Summaries(shared, (event) => {
+    const heard = (event: StoreEvent) => {
       emit(event);
       this.emptyLogSoon();
-    });
-    this.parts = { ...shared, summaries, redaction: new RunRedaction(db, records, shared.notes, this.patterns) };
+    };
+    const summaries = new Summaries(shared, heard);
+    const upkeep = new Upkeep({ ...shared, summaries }, heard);
+    const redaction = new RunRedaction(db, records, shared.notes, this.patterns);
+    this.parts = { ...shared, summaries, upkeep, redaction, finder: new RunFinder(db, index) };
     this.retention = new Retention(shared);
     if (options.lost?.length) db.transaction(() => options.lost!.forEach((note) => shared.deletion.keep(note, Date.now())));
-    if (!db.isReadOnly) summaries.soon(0);
+    if (!db.isReadOnly) upkeep.start();
   }
 
   /** Stores all of an unpacked body or none of it. `prints` are of values that the sender has removed from it. */
   async ingest(kind: BodyKind, body: Uint8Array, prints: TraceFingerprint[] = [], now = Date.now()): Promise<Receipt> {
-    const { db, summaries } = this.parts;
+    const { db, upkeep } = this.parts;
     try {
       const { spans, ...faults } = await readRequest(kind, body, () => hash('sha256', body).slice(0, 32));
       const redactor = new Redactor(this.patterns);
@@ -116,9 +124,9 @@ export class Store {
         if (isTight) db.tryCheckpoint();
         return written;
       });
-      if (hasRewritten) db.tryCheckpoint();
+      if (hasRewritten) await upkeep.overwriteRemoved();
       this.emptyLogSoon();
-      summaries.soon();
+      upkeep.soon();
       this.emit({ changed });
       return { stored: spans.length, traceIds: [...traces.keys()], ...faults };
     } catch (error) {
@@ -162,7 +170,23 @@ export class Store {
 
   list(query: RunQuery, now = Date.now()) {
     this.parts.db.checkInPlace();
-    return this.parts.runs.list(query, now);
+    return this.parts.finder.list(query, now);
+  }
+
+  facets() {
+    this.parts.db.checkInPlace();
+    return this.parts.finder.facets();
+  }
+
+  /** Each as JSON. A run whose row is not up to date has none. */
+  digestsOf(traceIds: string[]): string[] {
+    this.parts.db.checkInPlace();
+    return this.parts.runs.digestsOf(traceIds);
+  }
+
+  /** Resolves once every run has been analysed and indexed, and an upgrade is complete. */
+  async catchUp(): Promise<void> {
+    if (!this.parts.db.isReadOnly) await this.parts.upkeep.catchUp();
   }
 
   /** What a reader needs to fetch a run page by page. */
@@ -172,7 +196,7 @@ export class Store {
 
   locateConversation(id: string) {
     const { records } = this;
-    return this.placeOf(this.parts.runs.inConversation(id).flatMap((traceId) => records.runOf(traceId)));
+    return this.placeOf(runsInConversation(this.parts.db, id).flatMap((traceId) => records.runOf(traceId)));
   }
 
   private placeOf(run: StoredTrace[]) {
@@ -225,6 +249,7 @@ export class Store {
 
   async delete(traceId: string, now = Date.now()): Promise<boolean> {
     const wasStored = await this.parts.deletion.delete(traceId, now);
+    await this.parts.upkeep.overwriteRemoved();
     this.emptyLogSoon();
     this.emit({ changed: [] });
     return wasStored;
@@ -255,7 +280,7 @@ export class Store {
 
   /** Applies the retention options, and forgets the notes that have served their time. With no option set, it removes no span. */
   async sweep(now = Date.now()): Promise<void> {
-    const { db, summaries, redaction, deletion } = this.parts;
+    const { db, upkeep, redaction, deletion } = this.parts;
     const { payloadLifeMs, sampleHealthy } = this.options;
     if (db.isReadOnly) return;
     const changes = () => db.value<number>('SELECT total_changes()');
@@ -271,15 +296,15 @@ export class Store {
     await patiently(() => db.transaction(() => [redaction, deletion].forEach((part) => part.forgetOld(now))));
     if (changes() === before) return;
     // A run's summary quotes its goal, which is a payload too.
-    if (payloadLifeMs !== undefined) await summaries.refresh(true);
-    summaries.soon();
+    if (payloadLifeMs !== undefined) await upkeep.catchUp(true);
+    upkeep.soon();
     if (!db.tryCheckpoint()) this.emptyLogSoon();
     this.emit({ changed: [] });
   }
 
   close(): void {
-    const { db, summaries } = this.parts;
-    summaries.close();
+    const { db, upkeep } = this.parts;
+    upkeep.close();
     clearTimeout(this.logTimer);
     db.tryCheckpoint();
     db.close();

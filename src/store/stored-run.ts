@@ -5,7 +5,7 @@ import { normalId } from '../trace/ids';
 import { Database } from './database';
 import { storePath } from './disk';
 import { lastChangeOf, Records } from './records';
-import { RunList } from './run-list';
+import { runsInConversation } from './run-list';
 
 /** A stored run, with the others of `conversation`, read from the file whether or not a server is running. It writes nothing. */
 export function storedRun(folder: string, traceId: string, conversation?: string): Download | undefined {
@@ -14,7 +14,7 @@ export function storedRun(folder: string, traceId: string, conversation?: string
   const records = new Records(db);
   const id = normalId(traceId) ?? '';
   if (db.version === 0 || records.runOf(id).length === 0) return undefined;
-  const ids = [id, ...(conversation === undefined ? [] : new RunList(db).inConversation(conversation))];
+  const ids = [id, ...(conversation === undefined ? [] : runsInConversation(db, conversation))];
   const stored = ids.flatMap((each) => records.runOf(each));
   const traces = [...new Set(stored.map((trace) => trace.id))];
   const idleMs = Date.now() - lastChangeOf(stored);

@@ -1,4 +1,3 @@
-import { setImmediate as nextTurn } from 'node:timers/promises';
 import { runsOf } from '../session/run-builder';
 import { InputError } from '../trace/input-error';
 import type { Span } from '../trace/span';
@@ -6,21 +5,23 @@ import type { Analyst } from './analyst';
 import { patiently, type Database } from './database';
 import { isFault } from './faults';
 import type { Records, StoredTrace } from './records';
-import { logsOnlyRow, rowOf, unsummarisedRow, type RunList, type RunRow } from './run-list';
+import type { RunList } from './run-list';
+import { logsOnlyRow, startingRow, unsummarisedRow, type RunRow } from './run-rows';
 import { withinTime } from './time-limit';
 
-const DELAY_MS = 100;
-const RETRY_MS = 1000;
+const MIN_REST_MS = 100;
 /** Summaries are written together, after this much work. */
 const ROUND_MS = 100;
 /** A growing run is summarised again only after this many times as long as it took, so that it does not crowd out the others. */
 const REST_PER_SUMMARY = 4;
 const MAX_AT_ONCE_MS = 500;
+/** Further behind than this, spans are pouring in, and the time is better spent on taking them than on rows that are made again anyway. */
+const MAX_AT_ONCE_BACKLOG = 5000;
 /** The most that the page opens. */
 const MAX_RUN_BYTES = 1e9;
 
-/** The traces whose run has changed, if any beside the list; or something that the user should know. */
-export type StoreEvent = { changed: string[] } | { told: string };
+/** The traces whose run has changed, if any beside the list; something that the user should know; or how far an upgrade is. */
+export type StoreEvent = { changed: string[] } | { told: string } | { progress: string };
 
 interface Summary {
   run: StoredTrace[];
@@ -31,10 +32,8 @@ interface Summary {
 
 type TraceState = [changes: number, edition: number] | undefined;
 
-/** Keeps the list's rows in step with the records, in the background. No fault in here reaches a request. */
+/** Keeps the list's rows in step with the records. */
 export class Summaries {
-  private timer: NodeJS.Timeout | undefined;
-  private work: Promise<unknown> = Promise.resolve();
   private isClosed = false;
   private readonly restsUntil = new Map<string, number>();
 
@@ -43,41 +42,35 @@ export class Summaries {
     private readonly emit: (event: StoreEvent) => void,
   ) {}
 
-  /** Most traces arrive in one request, and can be listed without being read back. Returns those for which that did not work. */
-  addAtOnce(traces: ReadonlyMap<StoredTrace, readonly Span[]>): StoredTrace[] {
+  /** Most traces arrive in one request, and can be listed before they are read back and analysed. */
+  addAtOnce(traces: ReadonlyMap<StoredTrace, readonly Span[]>): void {
+    if (traces.size === 0 || this.hasMoreStaleThan(MAX_AT_ONCE_BACKLOG + traces.size)) return;
     const done = new Map<StoredTrace, RunRow[]>();
     try {
-      if (traces.size > 0)
-        withinTime(MAX_AT_ONCE_MS, () => traces.forEach((spans, trace) => done.set(trace, runsOf(spans).map(rowOf))));
+      withinTime(MAX_AT_ONCE_MS, () =>
+        traces.forEach((spans, trace) =>
+          done.set(
+            trace,
+            runsOf(spans).map(({ analysis }) => startingRow(analysis)),
+          ),
+        ),
+      );
     } catch {
       // The analyst takes the rest, one by one, and says which is at fault.
     }
     for (const [trace, rows] of done) this.parts.runs.replace([trace], rows.length > 0 ? rows : [logsOnlyRow(trace.traceId)]);
-    return [...traces.keys()].filter((trace) => !done.has(trace));
   }
 
-  soon(delayMs = DELAY_MS): void {
-    if (this.isClosed) return;
-    this.timer ??= setTimeout(async () => {
-      const outcome = await this.refresh(true).catch(() => 'failed');
-      this.timer = undefined;
-      // A fault of the store is told by the next request that meets it. Here it only means trying again.
-      if (outcome !== 'done') this.soon(outcome === 'failed' ? RETRY_MS : DELAY_MS);
-    }, delayMs).unref();
+  /** Brings some stale rows up to date, newest first. Says whether it did, or else whether any are left for later. */
+  async step(allowsRests: boolean): Promise<'worked' | 'resting' | 'done'> {
+    for (const [traceId, until] of this.restsUntil)
+      if (!allowsRests || until < performance.now()) this.restsUntil.delete(traceId);
+    const stale = this.stale();
+    return stale.length === 0 ? 'done' : (await this.round(stale)) ? 'worked' : 'resting';
   }
 
-  /** Brings the stale rows up to date, newest first. */
-  refresh(allowsRests = false): Promise<'done' | 'resting'> {
-    const refreshed = this.work.then(async () => {
-      for (let stale; !this.isClosed && (stale = this.stale()).length > 0; await nextTurn()) {
-        for (const [traceId, until] of this.restsUntil)
-          if (!allowsRests || until < performance.now()) this.restsUntil.delete(traceId);
-        if (!(await this.round(stale))) return 'resting';
-      }
-      return 'done';
-    });
-    this.work = refreshed.catch(() => {});
-    return refreshed;
+  hasMoreStaleThan(count: number): boolean {
+    return this.parts.db.value('SELECT 1 FROM traces WHERE is_stale LIMIT 1 OFFSET ?', count) !== undefined;
   }
 
   private stale(): string[] {
@@ -100,7 +93,7 @@ export class Summaries {
       const states = run.map((trace) => this.stateOf(trace));
       summaries.push({ run, states, rows: await this.rowsOf(run) });
       const now = performance.now();
-      for (const trace of run) this.restsUntil.set(trace.traceId, now + Math.max(DELAY_MS, (now - began) * REST_PER_SUMMARY));
+      for (const trace of run) this.restsUntil.set(trace.traceId, now + Math.max(MIN_REST_MS, (now - began) * REST_PER_SUMMARY));
     }
     if (summaries.length === 0 || this.isClosed) return false;
     await patiently(() => db.transaction(() => summaries.forEach((summary) => this.write(summary))));
@@ -145,6 +138,5 @@ export class Summaries {
 
   close(): void {
     this.isClosed = true;
-    clearTimeout(this.timer);
   }
 }

@@ -118,3 +118,6 @@ export const request = (spans, service = 'test') => ({
 
 /** The text of an OTLP/JSON file with these root spans. */
 export const otlp = (roots, trace) => JSON.stringify(request(records(roots, trace)));
+
+/** Text that takes about this many bytes even when it is compressed. The search index passes over it. */
+export const noise = (bytes, seed = '') => createHash('shake256', { outputLength: bytes }).update(seed).digest('hex');

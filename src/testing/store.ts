@@ -1,7 +1,7 @@
 import { mkdtempSync, readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
-import { gunzipSync } from 'node:zlib';
+import { brotliDecompressSync, gunzipSync } from 'node:zlib';
 import { onTestFinished } from 'vitest';
 import { Store } from '../store/store';
 import { agent, chat, otlp, tool } from './otlp-builder.mjs';
@@ -22,13 +22,31 @@ export function storeFixture(name) {
 /** A store in this process, which is closed when the test ends. */
 export function openStore(options = {}, analyst) {
   const folder = options.folder ?? scratch();
-  const told = [];
-  const store = new Store({ ...options, folder }, (event) => event.told && told.push(event.told), analyst);
+  const [told, progress] = [[], []];
+  const store = new Store(
+    { ...options, folder },
+    (event) => (event.told ? told.push(event.told) : event.progress && progress.push(event.progress)),
+    analyst,
+  );
   onTestFinished(() => store.close());
+  const blobs = () =>
+    store.parts.db
+      .rows(
+        'SELECT body FROM packs UNION ALL SELECT body FROM pieces UNION ALL SELECT digest FROM listed_runs WHERE digest NOT NULL',
+      )
+      .map(([blob]) => Buffer.from(blob));
+  const files = () =>
+    readdirSync(folder)
+      .filter((name) => !name.endsWith('-reserve'))
+      .map((name) => readFileSync(join(folder, name), 'latin1'))
+      .join('');
   return {
     store,
     folder,
     told,
+    progress,
+    blobs,
+    files,
     send: (text, now, prints) => store.ingest('json', Buffer.from(text), prints, now),
     async read(traceId) {
       const reading = store.startReading(traceId);
@@ -38,14 +56,11 @@ export function openStore(options = {}, analyst) {
     },
     /** Resolves once every summary is up to date and the log is in the file. */
     async settled() {
-      await store.parts.summaries.refresh();
+      await store.catchUp();
       store.parts.db.tryCheckpoint();
     },
-    onDisk: () =>
-      readdirSync(folder)
-        .filter((name) => !name.endsWith('-reserve'))
-        .map((name) => readFileSync(join(folder, name), 'latin1'))
-        .join(''),
+    /** The bytes of the files, and of all that is compressed in them. */
+    onDisk: () => files() + blobs().map((blob) => brotliDecompressSync(blob).toString('latin1')),
     ids: (query = {}) => store.list(query).runs.map(({ id }) => id),
   };
 }

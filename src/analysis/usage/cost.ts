@@ -108,16 +108,32 @@ export function addCost(sum: Cost, { knownUsd = null, isEstimated = false, unpri
   for (const model of unpriced) if (!sum.unpriced.includes(model)) sum.unpriced.push(model);
 }
 
-/** What the run cost: as recorded, else at the reader's prices, else at the library's. */
-export async function costsOf(analysis: Analysis, overrides: PriceOverrides = new Map()): Promise<Costs> {
-  const total = recordedCost(analysis.usage.total.costUsd);
-  const byAgent = analysis.usage.byAgent.map(({ costUsd }) => recordedCost(costUsd));
-  const outside = recordedCost(analysis.usage.outside.costUsd);
+/** All that a run's cost depends on, apart from the reader's prices. It is plain data, and can be kept without the run. */
+export interface Bill {
+  recorded: { total: number | null; byAgent: (number | null)[]; outside: number | null };
+  /** The calls that record no cost, with what they come to at the library's prices. */
+  unpaid: (Batch & { listed?: { usd: number; rates: Rates } })[];
+}
+
+export async function billOf(analysis: Analysis): Promise<Bill> {
+  const { total, byAgent, outside } = analysis.usage;
+  const unpaid: Bill['unpaid'] = [];
+  for (const batch of unpaidBatches(analysis)) unpaid.push({ ...batch, listed: await fromLibrary(analysis, batch) });
+  return { recorded: { total: total.costUsd, byAgent: byAgent.map(({ costUsd }) => costUsd), outside: outside.costUsd }, unpaid };
+}
+
+/** What a run cost: as recorded, else at the reader's prices, else at the library's. */
+export function costsAt({ recorded, unpaid }: Bill, overrides: PriceOverrides = new Map()): Costs {
+  const [total, byAgent, outside] = [
+    recordedCost(recorded.total),
+    recorded.byAgent.map(recordedCost),
+    recordedCost(recorded.outside),
+  ];
   const models = new Map<string, ModelPrice>();
-  for (const batch of unpaidBatches(analysis)) {
+  for (const batch of unpaid) {
     const model = [batch.model, batch.requested].find((name) => overrides.has(name.toLowerCase())) ?? batch.model;
     const own = overrides.get(model.toLowerCase());
-    const price = own ? { usd: atRates(batch, own), rates: own } : await fromLibrary(analysis, batch);
+    const price = own ? { usd: atRates(batch, own), rates: own } : batch.listed;
     const used = RATE_NAMES.filter((name) => batch[name] > 0 || models.get(model)?.used.includes(name));
     models.set(model, { model, source: own ? 'override' : price ? 'library' : 'unknown', rates: price?.rates, used });
     for (const cost of [total, byAgent[batch.agent] ?? outside])
@@ -125,3 +141,6 @@ export async function costsOf(analysis: Analysis, overrides: PriceOverrides = ne
   }
   return { total, byAgent, outside, models: [...models.values()] };
 }
+
+export const costsOf = async (analysis: Analysis, overrides?: PriceOverrides): Promise<Costs> =>
+  costsAt(await billOf(analysis), overrides);

@@ -15,7 +15,7 @@ export interface StoreOptions {
 
 const UNIT_MS: Record<string, number> = { s: 1000, m: 60_000, h: 3_600_000, d: 86_400_000 };
 
-function period(text: string): number {
+export function period(text: string): number {
   const [, count, unit] = /^(\d+(?:\.\d+)?)([smhd])$/.exec(text) ?? [];
   if (!unit) throw new InvalidArgumentError('Give a number and a unit, such as 30m, 12h or 7d.');
   return Number(count) * UNIT_MS[unit]!;

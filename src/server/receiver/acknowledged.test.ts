@@ -103,13 +103,13 @@ test('whatever is acknowledged, on any route, reads back, is summarised and can 
     expect(comparable(readBack)).toMatchObject(comparable(acknowledged));
 
     await settled();
-    const { runs } = store.list({});
+    const { runs } = store.list({ showsPlain: true });
     expect([runs.filter(({ problem }) => problem), runs.reduce((sum, run) => sum + run.spanCount, 0)]).toEqual([
       [],
       acknowledged.length,
     ]);
     for (const { id } of runs) expect((await fetch(`${origin}/api/store/runs/${id}`, { method: 'DELETE' })).status).toBe(204);
-    expect([ids(), acknowledged.filter(({ traceId }) => store.locate(traceId))]).toEqual([[], []]);
+    expect([ids({ showsPlain: true }), acknowledged.filter(({ traceId }) => store.locate(traceId))]).toEqual([[], []]);
   }
 
   await fc.assert(fc.asyncProperty(fc.array(sending, { minLength: 1, maxLength: 3 }), holds), {

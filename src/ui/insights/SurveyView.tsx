@@ -51,13 +51,14 @@ function useSurvey({ name, input, freshMs }: Props) {
   return { query, progress, cancel: () => cancel.current?.() };
 }
 
-function extent({ insights: { runs }, total, hasMore, wasCancelled, unread }: Survey): string {
+function extent({ insights: { runs }, total, hasMore, wasCancelled, unread, pendingCount }: Survey): string {
   const isPartial = wasCancelled || unread > 0;
   return [
     isPartial ? `Read ${grouped(runs.length)} of ${plural(total, 'run')}.` : `Read ${plural(runs.length, 'run')}.`,
     wasCancelled && 'Reading was cancelled.',
     unread > 0 && `${grouped(unread)} could not be read.`,
     hasMore && 'Older runs match too, and are not counted.',
+    pendingCount && `The store is still indexing ${plural(pendingCount, 'run')}, so some may be missing.`,
   ]
     .filter(Boolean)
     .join(' ');

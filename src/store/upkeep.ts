@@ -1,0 +1,128 @@
+import { setImmediate as nextTurn } from 'node:timers/promises';
+import { patiently, type Database } from './database';
+import type { Deletion } from './deletion';
+import { StoreFault } from './faults';
+import type { Records } from './records';
+import type { SearchIndex } from './search-index';
+import type { StoreEvent, Summaries } from './summaries';
+import { Upgrade } from './upgrade';
+
+const DELAY_MS = 100;
+const RETRY_MS = 1000;
+/** How long a request waits for the text that it removed to leave the index. A large run's goes on in the background. */
+const MAX_OVERWRITING_MS = 2000;
+
+/**
+ * The work that follows ingest, in short steps between which requests are answered: rows, the search index and an upgrade. All
+ * that is left to do is on disk. No fault in here reaches a request.
+ */
+export class Upkeep {
+  private timer: NodeJS.Timeout | undefined;
+  private work: Promise<unknown> = Promise.resolve();
+  private isClosed = false;
+  private readonly upgrade: Upgrade;
+
+  constructor(
+    private readonly parts: { db: Database; records: Records; index: SearchIndex; summaries: Summaries; deletion: Deletion },
+    private readonly emit: (event: StoreEvent) => void,
+  ) {
+    this.upgrade = new Upgrade(parts.db, parts.records, (progress) => emit({ progress }));
+  }
+
+  /** Rows that other rules made are marked as such before the list can pass them off as current. */
+  start(): void {
+    try {
+      this.upgrade.beginIfDue();
+    } catch (error) {
+      if (!(error instanceof StoreFault)) throw error;
+    }
+    this.soon(0);
+  }
+
+  soon(delayMs = DELAY_MS): void {
+    if (this.isClosed) return;
+    this.timer ??= setTimeout(async () => {
+      const outcome = await this.catchUp(true).catch(() => 'failed');
+      this.timer = undefined;
+      // A fault of the store is told by the next request that meets it. Here it only means trying again.
+      if (outcome !== 'done') this.soon(outcome === 'failed' ? RETRY_MS : DELAY_MS);
+    }, delayMs).unref();
+  }
+
+  /** Does all that is due. With `allowsRests`, a growing run that has just been summarised is left for later. */
+  catchUp(allowsRests = false): Promise<'done' | 'resting'> {
+    const caughtUp = this.work.then(async () => {
+      for (; !this.isClosed; await nextTurn()) {
+        const outcome = await this.step(allowsRests);
+        if (outcome !== 'worked') return outcome;
+      }
+      return 'done';
+    });
+    this.work = caughtUp.catch(() => {});
+    return caughtUp;
+  }
+
+  /** Says whether there was work to do. */
+  private async write(isDue: () => unknown, work: () => void): Promise<boolean> {
+    if (this.isClosed || !isDue()) return false;
+    await patiently(() => this.isClosed || this.parts.db.transaction(work));
+    await nextTurn();
+    return true;
+  }
+
+  private indexStep(state: 'waiting' | 'removed'): Promise<boolean> {
+    const { index } = this.parts;
+    return this.write(
+      () => index.has(state),
+      () => index.step(state),
+    );
+  }
+
+  private async step(allowsRests: boolean): Promise<'worked' | 'resting' | 'done'> {
+    const { upgrade } = this;
+    await patiently(() => upgrade.beginIfDue());
+    if (upgrade.hasEnded(false)) await this.endUpgrade();
+    const outcome = await this.parts.summaries.step(allowsRests);
+    const steps = [
+      await this.indexStep('removed'),
+      await this.indexStep('waiting'),
+      await this.write(
+        () => upgrade.nextLoose(),
+        () => upgrade.packSome(),
+      ),
+    ];
+    if (steps.includes(true)) {
+      this.emit({ changed: [] });
+      return 'worked';
+    }
+    if (outcome !== 'worked' && !this.isClosed && upgrade.hasEnded(true)) await this.endUpgrade();
+    // What came in during a pause has found the timer still set, and counts on this pass.
+    return outcome === 'done' && !this.isClosed && this.parts.summaries.hasMoreStaleThan(0) ? 'worked' : outcome;
+  }
+
+  private async endUpgrade(): Promise<void> {
+    await this.parts.deletion.shrink();
+    await this.write(
+      () => true,
+      () => this.upgrade.end(),
+    );
+  }
+
+  /** Takes the words of removed text out of the index and the log. If the disk has no room for that, it is done once it has. */
+  async overwriteRemoved(): Promise<void> {
+    const deadline = performance.now() + MAX_OVERWRITING_MS;
+    try {
+      for (let isLeft = true; isLeft && performance.now() < deadline;) isLeft = await this.indexStep('removed');
+    } catch (error) {
+      if (!(error instanceof StoreFault)) throw error;
+    }
+    this.parts.db.tryCheckpoint();
+    this.soon();
+  }
+
+  close(): void {
+    this.isClosed = true;
+    this.parts.summaries.close();
+    clearTimeout(this.timer);
+  }
+}
