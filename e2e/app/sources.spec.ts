@@ -97,6 +97,32 @@ test('a backend’s runs are listed, filtered and opened through the proxy, and 
   await expect(page.getByRole('alert')).toContainText(/No source gave this trace.*Jaeger at \S+ has no trace/);
 });
 
+test('a backend’s runs are read on request, and a failed refresh is told above its rows', async ({ page, ui, start }) => {
+  let isDown = false;
+  const outage = http.all('*', () => (isDown ? new HttpResponse(null, { status: 403 }) : undefined));
+  const { origin } = await start.app(['--source', `jaeger=${await start.backend([outage, ...jaegerInternal])}`]);
+  const rows = page.locator('[data-run]');
+  await page.goto(`${origin}/?source=jaeger&${WHOLE_DAY}`);
+  await expect(rows).toHaveCount(6);
+  await expect(page.getByLabel('Detection')).toBeHidden();
+
+  await page.getByRole('button', { name: 'Read each run' }).click();
+  await expect(rows.first()).toContainText('completed');
+  await page.getByLabel('Filter runs').fill(NEWEST.spans[2].id);
+  await expect(rows.first()).toContainText('matching span');
+  await rows.first().click();
+  await expect(ui.selected).toHaveAttribute('data-span-id', NEWEST.spans[2].id);
+
+  await page.goBack();
+  await page.getByRole('button', { name: 'Stop reading runs' }).click();
+  await page.getByLabel('Filter runs').fill('');
+  await expect(rows).toHaveCount(6);
+  isDown = true;
+  await page.getByRole('button', { name: 'Refresh' }).click();
+  await expect(page.getByText('may be out of date')).toBeVisible();
+  expect((await page.getByRole('alert').boundingBox()).y).toBeLessThan((await rows.first().boundingBox()).y);
+});
+
 test('a link from a backend that is no source says how to open it, and opens that way', async ({ page, ui, start, server }) => {
   const url = await start.backend(jaegerInternal);
   const links = RUNS.map(({ traceId }) => `${url}/trace/${traceId}`);
@@ -127,7 +153,7 @@ test('on a static host, sources come from a file beside the app and from a form'
   await form.getByLabel('Type').selectOption('Zipkin');
   await form.getByLabel('Address').fill('not an address');
   await form.getByRole('button', { name: 'Add source' }).click();
-  await expect(form.getByRole('alert')).toContainText('must be an address');
+  await expect(form.getByRole('alert')).toContainText('The address must');
   await form.getByLabel('Address').fill(url);
   await form.getByRole('button', { name: 'Test connection' }).click();
   await expect(form.getByRole('status')).toContainText('Connected');

@@ -1,7 +1,7 @@
 import { proxy, transfer, wrap, type Endpoint } from 'comlink';
 import type { Engine } from './engine';
 
-export type EngineClient = Pick<Engine, 'open' | 'close' | 'ask' | 'askBoth' | 'searchRuns' | 'survey'>;
+export type EngineClient = Pick<Engine, 'open' | 'close' | 'ask' | 'askAll' | 'askBoth' | 'readRow' | 'searchRuns' | 'survey'>;
 
 /** The page's end of the engine. The host makes the worker, since an offline file cannot load one from an address. */
 export function connectEngine(worker: Endpoint): EngineClient {
@@ -17,10 +17,12 @@ export function connectEngine(worker: Endpoint): EngineClient {
       return remote.open(id, target.type === 'stream' ? transfer(target, [target.stream]) : target, options, proxy(report));
     },
     close: (id) => void remote.close(id),
+    readRow: (connection, id, query, prices) => remote.readRow(connection, id, query, prices),
     searchRuns: (session, query, except) => remote.searchRuns(session, query, except),
     survey: (input, listener, prices) => remote.survey(input, proxy(listener), prices),
     // Comlink's types lose the link between a question and its answer.
     ask: remote.ask as unknown as Engine['ask'],
+    askAll: remote.askAll as unknown as Engine['askAll'],
     askBoth: remote.askBoth as unknown as Engine['askBoth'],
   };
 }

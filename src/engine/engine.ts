@@ -6,11 +6,13 @@ import type { SourceQuery, Survey, SurveyListener } from '../insights/survey';
 import { RefreshedSession } from '../session/refreshed-session';
 import type { OpenRun, ReadOptions } from '../session/run-builder';
 import { Session, type Overview } from '../session/session';
-import type { Target } from '../sources/connection';
+import type { Connection, Target } from '../sources/connection';
 import { foundDownloads, servedDownloads } from '../sources/served-files';
 import type { Download } from '../sources/source';
 import { addressDownload } from '../sources/url';
 import { failureOf, type Failure } from '../trace/input-error';
+import type { ReadRow } from './backend-rows';
+import type { ListAnswer, ListArguments, ListQuestion, SpanQuery } from './listing';
 import { Publisher } from './publisher';
 import { QUESTIONS, type Answer, type Arguments, type Question } from './questions';
 
@@ -116,6 +118,19 @@ export class Engine {
     return new Map(analyses.flatMap(({ run }, at) => (counts[at] ? [[run.traceIds[0]!, counts[at]]] : [])));
   }
 
+  async askAll<Name extends ListQuestion>(
+    session: string,
+    question: Name,
+    ...args: ListArguments<Name>
+  ): Promise<ListAnswer<Name>> {
+    const answer = (await import('./listing')).LIST_QUESTIONS[question] as (...all: unknown[]) => ListAnswer<Name>;
+    return answer(this.runsOf(session), ...args);
+  }
+
+  async readRow(connection: Connection, id: string, query: SpanQuery, prices?: string): Promise<ReadRow> {
+    return (await import('./backend-rows')).readRow(connection, id, query, prices);
+  }
+
   async askBoth<Name extends PairQuestion>(
     a: SideRef,
     b: SideRef,
@@ -132,8 +147,12 @@ export class Engine {
     return survey(this.analysesOf(input.session), listener, prices);
   }
 
+  private runsOf(session: string): OpenRun[] {
+    return this.sessions.get(session)?.publisher.published[0] ?? [];
+  }
+
   private analysesOf(session: string): Analysis[] {
-    return this.sessions.get(session)?.publisher.published[0].map(({ analysis }) => analysis) ?? [];
+    return this.runsOf(session).map(({ analysis }) => analysis);
   }
 
   private find({ session, run, revision }: RunRef): OpenRun {

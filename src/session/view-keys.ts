@@ -5,12 +5,42 @@ export const OPENING_KEYS = ['url', 'files', 'local', 'id'] as const;
 /** What is open, and how it is read. */
 export const INPUT_KEYS = ['url', 'files', 'local', 'source', 'id', 'agentKey', 'conversation'] as const;
 
-/** Of a comparison: its sides, the chosen pair, and whether equal steps are listed. Of insights: the chosen mark, and how many runs to read. */
-type AcrossRunsKey = 'a' | 'b' | 'step' | 'show' | 'mark' | 'limit';
+/**
+ * Of a comparison: its sides, the chosen pair, and whether equal steps are listed. Of insights: the chosen mark, and how many runs
+ * to read. Of a list: the ticked runs. Of a run that was opened from a list: that list's filters, as a query.
+ */
+type AcrossRunsKey = 'a' | 'b' | 'step' | 'show' | 'mark' | 'limit' | 'ticked' | 'list';
 
-/** What a list of a source's runs is narrowed to. */
-export const FILTER_KEYS = ['since', 'after', 'before', 'service', 'status', 'text'] as const;
-export type RunFilterKey = (typeof FILTER_KEYS)[number];
+/** What a list of runs is narrowed to, and its order. Each `attr.KEY` is one too. */
+export const FILTER_KEYS = [
+  ...([
+    'since',
+    'after',
+    'before',
+    'service',
+    'status',
+    'text',
+    'detection',
+    'agent',
+    'tool',
+    'model',
+    'inConversation',
+  ] as const),
+  ...([
+    'verdict',
+    'hasNotes',
+    'score',
+    'scoreMin',
+    'scoreMax',
+    'scoreIs',
+    'minTokens',
+    'minCostUsd',
+    'showsPlain',
+    'inFull',
+    'sort',
+  ] as const),
+];
+export type RunFilterKey = (typeof FILTER_KEYS)[number] | `attr.${string}`;
 
 /** Their values are agents' names. */
 export const AGENT_KEYS = ['agent', 'from', 'to'] as const;

@@ -7,36 +7,48 @@ export const IDLE_HEADER = 'hopscope-idle-ms';
 const RECONNECT_MS = 2000;
 
 /** One socket per page or worker, open only while someone listens. Unlike long polls, it takes none of a browser's six connections. */
-const sockets = new Map<string, { socket: WebSocket; listeners: Set<(paths?: string[]) => void> }>();
+const sockets = new Map<string, { socket: WebSocket; listeners: Set<Listener> }>();
 
-function connect(origin: string, listeners: Set<(paths?: string[]) => void>): void {
+/** Hears of the paths that have changed, and of the connection itself. */
+type Listener = (news: string[] | 'opened' | 'closed') => void;
+
+function connect(origin: string, listeners: Set<Listener>): void {
   const socket = new WebSocket(origin.replace(/^http/, 'ws') + CHANGES_PATH);
   sockets.set(origin, { socket, listeners });
-  // Anything may have changed while there was no connection.
-  socket.onopen = () => listeners.forEach((listener) => listener());
+  socket.onopen = () => listeners.forEach((listener) => listener('opened'));
   socket.onmessage = ({ data }) => {
     const paths = JSON.parse(data as string) as string[];
     listeners.forEach((listener) => listener(paths));
   };
-  socket.onclose = () => setTimeout(() => sockets.get(origin)?.socket === socket && connect(origin, listeners), RECONNECT_MS);
+  socket.onclose = () => {
+    listeners.forEach((listener) => listener('closed'));
+    setTimeout(() => sockets.get(origin)?.socket === socket && connect(origin, listeners), RECONNECT_MS);
+  };
 }
 
-/** Calls `changed` whenever what our server has at `url` may have changed, until `signal` aborts. */
-function watchChanges(url: URL, changed: () => void, signal: AbortSignal): void {
+function listen({ origin }: URL, listener: Listener, signal: AbortSignal): void {
   if (signal.aborted) return;
-  if (sockets.has(url.origin)) changed();
-  else connect(url.origin, new Set());
-  const { listeners } = sockets.get(url.origin)!;
-  const covers = (path: string) => (path.endsWith('/') ? url.pathname.startsWith(path) : url.pathname === path);
-  const listener = (paths?: string[]) => (!paths || paths.some(covers)) && changed();
+  if (!sockets.has(origin)) connect(origin, new Set());
+  const { socket, listeners } = sockets.get(origin)!;
+  if (socket.readyState === socket.OPEN) listener('opened');
   listeners.add(listener);
   signal.addEventListener('abort', () => {
     listeners.delete(listener);
     if (listeners.size > 0) return;
-    sockets.get(url.origin)?.socket.close();
-    sockets.delete(url.origin);
+    sockets.get(origin)?.socket.close();
+    sockets.delete(origin);
   });
 }
+
+/** Calls `changed` whenever what our server has at `url` may have changed, as anything may while there is no connection. */
+function watchChanges(url: URL, changed: () => void, signal: AbortSignal): void {
+  const covers = (path: string) => (path.endsWith('/') ? url.pathname.startsWith(path) : url.pathname === path);
+  listen(url, (news) => news !== 'closed' && (news === 'opened' || news.some(covers)) && changed(), signal);
+}
+
+/** Says whether our server is out of reach, at each attempt to connect and when the connection is lost. */
+export const watchConnection = (url: URL, tell: (isLost: boolean) => void, signal: AbortSignal): void =>
+  listen(url, (news) => tell(news === 'closed'), signal);
 
 /** Makes a function that resolves once `url` may have changed since it last resolved. */
 export function changesOf(url: URL): (signal: AbortSignal) => Promise<void> {

@@ -114,3 +114,14 @@ export function quickSource(type: string, url: string): object {
   const [, origin, trace] = (type === 'generic' && /^(https?:\/\/[^/]+)(\/.*)$/i.exec(url)) || [];
   return origin ? { type, url: origin, trace } : { type, url };
 }
+
+/** A source as a form describes it. A fault is told by the form's field, since the reader has no config file in view. */
+export function formSource(name: string, type: string, url: string): Config['sources'][string] {
+  const { data, error } = config.safeParse({ sources: { [name]: quickSource(type, url) } });
+  if (data) return data.sources[name]!;
+  const issue = error.issues[0]!;
+  const [said] = (issue.code === 'invalid_key' ? issue.issues[0]! : issue).message.split(`: ${KEYS_GO_IN_HEADERS}`);
+  const subject = issue.path.length > 2 ? 'The address' : 'The name';
+  const fault = issue.path[2] === 'trace' ? 'must hold {id} where a trace’s id goes, as in https://host/traces/{id}' : said!;
+  throw new InputError(`${subject} ${fault}.`, 'Correct it, and try again.');
+}

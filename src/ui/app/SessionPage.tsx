@@ -6,7 +6,7 @@ import { chosenRun, sessionQuery } from '../state/session-query';
 import { FailurePage } from './FailurePage';
 import { OpeningPage } from './OpeningPage';
 
-const RunListPage = deferred(() => import('../runs/RunListPage'));
+const FileRunsPage = deferred(() => import('../runs/FileRunsPage'));
 
 /** An open input: its run, or the list of its runs. */
 export function SessionPage({ sessionId }: { sessionId: string }) {
@@ -28,6 +28,6 @@ export function SessionPage({ sessionId }: { sessionId: string }) {
   return summary ? (
     <RunPage key={summary.id} sessionId={sessionId} summary={summary} overview={data.overview} />
   ) : (
-    <RunListPage overview={data.overview} missing={asked} />
+    <FileRunsPage sessionId={sessionId} overview={data.overview} missing={asked} />
   );
 }

@@ -4,13 +4,15 @@ import { FailureNote } from '../app/FailureNote';
 import { Badge } from '../kit/Badge';
 import { clock } from '../kit/clock';
 import { RunFilters } from '../runs/RunFilters';
-import { useRunPages, useSourceFilters } from '../runs/use-source-runs';
+import { useRunPages, useSourceScope } from '../runs/use-source-runs';
+import { useViewValue } from '../state/hooks';
+import { filtersIn } from '../state/session-query';
 import { Choices } from './Choices';
 
 /** The runs of the store or of a backend, to choose one from. */
 export function SourceChoices({ connection, choose }: { connection: AnyConnection; choose(id: string): void }) {
-  const { filters, group } = useSourceFilters(connection);
-  const { runs, pages } = useRunPages(connection, filters);
+  const scope = useSourceScope(connection, filtersIn(new URLSearchParams(useViewValue(String))));
+  const { runs, pages } = useRunPages(connection, scope.filters);
   const choices = runs.map((run) => ({
     id: run.id,
     title: run.name || run.id,
@@ -20,7 +22,7 @@ export function SourceChoices({ connection, choose }: { connection: AnyConnectio
   return (
     <div className="space-y-2">
       <div className="flex flex-wrap gap-2">
-        <RunFilters filters={filters} group={group} />
+        <RunFilters scope={scope} />
       </div>
       {pages.error && <FailureNote error={pages.error} retry={pages.refetch} />}
       {pages.isPending && (

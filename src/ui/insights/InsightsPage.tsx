@@ -12,10 +12,10 @@ import { ViewLink } from '../kit/links';
 import { useTitle } from '../kit/use-title';
 import { Notices } from '../run/Notices';
 import { RunFilters } from '../runs/RunFilters';
-import { queryOf, useSourceFilters } from '../runs/use-source-runs';
+import { sourceQueryOf, useSourceScope } from '../runs/use-source-runs';
 import { catalogQuery, sourceName } from '../state/catalog-query';
 import { useHost, useView, useViewValue } from '../state/hooks';
-import { inputOf, sessionIdOf, sessionQuery } from '../state/session-query';
+import { filtersIn, inputOf, sessionIdOf, sessionQuery } from '../state/session-query';
 import { SurveyView } from './SurveyView';
 
 /** A backend takes a request for each run, and the store gives them in bulk. */
@@ -84,21 +84,23 @@ function OfFiles({ sessionId }: { sessionId: string }) {
 
 function OfSource({ connection }: { connection: AnyConnection }) {
   const { view } = useHost();
-  const { filters, group } = useSourceFilters(connection);
+  // Insights are always over the newest runs.
+  const scope = useSourceScope(connection, { ...filtersIn(new URLSearchParams(useViewValue(String))), sort: undefined });
+  const { filters } = scope;
   const reading = READING[connection.type === 'store' ? 'store' : 'backend'];
   const asked = Math.floor(Number(useView('limit')));
   const limit = asked > 0 ? Math.min(asked, MAX_LIMIT) : reading.limit;
   const name = JSON.stringify([connection.id, filters, limit]);
   return (
     <>
-      <div className="flex max-w-4xl flex-wrap gap-2 px-5 pb-2">
-        <RunFilters filters={filters} group={group} />
+      <div className="flex max-w-7xl flex-wrap gap-2 px-5 pb-2">
+        <RunFilters scope={scope} />
       </div>
       <SurveyView
         key={name}
         name={name}
         freshMs={reading.freshMs}
-        input={() => ({ connection, query: queryOf(filters), limit })}
+        input={() => ({ connection, query: sourceQueryOf(connection, filters), limit })}
         viewOf={(id) => ({ source: connection.id, id })}
         readMore={limit < MAX_LIMIT ? () => view.set({ limit: String(limit * 5) }) : undefined}
       />

@@ -26,6 +26,7 @@ const GROUPS: Record<string, [keys: string[], action: string][]> = {
     [['z'], 'Zoom to the selected span'],
     [['0'], 'Show the whole run'],
   ],
+  Runs: [[['J', 'K'], 'Next or previous run of the list']],
   'Search and graph': [
     [['/'], 'Search'],
     [['n', 'N'], 'Next or previous match'],

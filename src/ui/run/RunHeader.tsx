@@ -13,6 +13,7 @@ import { useFindings } from './detections/findings-context';
 import { endsSelection } from './origin/text-selection';
 import { ReadingChoices } from './reading/ReadingChoices';
 
+const ArrivingBadge = deferred(() => import('./ArrivingBadge'));
 const ModelBadges = deferred(() => import('../replay/ModelBadges'));
 
 /** The run header's badge, which leads to the first divergence. */
@@ -89,7 +90,7 @@ export function RunHeader() {
         </h1>
         <div className="flex flex-wrap items-center gap-x-2 gap-y-1 text-xs text-muted">
           {isGrowing && task.status !== 'completed' ? (
-            <Badge tone="accent">still arriving</Badge>
+            <ArrivingBadge fallback={<Badge tone="accent">still arriving</Badge>} />
           ) : (
             <StatusBadge status={task.status} />
           )}

@@ -12,7 +12,7 @@ import { ViewLink } from '../kit/links';
 import { Split, useIsNarrow } from '../kit/Split';
 import { useTitle } from '../kit/use-title';
 import { RunContext, useHome, useHost, useRun, useView } from '../state/hooks';
-import { inputOf, questionQuery, refOf } from '../state/session-query';
+import { inputOf, listFiltersIn, questionQuery, refOf } from '../state/session-query';
 import { Answer } from './answer/Answer';
 import { Detections } from './detections/Detections';
 import { FindingsProvider } from './detections/findings-context';
@@ -24,6 +24,7 @@ import { RunTabs } from './RunTabs';
 import { SearchBox } from './search/SearchBox';
 import { ShareButton } from './share/ShareButton';
 
+const NeighbourLinks = deferred(() => import('../runs/NeighbourLinks'));
 const SidePanel = deferred(() => import('./side/SidePanel'));
 const TraceSelection = deferred(() => import('./origin/TraceSelection'));
 const HandoffInspector = deferred(() => import('./handoff/HandoffInspector'));
@@ -136,7 +137,7 @@ export function RunPage({ sessionId, summary, overview }: { sessionId: string; s
     <>
       {overview.runs.length > 1 && (
         <>
-          <ViewLink to={inputOf(host.view.get())} className="text-muted hover:text-ink">
+          <ViewLink to={{ ...inputOf(host.view.get()), ...listFiltersIn(host.view.get()) }} className="text-muted hover:text-ink">
             {overview.runs.length} runs
           </ViewLink>
           <TrailSlash />
@@ -146,6 +147,13 @@ export function RunPage({ sessionId, summary, overview }: { sessionId: string; s
         {summary.id.replace(/^trace_|^tr-/, '').slice(0, 8)}
         {summary.traceIds.length > 1 && <span className="text-muted"> +{summary.traceIds.length - 1}</span>}
       </span>
+      {(overview.runs.length > 1 || host.view.get().has('source')) && (
+        <AfterGraph>
+          <Guarded name="links to the next and previous run">
+            <NeighbourLinks overview={overview} fallback={false} />
+          </Guarded>
+        </AfterGraph>
+      )}
     </>
   );
   return (

@@ -28,8 +28,8 @@ export function AddSourceForm({ catalog, added }: { catalog: PageCatalog; added?
   const id = freeId(name.trim() || type, catalog.sources);
 
   async function connect(): Promise<Connection> {
-    const { checkConfig, quickSource } = await import('../../sources/config');
-    return { ...checkConfig({ sources: { [id]: quickSource(type, url) } }, 'This source').sources[id]!, id };
+    const { formSource } = await import('../../sources/config');
+    return { ...formSource(id, type, url), id };
   }
   const test = useConnectionTest(connect);
   const add = useMutation({

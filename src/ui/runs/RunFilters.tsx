@@ -1,84 +1,104 @@
-import { useEffect, useState } from 'react';
-import { clock } from '../kit/clock';
+import { SlidersHorizontal } from 'lucide-react';
+import { useRef, useState } from 'react';
 import { Select } from '../kit/controls';
+import { useShortcuts } from '../kit/use-shortcuts';
 import { useHost } from '../state/hooks';
-import type { Filters } from '../state/session-query';
-import { PERIODS } from './use-source-runs';
+import { DETECTION_NAMES } from './detection-names';
+import { TimeInput, TypedInput } from './filter-inputs';
+import { PERIODS, type FilterScope } from './filters';
+import { FilterChips, MoreFilters } from './MoreFilters';
 
-const TYPING_MS = 300;
-const STATUSES = Object.entries({ '': 'Any status', error: 'With errors', ok: 'Without errors' });
+const STATUSES = Object.entries({
+  '': 'Any status',
+  error: 'With errors',
+  ok: 'Without errors',
+  stopped: 'Stopped',
+  running: 'Running',
+  incomplete: 'Incomplete',
+});
+const DETECTIONS = Object.entries({
+  '': 'Any or no detection',
+  any: 'With detections',
+  none: 'Without detections',
+  ...DETECTION_NAMES,
+});
+const VERDICTS = Object.entries({ '': 'Any verdict', wrong: 'Marked wrong', right: 'Marked right', none: 'Not marked' });
+/** A pattern that is much longer cannot be compiled. */
+const LONGEST_TEXT = 10_000;
+const SELECT = 'max-w-44 field-sizing-content max-sm:max-w-full max-sm:grow';
 
-interface Props {
-  filters: Filters;
-  /** What the source groups runs by, and the groups that it has. */
-  group?: { kind: string; names: string[]; isNeeded: boolean };
-}
-
-function TimeInput({ name, label, value }: { name: 'after' | 'before'; label: string; value?: string }) {
+/** The filters of every list of runs, as items of the caller's wrapping row. With `hasRows`, they apply to rows on the page too. */
+export function RunFilters({ scope: { filters, group, facets }, hasRows }: { scope: FilterScope; hasRows?: boolean }) {
   const { view } = useHost();
-  const local = value && clock(Date.parse(value) * 1000);
-  return (
-    <input
-      type="datetime-local"
-      aria-label={label}
-      className="control"
-      defaultValue={local?.replace(' ', 'T').slice(0, 16)}
-      onChange={({ target }) => view.set({ [name]: new Date(target.value).toJSON() ?? undefined })}
-    />
-  );
-}
-
-function TextFilter({ text }: { text: string }) {
-  const { view } = useHost();
-  const [typed, setTyped] = useState<string>();
-  useEffect(() => {
-    if (typed === undefined) return;
-    const timer = setTimeout(() => {
-      view.set({ text: typed });
-      setTyped(undefined);
-    }, TYPING_MS);
-    return () => clearTimeout(timer);
-  }, [view, typed]);
-  return (
-    <input
-      type="search"
-      aria-label="Filter runs"
-      placeholder="Filter by name, agent or id"
-      className="control min-w-44 flex-1"
-      value={typed ?? text}
-      onChange={({ target }) => setTyped(target.value)}
-    />
-  );
-}
-
-export function RunFilters({ filters: { since, after, before, service, status, text = '' }, group }: Props) {
-  const { view } = useHost();
+  const { since, after, before, service, text, hasNotes } = filters;
+  const [showsMore, setShowsMore] = useState(false);
+  const search = useRef<HTMLInputElement>(null);
+  useShortcuts({ '/': () => search.current!.select() });
   const groups = [...new Set([...(group?.isNeeded ? [] : ['']), ...(group?.names ?? []), ...(service ? [service] : [])])];
+  const select = (key: 'service' | 'status' | 'detection' | 'verdict', label: string, options: [string, string][]) => (
+    <Select
+      label={label}
+      className={`${SELECT} ${filters[key] && !(key === 'service' && group?.isNeeded) ? 'border-accent-line! bg-accent-soft! text-accent!' : ''}`}
+      options={options}
+      value={filters[key] ?? ''}
+      choose={(value) => view.set({ [key]: value })}
+    />
+  );
   return (
     <>
-      <TextFilter text={text} />
-      {group && (
-        <Select
-          label={group.kind}
-          className="max-w-52"
-          options={groups.map((name) => [name, name || `Every ${group.kind}`])}
-          value={service ?? ''}
-          choose={(name) => view.set({ service: name })}
-        />
+      <TypedInput
+        ref={search}
+        type="search"
+        aria-label="Filter runs"
+        placeholder={facets ? 'Search goals, answers and payloads' : 'Filter by name, agent or id'}
+        maxLength={LONGEST_TEXT}
+        className="control min-w-36 flex-1 max-sm:basis-full"
+        value={text}
+        apply={(value) => view.set({ text: value, q: undefined })}
+      />
+      {group &&
+        select(
+          'service',
+          group.kind,
+          groups.map((name) => [name, name || `Every ${group.kind}`]),
+        )}
+      {select(
+        'status',
+        'Status',
+        facets ? STATUSES : STATUSES.filter(([value]) => value !== 'stopped' || value === filters.status),
       )}
-      <Select label="Status" options={STATUSES} value={status ?? ''} choose={(value) => view.set({ status: value })} />
+      {facets && select('detection', 'Detection', DETECTIONS)}
+      {(facets || hasRows) && select('verdict', 'Verdict', VERDICTS)}
       <Select
         label="Period"
+        className={SELECT}
         options={Object.entries(PERIODS).map(([value, { label }]) => [value, label])}
         value={since}
         choose={(value) => view.set({ since: value, after: undefined, before: undefined })}
       />
+      {(facets || hasRows) && (
+        <button
+          className="control"
+          aria-pressed={Boolean(hasNotes)}
+          onClick={() => view.set({ hasNotes: hasNotes ? undefined : '1' })}
+        >
+          With notes
+        </button>
+      )}
+      {facets && (
+        <button className="control aria-expanded:bg-chip" aria-expanded={showsMore} onClick={() => setShowsMore(!showsMore)}>
+          <SlidersHorizontal aria-hidden className="size-3.5 text-muted" /> More
+          <span className="sr-only"> filters</span>
+        </button>
+      )}
       {since === 'custom' && (
         <div className="order-last flex w-full flex-wrap items-center justify-end gap-2 text-muted">
           Started between <TimeInput name="after" label="Started after" value={after} />
           and <TimeInput name="before" label="Started before" value={before} />
         </div>
       )}
+      {facets && showsMore && <MoreFilters filters={filters} facets={facets} />}
+      <FilterChips filters={filters} />
     </>
   );
 }

@@ -10,6 +10,7 @@ import { useTitle } from '../kit/use-title';
 import { catalogQuery, sourceName, type PageCatalog } from '../state/catalog-query';
 import { useHost, useView } from '../state/hooks';
 import { AddSourceForm } from './AddSourceForm';
+import { ListPage } from './RunList';
 import { SourceRuns } from './SourceRuns';
 import { SourcesDialog } from './SourcesDialog';
 
@@ -39,7 +40,7 @@ function Sources({ catalog }: { catalog: PageCatalog }) {
   const connection = asked ? catalog.all.find(({ id }) => id === asked) : catalog.all[0];
   if (catalog.all.length === 0) {
     return (
-      <div className="mx-auto max-w-2xl space-y-4 pt-8">
+      <div className="mx-auto max-w-2xl space-y-4 px-3 pt-8">
         <h1 className="text-lg font-semibold">Where do you keep your traces?</h1>
         <AddSourceForm catalog={catalog} />
       </div>
@@ -47,7 +48,7 @@ function Sources({ catalog }: { catalog: PageCatalog }) {
   }
   return (
     <>
-      <div className="mb-4 flex flex-wrap items-center gap-x-5 gap-y-2 px-3">
+      <div className="mb-3 flex flex-wrap items-center gap-x-5 gap-y-2 px-3">
         <h1 className="text-lg font-semibold">Runs</h1>
         <nav aria-label="Sources" className="flex flex-wrap gap-1 max-sm:order-last max-sm:w-full">
           {catalog.all.map((each) => (
@@ -83,11 +84,7 @@ export default function RunsPage() {
   return (
     <>
       <TopBar trail="runs" />
-      <main className="flex-1 overflow-y-auto [scrollbar-gutter:stable]">
-        <div className="mx-auto max-w-6xl px-4 py-6">
-          {catalog ? <Sources catalog={catalog} /> : error && <FailureNote error={error} retry={refetch} />}
-        </div>
-      </main>
+      <ListPage>{catalog ? <Sources catalog={catalog} /> : error && <FailureNote error={error} retry={refetch} />}</ListPage>
     </>
   );
 }

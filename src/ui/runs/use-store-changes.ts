@@ -1,5 +1,5 @@
 import { useEffect } from 'react';
-import { changesOf } from '../../sources/changes';
+import { changesOf, watchConnection } from '../../sources/changes';
 import { STORE_ID, STORE_RUNS_PATH } from '../../sources/connection';
 import { pause } from '../../sources/pause';
 import { useHost } from '../state/hooks';
@@ -30,6 +30,16 @@ export function useStoreChanges(isShown: boolean): void {
       }
     }
     follow().catch(() => {});
+    // Asking a server that has gone makes the list say so.
+    let wasLost = false;
+    watchConnection(
+      new URL(base),
+      (isLost) => {
+        if (isLost && !wasLost) void refresh();
+        wasLost = isLost;
+      },
+      abort.signal,
+    );
     const timer = setInterval(refresh, RECHECK_MS);
     return () => {
       clearInterval(timer);

@@ -97,8 +97,14 @@ export function sessionQuery(host: Host, sessionId: string) {
   return { queryKey, queryFn };
 }
 
-export type Filters = Partial<Record<RunFilterKey, string>>;
+/** The part of a view that narrows a list of runs. Only an attribute's key can have several values. */
+export type Filters = { [Key in RunFilterKey]?: Key extends `attr.${string}` ? readonly string[] : string };
 
-/** The part of a view that narrows a source's list of runs. */
 export const filtersIn = (view: URLSearchParams): Filters =>
-  Object.fromEntries(FILTER_KEYS.flatMap((key) => (view.get(key) ? [[key, view.get(key)]] : [])));
+  Object.fromEntries([
+    ...FILTER_KEYS.flatMap((key) => (view.get(key) ? [[key, view.get(key)]] : [])),
+    ...[...view.keys()].flatMap((key) => (key.startsWith('attr.') ? [[key, view.getAll(key)]] : [])),
+  ]) as Filters;
+
+/** The filters of the list from which the run on show was opened. */
+export const listFiltersIn = (view: URLSearchParams): Filters => filtersIn(new URLSearchParams(view.get('list') ?? ''));

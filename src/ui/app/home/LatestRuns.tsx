@@ -1,23 +1,26 @@
 import { useQuery } from '@tanstack/react-query';
 import { STORE_ID } from '../../../sources/connection';
-import { storeSource } from '../../../sources/store';
+import { listUnfolding, storeSource } from '../../../sources/store';
 import { FailureNote } from '../FailureNote';
 import { Section } from '../../kit/Fields';
 import { ViewLink } from '../../kit/links';
-import { ListedRuns } from '../../runs/ListedRuns';
+import { inGroups, storedConversation } from '../../runs/listing';
+import type { RowSettings } from '../../runs/RunRow';
+import { RunTable } from '../../runs/RunTable';
 import { SendSpans } from '../../runs/SendSpans';
 import { sourceKey, useStoreChanges } from '../../runs/use-store-changes';
 import { catalogQuery } from '../../state/catalog-query';
 import { useHost } from '../../state/hooks';
 
 const SHOWN = 5;
+const ROWS: RowSettings = { viewOf: ({ id }) => ({ source: STORE_ID, id }), isWhole: true };
 
 /** The newest runs in the store, as they arrive, and the way to each backend's. */
 export function LatestRuns() {
   const host = useHost();
   const { data, error, refetch } = useQuery({
     queryKey: [...sourceKey(STORE_ID), 'latest'],
-    queryFn: ({ signal }) => storeSource(host.base).list({ limit: SHOWN }, signal),
+    queryFn: ({ signal }) => listUnfolding(storeSource(host.base), { limit: SHOWN }, signal),
     enabled: host.hasServer,
   });
   const { data: catalog } = useQuery(catalogQuery(host));
@@ -40,7 +43,12 @@ export function LatestRuns() {
   return (
     <Section title="Latest runs" aside={links}>
       {error && !data && <FailureNote error={error} retry={refetch} />}
-      {data && (data.runs.length > 0 ? <ListedRuns source={STORE_ID} runs={data.runs} isBrief /> : <SendSpans />)}
+      {data &&
+        (data.runs.length > 0 ? (
+          <RunTable groups={inGroups(data.runs, {}).groups} settings={ROWS} conversationView={storedConversation} />
+        ) : (
+          <SendSpans />
+        ))}
     </Section>
   );
 }

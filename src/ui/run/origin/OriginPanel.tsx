@@ -12,6 +12,7 @@ import { useIsNarrow } from '../../kit/Split';
 import { FIELD } from '../../replay/FormParts';
 import { useHost, useRun } from '../../state/hooks';
 import { useSelect } from '../../state/selection';
+import { FindInOtherRuns } from './FindInOtherRuns';
 import { OriginActions } from './OriginActions';
 import { Quotation, Step, Steps } from './Steps';
 import { TraceableText } from './TraceableText';
@@ -135,6 +136,7 @@ function Found({ origin }: { origin: OriginDetail }) {
           ))}
         </div>
         <OriginActions origin={origin} />
+        <FindInOtherRuns text={text} />
       </div>
       <Steps label="Path" path={origin} first={first} />
       {keptBy.length > 0 && (

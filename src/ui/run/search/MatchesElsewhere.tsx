@@ -36,7 +36,7 @@ export function MatchesElsewhere({
         </button>
       )}
       {others && others.size > 0 && (
-        <ViewLink to={{ ...inputOf(view.get()), run: only, q: query }} className="link">
+        <ViewLink to={{ ...inputOf(view.get()), ...(only ? { run: only, q: query } : { text: query }) }} className="link">
           {grouped(totalOf(others))} in {plural(others.size, 'other run')}
         </ViewLink>
       )}

@@ -55,7 +55,7 @@ export function SearchBox() {
       ? `${grouped(position)} of ${grouped(matches.length)}`
       : plural(matches.length, 'match', 'matches');
   return (
-    <search className="relative order-last flex h-7 w-full items-center gap-1.5 rounded-md border border-line-strong pr-1 pl-2 focus-within:border-accent sm:order-none sm:w-[26rem]">
+    <search className="relative order-last flex h-7 w-full items-center gap-1.5 rounded-md border border-line-strong pr-1 pl-2 focus-within:border-accent sm:order-none sm:w-72 xl:w-[26rem]">
       <Search aria-hidden className="size-3.5 shrink-0 text-muted" />
       <input
         ref={input}
