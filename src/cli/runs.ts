@@ -117,6 +117,7 @@ function listText({ runs, cursor, plainCount }: RunPage, { plain, data }: RunsOp
     cursor && 'There are more; raise --limit to see them.',
     plainCount &&
       !plain &&
+      !runs.some(({ isPlain }) => isPlain) &&
       `Left out: ${plural(plainCount, 'trace')} in which no agent, model or tool ran; add --plain to see them.`,
   ];
   return [...runs.map((run) => linesOf(run).join('\n')), remarks.filter(Boolean).join('\n')].filter(Boolean).join('\n\n');

@@ -1,6 +1,7 @@
-import { expect, test } from 'vitest';
+import { expect, test, vi } from 'vitest';
 import { sessionOf } from '../testing/open-trace';
-import { agent, chat, idOf, otlp, tool } from '../testing/otlp-builder.mjs';
+import { agent, chat, idOf, otlp, tool, traceIdOf } from '../testing/otlp-builder.mjs';
+import { startReceiver } from '../testing/receiver';
 import { refundRun } from '../testing/refund-runs.mjs';
 import { survey } from './survey';
 
@@ -69,4 +70,24 @@ test('the agents’ costs and the cost outside any agent add up', async () => {
   const { agents, outside, cost } = await insightsOf([run('one'), run('two')]);
   expect(outside).toMatchObject({ tokens: 2000, spending: { hits: [{ run: 0 }, { run: 1 }] } });
   expect(agents[0].cost.knownUsd + outside.cost.knownUsd).toBeCloseTo(cost.knownUsd, 12);
+});
+
+test('the store’s digests give what the spans give, at the reader’s prices too, and its spans are not read', async () => {
+  const { store, send, settled, origin } = await startReceiver();
+  const untimed = otlp(
+    agent('a', 'solo', [undefined, undefined], [chat('m', [undefined, undefined], { model: 'own' })]),
+    'untimed',
+  );
+  const texts = [untimed, ...[0, 1, 2].map((nth) => refundRun(`run ${nth}`, { at: nth * 60_000, isCut: nth === 2 }))];
+  for (const text of texts.slice(0, -1)) await send(text);
+  await settled();
+  store.parts.upkeep.close();
+  await send(texts.at(-1));
+  const spansRead = vi.spyOn(store, 'firstPages');
+  const prices = '{"own": {"input": 1000, "output": 0}, "gpt-4.1-mini": {"input": 0, "output": 1}}';
+  const stored = await survey({ connection: { type: 'store', url: origin }, query: {}, limit: 10 }, LISTENER, prices);
+  const analyses = (await sessionOf(texts)).runs().map(({ analysis }) => analysis);
+  expect(stored.insights).toEqual((await survey(analyses, LISTENER, prices)).insights);
+  expect(stored.insights.agents.find(({ name }) => name === 'solo').cost.knownUsd).toBe(0.1);
+  expect([stored.total, stored.pendingCount, spansRead.mock.calls]).toEqual([4, 1, [[[traceIdOf('run 2')]]]]);
 });

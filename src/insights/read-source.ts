@@ -2,6 +2,7 @@ import { STORE_DIGESTS_PATH, STORE_SPANS_PATH, type AnyConnection } from '../sou
 import { get } from '../sources/http';
 import { runSource } from '../sources/run-source';
 import type { Download, RunQuery } from '../sources/source';
+import { listUnfolding } from '../sources/store';
 import { revived, type Digest } from './digest';
 
 /** The store gives many runs in one reply. Each reply's spans are let go before long, so memory stays flat. */
@@ -45,13 +46,12 @@ export async function listRuns(
   const source = runSource(connection);
   const spanCounts = new Map<string, number>();
   let [cursor, pendingCount]: [string?, number?] = [];
+  let asked: RunQuery = { ...query, sort: undefined };
   do {
-    const page = await source.list(
-      { ...query, sort: undefined, cursor, limit: connection.type === 'store' ? limit - spanCounts.size : undefined },
-      signal,
-    );
+    const size = connection.type === 'store' ? limit - spanCounts.size : undefined;
+    const page = await listUnfolding(source, { ...asked, cursor, limit: size }, signal);
     for (const { id, spanCount = 0 } of page.runs) spanCounts.set(id, spanCount);
-    ({ cursor, pendingCount } = page);
+    ({ cursor, pendingCount, query: asked } = page);
   } while (cursor && spanCounts.size < limit);
   const ids = [...spanCounts.keys()].slice(0, limit);
   const hasMore = cursor !== undefined || spanCounts.size > limit;

@@ -22,7 +22,7 @@ export function storeSource(base: string): RunSource {
 
 /** A query's first page, and the query that gave it. Plain traces are folded away only beside other runs. */
 export async function listUnfolding(
-  source: RunSource,
+  source: Pick<RunSource, 'list'>,
   query: RunQuery,
   signal: AbortSignal,
 ): Promise<RunPage & { query: RunQuery }> {

@@ -69,6 +69,7 @@ export class Deletion {
       const step = `DELETE FROM ${table} WHERE rowid IN (SELECT rowid FROM ${table} WHERE trace = ? LIMIT 4)`;
       while (db.transaction(() => db.run(step, trace.id)) > 0) db.tryCheckpoint();
     }
+    while (db.transaction(() => this.runs.removePieces(trace.traceId, 4))) db.tryCheckpoint();
   }
 
   /** Gives unused space back. A fault here only leaves it to later runs. */

@@ -8,6 +8,7 @@ import { patiently, type Database } from './database';
 import type { Deletion } from './deletion';
 import type { Notes } from './notes';
 import { lastChangeOf, type Records, type StoredTrace } from './records';
+import type { RunList } from './run-list';
 import { recordsIn } from './stored-batches';
 
 /** Requests are answered between slices of this length. */
@@ -21,7 +22,9 @@ function withoutPayloads(batch: string) {
 
 /** Applies the options that remove things, in slices. Each pass can be broken off at any point, and the next one goes on. */
 export class Retention {
-  constructor(private readonly parts: { db: Database; records: Records; deletion: Deletion; notes: Notes; analyst: Analyst }) {}
+  constructor(
+    private readonly parts: { db: Database; records: Records; deletion: Deletion; runs: RunList; notes: Notes; analyst: Analyst },
+  ) {}
 
   /** The runs of the traces that have the flag and have not changed since `before`, oldest first. */
   private *runsWith(flag: 'awaits_sampling' | 'holds_payloads', before: number): Generator<StoredTrace[]> {
@@ -104,7 +107,7 @@ export class Retention {
   }
 
   private *expiring(before: number, now: number): Generator<void> {
-    const { db, records } = this.parts;
+    const { db, records, runs } = this.parts;
     for (const run of this.runsWith('holds_payloads', before)) {
       const isSpared = lastChangeOf(run) > before - QUIET_WITHOUT_END_MS && this.mayBeOpen(run);
       // Whatever arrives between two slices is new, and keeps its payloads.
@@ -112,6 +115,7 @@ export class Retention {
       for (const { id, traceId, updatedAt } of isSpared ? [] : run) {
         for (const batches of records.rewrite(id, withoutPayloads, until)) {
           for (const batch of batches) records.markExpired(batch);
+          if (batches.length > 0) runs.removePieces(traceId);
           yield;
         }
         db.run(

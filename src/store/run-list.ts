@@ -64,8 +64,14 @@ export class RunList {
     for (const id of traces.flatMap(({ traceId }) => this.idOf(traceId) ?? [])) {
       this.db.run('DELETE FROM run_values WHERE run = ?', id);
       this.db.run('DELETE FROM listed_runs WHERE id = ?', id);
-      this.index.replace(id, []);
+      this.index.remove(id);
     }
+  }
+
+  /** Takes some pieces of a run's text out of search, or all, ahead of its row. Says whether there were any. */
+  removePieces(traceId: string, limit?: number): boolean {
+    const id = this.idOf(traceId);
+    return id !== undefined && this.index.remove(id, limit);
   }
 
   /** Replaces the rows of these traces with those of the runs that they make. A run keeps its id, and so its pieces. */

@@ -100,6 +100,13 @@ export class SearchIndex {
     }
   }
 
+  /** Removes some of a run's pieces, or all, and says whether there were any. */
+  remove(run: number, limit = -1): boolean {
+    const some = `id IN (SELECT id FROM pieces WHERE ${OF_RUN} AND state = ?2 LIMIT ?3)`;
+    const dropped = this.db.run(`DELETE FROM pieces WHERE ${some}`, run, STATE.waiting, limit);
+    return dropped + this.db.run(`UPDATE pieces SET state = ${STATE.removed} WHERE ${some}`, run, STATE.indexed, limit) > 0;
+  }
+
   private next(state: keyof typeof STEP_CHARACTERS, after = -1) {
     const sql = 'SELECT id, is_attributes, body FROM pieces WHERE state AND state = ? AND id > ? ORDER BY id LIMIT 1';
     return this.db.rows<[number, number, ArrayBuffer]>(sql, STATE[state], after)[0];

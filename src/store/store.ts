@@ -184,9 +184,9 @@ export class Store {
     return this.parts.runs.digestsOf(traceIds);
   }
 
-  /** Resolves once every run has been analysed and indexed, and an upgrade is complete. */
+  /** Resolves once every run has been analysed and indexed and an upgrade is complete, or when that takes too long. */
   async catchUp(): Promise<void> {
-    if (!this.parts.db.isReadOnly) await this.parts.upkeep.catchUp();
+    if (!this.parts.db.isReadOnly) await this.parts.upkeep.catchUpAWhile(false);
   }
 
   /** What a reader needs to fetch a run page by page. */
@@ -296,7 +296,7 @@ export class Store {
     await patiently(() => db.transaction(() => [redaction, deletion].forEach((part) => part.forgetOld(now))));
     if (changes() === before) return;
     // A run's summary quotes its goal, which is a payload too.
-    if (payloadLifeMs !== undefined) await upkeep.catchUp(true);
+    if (payloadLifeMs !== undefined) await upkeep.catchUpAWhile(true);
     upkeep.soon();
     if (!db.tryCheckpoint()) this.emptyLogSoon();
     this.emit({ changed: [] });

@@ -1,12 +1,9 @@
 import { existsSync } from 'node:fs';
-import { setTimeout as pause } from 'node:timers/promises';
 import type { RunPage, RunQuery } from '../sources/source';
+import { listUnfolding } from '../sources/store';
 import { storePath } from './disk';
 import { isFault } from './faults';
 import { StoreClient } from './store-client';
-
-/** A long backlog, as after an upgrade, is left to a server or to later commands. */
-const MAX_CATCHING_UP_MS = 10_000;
 
 /**
  * The first `limit` stored runs that meet a query, whether or not a server is running. Runs that have yet to be analysed or
@@ -20,15 +17,16 @@ export async function storedList(
   if (!existsSync(storePath(folder))) return { runs: [] };
   const store = new StoreClient({ folder }, (event) => 'progress' in event && onProgress(event.progress));
   try {
-    const caughtUp = store.call('catchUp').catch((error: unknown) => {
+    await store.call('catchUp').catch((error: unknown) => {
       if (!isFault(error, 'full', 'locked')) throw error;
     });
-    await Promise.race([caughtUp, pause(MAX_CATCHING_UP_MS, undefined, { ref: false })]);
-    let page: RunPage = { runs: [] };
-    do {
-      const next = await store.call('list', { ...query, cursor: page.cursor, limit: query.limit - page.runs.length });
-      page = { ...next, runs: [...page.runs, ...next.runs] };
-    } while (page.cursor && page.runs.length < query.limit);
+    const source = { list: (asked: RunQuery) => store.call('list', asked) };
+    const { query: shown, ...page } = await listUnfolding(source, query, new AbortController().signal);
+    while (page.cursor && page.runs.length < query.limit) {
+      const next = await source.list({ ...shown, cursor: page.cursor, limit: query.limit - page.runs.length });
+      page.runs.push(...next.runs);
+      page.cursor = next.cursor;
+    }
     return page;
   } finally {
     await store.close();

@@ -1,4 +1,4 @@
-import { setImmediate as nextTurn } from 'node:timers/promises';
+import { setImmediate as nextTurn, setTimeout as pause } from 'node:timers/promises';
 import { patiently, type Database } from './database';
 import type { Deletion } from './deletion';
 import { StoreFault } from './faults';
@@ -9,6 +9,8 @@ import { Upgrade } from './upgrade';
 
 const DELAY_MS = 100;
 const RETRY_MS = 1000;
+/** A long backlog, as after an upgrade, must hold up neither a command nor the next expiry. */
+const MAX_WAIT_MS = 10_000;
 /** How long a request waits for the text that it removed to leave the index. A large run's goes on in the background. */
 const MAX_OVERWRITING_MS = 2000;
 
@@ -60,6 +62,11 @@ export class Upkeep {
     });
     this.work = caughtUp.catch(() => {});
     return caughtUp;
+  }
+
+  /** The work goes on when this stops waiting for it. */
+  async catchUpAWhile(allowsRests: boolean): Promise<void> {
+    await Promise.race([this.catchUp(allowsRests), pause(MAX_WAIT_MS, undefined, { ref: false })]);
   }
 
   /** Says whether there was work to do. */

@@ -56,7 +56,7 @@ export function openStore(options = {}, analyst) {
     },
     /** Resolves once every summary is up to date and the log is in the file. */
     async settled() {
-      await store.catchUp();
+      await store.parts.upkeep.catchUp();
       store.parts.db.tryCheckpoint();
     },
     /** The bytes of the files, and of all that is compressed in them. */
