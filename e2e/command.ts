@@ -20,9 +20,8 @@ export async function hopscope(args, { input = '', env = {} } = {}) {
 /** The links that `hopscope run` has printed. */
 export const linksIn = (output) => (output.match(/^http:\S+$/gm) ?? []).map((link) => new URL(link));
 
-/** Starts the built server on a free port, with a data folder of its own. */
-export async function startServer(args = [], env = {}) {
-  const data = scratchFolder();
+/** Starts the built server on a free port, by default with a data folder of its own. */
+export async function startServer(args = [], env = {}, data = scratchFolder()) {
   const child = spawn(process.execPath, [COMMAND, '--port', '0', '--grpc-port', '0', '--no-open', '--data', data, ...args], {
     env: { ...process.env, ...env },
     stdio: ['ignore', 'pipe', 'inherit'],

@@ -142,6 +142,10 @@ test('the judge’s verdicts join the panels, and flagged turns download as eval
   await expect(ui.rows.filter({ hasText: 'judged: ' })).toHaveCount(2);
   await expect(page.locator('[data-detection=task-derailment]')).toHaveCount(0);
   await expect(ui.side.getByRole('article', { name: 'Score' })).toContainText('2 of 5');
+  // The results are kept.
+  await page.reload();
+  await expect(ui.rows.filter({ hasText: 'judged: ' })).toHaveCount(2);
+  await expect(ui.side.getByRole('article', { name: 'Score' })).toContainText('2 of 5');
 
   await press('Eval case…');
   await dialog.getByLabel('Corrected output').fill('A-7 is out of stock.');
@@ -163,6 +167,11 @@ test('the judge’s verdicts join the panels, and flagged turns download as eval
 
   await ui.side.getByRole('tab', { name: 'Conflicts' }).click();
   await expect(ui.side.getByRole('article', { name: 'Disagreement passed over' })).toContainText('out of stock until March');
+
+  await press('See the judge’s scores…');
+  await press('Forget these results');
+  await expect(dialog.getByRole('status')).toContainText('Sends 8 requests for judge-1');
+  await expect(ui.rows.filter({ hasText: 'judged: ' })).toHaveCount(0);
   await page.goto(one.link);
   await expect(ui.selected).toHaveAttribute('data-span-id', idOf('writer'));
 });

@@ -37,8 +37,10 @@ export async function redactedRuns(
     const notices = session.notices.map((notice) => ({ ...notice, message: redactor.text(notice.message) }));
     if (isUnchanged) return { notices, runs: () => session.runs() };
     const log = new SpanLog();
-    for (const trace of session.log.traces.values())
+    for (const trace of session.log.traces.values()) {
       for (const end = next + trace.spans.length; next < end; next++) log.append(redacted[next]!, trace.inputName);
+      log.traces.get(redacted[next - 1]!.traceId)!.original = trace;
+    }
     const builder = new RunBuilder(log, { agentKey, conversation });
     return { notices, runs: () => session.withStatuses(builder.runs()) };
   });

@@ -10,6 +10,7 @@ import { agentRows, type AgentRow } from '../analysis/usage/agent-rows';
 import type { Cost } from '../analysis/usage/cost';
 import type { PriceOverrides } from '../analysis/usage/price-overrides';
 import type { Usage } from '../analysis/usage/usage';
+import { noteReport, type NoteReport, type Verdict } from '../notes/note';
 import type { RecordedConflict } from '../trace/content';
 import type { Evidence, HandoffKind } from '../trace/facts';
 import { spanKey } from '../trace/run';
@@ -17,6 +18,7 @@ import type { Micros } from '../trace/time';
 import type { IndexIntoSpans } from '../trace/tree';
 import { answer as answerDetail } from './answer';
 import { audit, type AuditEntry } from './audit';
+import { NO_NOTES, runNotes, verdictOf } from './notes';
 import { scoreReports, type ScoreReport } from './scores';
 import { millis, summary, type Summary } from './summary';
 
@@ -59,6 +61,9 @@ export interface RunReport extends Pick<
   firstDivergence: string | null;
   /** The first divergence and up to two runners-up. */
   divergences: { spanId: string; agent: string | null; reason: string }[];
+  /** What the reader has marked the run as, or else whoever shared it. */
+  verdict: Verdict | null;
+  notes: NoteReport[];
   /** The scores that the trace carries. */
   scores: ScoreReport[];
   criticalPath: CriticalPathReport;
@@ -178,6 +183,7 @@ export async function runReport(
   analysis: Analysis,
   inputNotices: ReportedFault[] = [],
   prices?: PriceOverrides,
+  knownNotes = NO_NOTES,
 ): Promise<RunReport> {
   const { run, turns } = analysis;
   const { names } = turns.agents;
@@ -185,6 +191,7 @@ export async function runReport(
   const { rows, outsideRow, total } = await agentRows(analysis, prices);
   const { traceIds, name, goal, status, stopReason, spanCount, durationMs, tenant, workflow } = summary(analysis);
   const answer = answerDetail(analysis);
+  const noted = runNotes(analysis, knownNotes);
   return {
     traceIds,
     name,
@@ -225,6 +232,8 @@ export async function runReport(
     detections: detections.map((detection) => detectionReport(analysis, detection)),
     firstDivergence: divergences[0] ? idOf(analysis, divergences[0].span) : null,
     divergences: divergences.map(({ span, reason }) => ({ ...placeOf(analysis, span), reason })),
+    verdict: verdictOf(noted) ?? null,
+    notes: noted.notes.map((note) => noteReport(note, note.span?.key ?? note.spanId)),
     scores: scoreReports(analysis),
     criticalPath: criticalPathReport(analysis),
     audit: (await audit(analysis)).filter(({ status }) => status !== 'recorded'),

@@ -3,6 +3,7 @@ import type { PriceOverrides } from '../analysis/usage/price-overrides';
 import { withoutTags } from '../redact/tags';
 import { InputError } from '../trace/input-error';
 import type { Notice } from '../trace/notice';
+import type { KnownNotes } from './notes';
 import { origin } from './origin';
 import { originReport, type OriginReport } from './origin-report';
 import { runReport, type RunReport } from './report';
@@ -22,6 +23,7 @@ export class Run {
     readonly analysis: Analysis,
     private readonly inputNotices: Notice[],
     private readonly prices?: PriceOverrides,
+    private readonly notes?: KnownNotes,
   ) {}
 
   summary(): Summary {
@@ -30,7 +32,7 @@ export class Run {
 
   /** What `hopscope inspect --json` prints for the run. */
   async report(): Promise<RunReport> {
-    return plain(await runReport(this.analysis, this.inputNotices, this.prices));
+    return plain(await runReport(this.analysis, this.inputNotices, this.prices, this.notes));
   }
 
   /** Every span, each before those below it. */

@@ -1,12 +1,15 @@
 import { readFile, rename, rm, stat, writeFile } from 'node:fs/promises';
 import { extname } from 'node:path';
+import { NO_NOTES, runNotes, travelling } from '../api/notes';
 import { chooseScopes } from '../compare/scopes';
 import { exportFile } from '../export/export-file';
 import { FILE_TYPES, OFFLINE_VIEWER, type FileType } from '../export/file-types';
 import { removalsOf } from '../export/removals';
 import { SharedRuns } from '../export/shared-runs';
 import { resolveInputs } from '../inputs/inputs';
+import { notesOf } from '../inputs/notes';
 import type { SourceOptions } from '../inputs/options';
+import { notesText } from '../notes/note';
 import { Session } from '../session/session';
 import type { Download } from '../sources/source';
 import { InputError } from '../trace/input-error';
@@ -17,6 +20,7 @@ import { commandRedactor, onProgress, print, printError, redacted, showProgress 
 export interface ExportOptions extends SourceOptions {
   output: string;
   payloads: boolean;
+  notes: boolean;
   run?: string;
   span?: string;
   redact?: string[];
@@ -73,10 +77,12 @@ export async function exportRuns(names: string[], options: ExportOptions): Promi
   showProgress('Looking for credentials…');
   const shared = await SharedRuns.of(analyses, options.payloads, { patterns: options.redact });
   for (const [value, kind] of shared.cleaned.redactor.remembered) commandRedactor().remember(value, kind);
+  const known = options.notes && (type === 'html' || type === 'json') ? await notesOf(session, options) : NO_NOTES;
+  const notes = analyses.flatMap((analysis) => travelling(runNotes(analysis, known)));
   for (const { message } of session.notices) printError(message);
   const viewer = type === 'html' ? await readFile(VIEWER_FILE, 'utf8') : undefined;
   showProgress(`Writing ${output}…`);
-  const content = await exportFile(shared, { type, view, viewer, notices: session.notices.map((notice) => notice.type) });
+  const content = await exportFile(shared, { type, view, viewer, notes, notices: session.notices.map((notice) => notice.type) });
   await save(content, output);
 
   const { spanCount, credentials, repeats, payloadCount } = removalsOf(shared.cleaned);
@@ -84,5 +90,6 @@ export async function exportRuns(names: string[], options: ExportOptions): Promi
     `Wrote ${redacted(output)} (${byteSize(content.size)}) from ${plural(analyses.length, 'run')}, ${plural(spanCount, 'span')}.`,
   );
   print(credentials ? `Redacted ${credentials}${repeats}.` : 'Found no credentials.');
+  if (notes.length > 0) print(`It holds ${notesText(notes)}. --no-notes leaves them out.`);
   if (!options.payloads) print(`Left out ${plural(payloadCount, 'payload')}.`);
 }

@@ -148,6 +148,17 @@ function unsourcedLines({ unsourced }: RunReport): string[] {
   );
 }
 
+function noteLines({ notes }: RunReport): string[] {
+  const lines = notes
+    .slice(0, MAX_ROWS)
+    .flatMap(({ text, quote, spanId, author, time: written }) => [
+      excerpt(text, 400),
+      ...(quote ? [`  > ${excerpt(quote)}`] : []),
+      `  ${present([spanId === null ? 'whole run' : `span ${name(spanId)}`, author && name(author), written.slice(0, 10)], ' · ')}`,
+    ]);
+  return [...lines, ...omitted(notes.length)];
+}
+
 const scoreLines = ({ scores }: RunReport) =>
   table(
     scores.map((score) => [
@@ -172,6 +183,7 @@ function openingLines(run: RunReport): string[] {
     excerpt(run.goal ?? run.name),
     [
       run.status + stopped,
+      ...(run.verdict ? [`marked ${run.verdict}`] : []),
       ...(run.durationMs > 0 ? [time(run.durationMs)] : []),
       plural(run.spanCount, 'span'),
       plural(run.agents.length, 'agent'),
@@ -200,6 +212,7 @@ export const briefText = (run: RunReport): string =>
 function runLines(run: RunReport, options: SummaryOptions): string[] {
   return [
     ...openingLines(run),
+    ...section('Notes', noteLines(run)),
     ...section('First divergence', divergenceLines(run)),
     ...detectionSection(run, options),
     ...section('Scores', scoreLines(run)),

@@ -9,7 +9,7 @@ const MIN_REST_MS = 100;
 export class Publisher {
   /** The latest snapshots and the ones before, which the page may still be showing. */
   published: [latest: OpenRun[], previous: OpenRun[]] = [[], []];
-  private noticeText = '';
+  private besideRuns = '';
   private restUntil = 0;
   private timer: ReturnType<typeof setTimeout> | undefined;
 
@@ -30,12 +30,12 @@ export class Publisher {
     const { session } = this;
     const began = performance.now();
     const [runs, [latest]] = [session.runs(), this.published];
-    const noticeText = session.notices.map(({ message }) => message).join();
+    const besideRuns = [session.carriedNotes.length, ...session.notices.map(({ message }) => message)].join();
     const hasChanged =
-      runs.length !== latest.length || runs.some((run, index) => run !== latest[index]) || noticeText !== this.noticeText;
+      runs.length !== latest.length || runs.some((run, index) => run !== latest[index]) || besideRuns !== this.besideRuns;
     if (hasChanged && runs.length > 0) {
       this.published = [runs, latest];
-      this.noticeText = noticeText;
+      this.besideRuns = besideRuns;
       this.report(overviewOf(runs, session));
       this.restUntil = performance.now() + Math.max(MIN_REST_MS, (performance.now() - began) * REST_PER_BUILD);
     }

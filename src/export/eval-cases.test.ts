@@ -36,6 +36,8 @@ test('a case holds the turn’s input, settings, tool calls, output, remarks and
       output: 'Part A-7 costs 12.00 USD each and ships today.',
       correctedOutput: 'It costs 21.',
       note: 'Stale price',
+      verdict: null,
+      notes: [],
       flags: [],
       link: `http://localhost/?url=a.json&span=${idOf('buyer')}`,
       redacted: 0,

@@ -6,6 +6,8 @@ import { turnInput } from '../analysis/turns/turn-content';
 import { resultOf } from '../analysis/turns/turn-text';
 import type { Turn } from '../analysis/turns/turns';
 import type { Json } from '../json/value';
+import { noteReport, verdictIn, type Note, type NoteReport } from '../notes/note';
+import { textsIn } from '../notes/redacted-notes';
 import type { Redactor, Removed } from '../redact/redactor';
 import { redactorFor, safeId, withoutCredentials } from '../redact/run-redactor';
 import { callsInTurn } from '../replay/model-calls';
@@ -33,6 +35,10 @@ interface EvalCase {
   output: string | null;
   correctedOutput: string | null;
   note: string | null;
+  /** What the whole run has been marked as: `right` or `wrong`. */
+  verdict: string | null;
+  /** Those on the turn's spans, and those on the whole run. */
+  notes: NoteReport[];
   /** The types of the detections that name the turn. */
   flags: string[];
   link: string;
@@ -68,6 +74,8 @@ export interface EvalRequest {
   judged: JudgedFlag[];
   /** By the key of the turn's span. */
   remarks: Record<string, Remarks>;
+  /** The run's notes and its verdict. */
+  notes?: readonly Note[];
   /** The address of the run's page. */
   address: string;
   /** The address of the server whose patterns apply. */
@@ -118,7 +126,7 @@ function caseOf(
   analysis: Analysis,
   turn: Turn,
   flags: string[],
-  { remarks, address }: EvalRequest,
+  { remarks, address, notes = [] }: EvalRequest,
   redactor: Redactor,
 ): EvalCase {
   const { run, turns } = analysis;
@@ -129,6 +137,9 @@ function caseOf(
   link.search = `${withoutCredentials(link.search, redactor)}&${selection}`;
   link.username = link.password = '';
   const tools = turn.spans.filter((span) => turns.kinds[span] === 'tool').sort(timelineOf(analysis).byStart);
+  const places = new Set(turn.spans.map((span) => `${run.keyOf(run.spans[span]!.traceId)} ${run.spans[span]!.spanId}`));
+  const isAboutTurn = ({ kind, traceId, spanId }: Note) =>
+    kind === 'note' && (spanId === undefined || places.has(`${traceId} ${spanId}`));
   return {
     traceId: safeId(run.spans[turn.span]!.traceId, 32, redactor),
     spanId: safeId(run.spans[turn.span]!.spanId, 16, redactor),
@@ -147,6 +158,8 @@ function caseOf(
     output: outputOfTurn(analysis, turn),
     correctedOutput: correctedOutput || null,
     note: note || null,
+    verdict: verdictIn(notes)?.text ?? null,
+    notes: notes.filter(isAboutTurn).map((each) => noteReport(each, each.spanId)),
     flags,
     link: link.href,
   };
@@ -169,8 +182,12 @@ export async function evalCases(analysis: Analysis, request: EvalRequest) {
   const flags = await flagsByTurn(analysis, request.judged);
   const chosen = request.within === undefined ? undefined : analysis.turns.turnOf[spanAt(analysis, request.within)];
   const turns = timelineOf(analysis).turns.filter((turn) => (chosen ? turn === chosen : flags.has(turn)));
-  const { address, remarks, server, within } = request;
-  const typed = [...new URL(address).searchParams.values(), ...Object.values(remarks).flatMap(Object.values)];
+  const { address, remarks, notes = [], server, within } = request;
+  const typed = [
+    ...new URL(address).searchParams.values(),
+    ...Object.values(remarks).flatMap(Object.values),
+    ...notes.flatMap(textsIn),
+  ];
   const redactor = redactorFor(analysis.run.spans, await serverPatterns(analysis, server, typed));
   const cases = turns.map((turn) => caseOf(analysis, turn, flags.get(turn) ?? [], request, redactor));
   const ids = [safeId(analysis.run.traceIds[0]!, 32, redactor).slice(0, 8), within && safeId(within, 16, redactor).slice(-8)];

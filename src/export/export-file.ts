@@ -3,10 +3,10 @@ import { diagnose } from '../analysis/diagnosis/diagnose';
 import { agentsThatRecovered } from '../analysis/diagnosis/failures';
 import { otlpJsonPieces } from '../formats/otlp/writer';
 import { graph } from '../graph/graph';
+import type { Note } from '../notes/note';
 import type { Patterns } from '../redact/redactor';
 import { InputError } from '../trace/input-error';
 import type { Notice } from '../trace/notice';
-import type { Span } from '../trace/span';
 import { excerpt, plural } from '../trace/wording';
 import { agentTableCsv } from './agent-table';
 import type { FileType } from './file-types';
@@ -36,16 +36,21 @@ export interface FileRequest {
   view: string;
   /** The faults of the input, which the recipient must hear of too. */
   notices: Notice['type'][];
+  /** The notes and verdicts that go with the spans. */
+  notes?: readonly Note[];
   /** For a page: the built viewer that goes into it. */
   viewer?: string;
-  /** Whatever they match is left out of the view. */
-  viewPatterns?: Patterns;
+  /** Whatever they match is left out of the view and the notes. */
+  typedPatterns?: Patterns;
 }
 
 const CHUNK_CHARS = 1 << 18;
 
-function otlpStream(spans: readonly Span[], { notices }: FileRequest): ReadableStream<Uint8Array<ArrayBuffer>> {
-  const pieces = otlpJsonPieces(spans, notices);
+function otlpStream(
+  shared: SharedRuns,
+  { notices, notes = [], typedPatterns }: FileRequest,
+): ReadableStream<Uint8Array<ArrayBuffer>> {
+  const pieces = otlpJsonPieces(shared.cleaned.spans, { notices, notes: shared.notes(notes, typedPatterns) });
   const encoder = new TextEncoder();
   return new ReadableStream({
     pull(controller) {
@@ -75,11 +80,11 @@ export async function exportFile(shared: SharedRuns, request: FileRequest): Prom
     case 'html':
       return offlinePage(request.viewer!, {
         title: `${excerpt(spans[0]!.name, 60)}, ${plural(spans.length, 'span')}`,
-        view: shared.view(view, request.viewPatterns).toString(),
-        trace: otlpStream(spans, request),
+        view: shared.view(view, request.typedPatterns).toString(),
+        trace: otlpStream(shared, request),
       });
     case 'json':
-      return new Response(otlpStream(spans, request), { headers: { 'content-type': 'application/json' } }).blob();
+      return new Response(otlpStream(shared, request), { headers: { 'content-type': 'application/json' } }).blob();
     case 'svg': {
       const analysis = onlyRun(shared, view);
       const recovered = agentsThatRecovered(analysis, (await diagnose(analysis)).handledErrors);

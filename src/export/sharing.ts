@@ -1,4 +1,5 @@
 import { perAnalysis, type Analysis } from '../analysis/analyse';
+import { textsIn } from '../notes/redacted-notes';
 import type { Patterns } from '../redact/redactor';
 import { serverPatterns } from '../session/server-patterns';
 import type { FileRequest } from './export-file';
@@ -33,11 +34,12 @@ export async function sharedFile(
 ): Promise<{ name: string; content: Blob }> {
   const runs = await shared(analysis, sharing);
   const { exportFile } = await import('./export-file');
-  // The reader may have typed something into the view that the run does not hold.
-  const viewPatterns = await serverPatterns(analysis, sharing.server, [...new URLSearchParams(request.view).values()]);
+  // The reader may have typed something into the view or a note that the run does not hold.
+  const typed = [...new URLSearchParams(request.view).values(), ...(request.notes ?? []).flatMap(textsIn)];
+  const typedPatterns = await serverPatterns(analysis, sharing.server, typed);
   const id = runs.cleaned.spans[0]!.traceId.replace(/[^\w-]/g, '').slice(0, 16);
   return {
     name: `hopscope-${id}${sharing.keepsPayloads ? '' : '-no-payloads'}.${request.type}`,
-    content: await exportFile(runs, { ...request, viewPatterns }),
+    content: await exportFile(runs, { ...request, typedPatterns }),
   };
 }

@@ -1,5 +1,6 @@
 import { memoized } from '../json/collections';
 import type { JsonObject } from '../json/value';
+import type { Note } from '../notes/note';
 import type { Attributes } from '../trace/attributes';
 import type { Notice } from '../trace/notice';
 import type { RawRecord, Span } from '../trace/span';
@@ -11,6 +12,8 @@ export interface SpanSink {
   span(span: Span): void;
   /** `isAboutEnd`: the input stops inside a record, which more bytes would mend. */
   notice(notice: Notice, isAboutEnd?: boolean): void;
+  /** A reader's note or verdict that a shared file carries. */
+  carried?(note: Note): void;
   /** Hears of a record as soon as it is read, which may be long before it is delivered. It may throw to refuse the input. */
   found?(span: Span): void;
   /** Is offered each whole document first, and takes those that are records of a coding agent's log. */
@@ -28,6 +31,8 @@ export interface RecordContext {
   notice(type: Notice['type'], message: string): void;
   /** Adds what the input says of a whole trace to that trace's first root span. */
   noteTrace(traceId: string, attributes: Attributes): void;
+  /** Passes on a reader's note or verdict that a shared file carries. */
+  carried(note: Note): void;
   /** Adds a score to its span or its trace, which may lie anywhere in the input. */
   score(score: FoundScore): void;
   /** The record's bytes, for a span that is emitted later. */

@@ -106,6 +106,7 @@ function repairingIds(name: string, listener: ReadListener, logInput: LogInput):
   return {
     logInput,
     found: (span) => listener.found?.(span),
+    carried: (note) => listener.carried?.(note),
     notice: (notice, isAboutEnd) => listener.notice(notice, isAboutEnd),
     span(span) {
       if (span.isFragment && !(span.traceId && span.spanId)) return listener.stray?.(span);

@@ -4,10 +4,10 @@ import { timelineOf } from '../analysis/turns/timeline';
 import { estimateTokens, type ModelClient } from '../replay/chat';
 import { serverPatterns } from '../session/server-patterns';
 import type { Failure } from '../trace/input-error';
-import { docketOf, type Case, type Exhibit } from './cases';
+import { docketOf, type Case } from './cases';
 import { judge } from './judge';
 import { JUDGED } from './judged-types';
-import type { Ruling } from './verdicts';
+import type { Quote, Ruling } from './verdicts';
 
 export interface ShownQuote {
   span: SpanHandle;
@@ -38,11 +38,16 @@ export async function judgeForecast(analysis: Analysis, scope: JudgeScope): Prom
   return { requests: cases.length, tokens: cases.reduce((sum, asked) => sum + estimateTokens(asked), 0), unreadable };
 }
 
-function shownRuling(analysis: Analysis, asked: Case, { verdicts, score, discarded, unsure }: Ruling) {
+export function shownRuling(
+  analysis: Analysis,
+  asked: Pick<Case, 'id' | 'span'>,
+  { verdicts, score, discarded, unsure }: Ruling,
+) {
   const span = spanHandle(analysis, asked.span);
-  const quoted = (quotes: Exhibit[]) => quotes.map((quote) => ({ span: spanHandle(analysis, quote.span), text: quote.text }));
+  const quoted = (quotes: Quote[]) => quotes.map((quote) => ({ span: spanHandle(analysis, quote.span), text: quote.text }));
   return {
     id: asked.id,
+    span,
     /** Orders rulings as their spans began. */
     moment: timelineOf(analysis).start(asked.span),
     detections: verdicts.map(({ type, reason, quotes }) => {

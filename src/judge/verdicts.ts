@@ -6,11 +6,13 @@ import { excerpt } from '../trace/wording';
 import type { Case, Exhibit } from './cases';
 import { JUDGED, type JudgedType } from './judged-types';
 
+export type Quote = Pick<Exhibit, 'span' | 'text'>;
+
 export interface Verdict {
   type: JudgedType;
   reason: string;
   /** Each was found in its span. The first shows the fault. */
-  quotes: Exhibit[];
+  quotes: Quote[];
 }
 
 export interface Score {
@@ -18,7 +20,7 @@ export interface Score {
   /** From 1 to 5. */
   score: number;
   reason: string;
-  quotes: Exhibit[];
+  quotes: Quote[];
 }
 
 /** What is kept of the judge's reply to one case. */

@@ -1,4 +1,5 @@
 import { asNumber, asObject, asText, type Json } from '../json/value';
+import { plural } from '../trace/wording';
 
 export const VERDICTS = ['right', 'wrong'] as const;
 export type Verdict = (typeof VERDICTS)[number];
@@ -12,7 +13,8 @@ export type Verdict = (typeof VERDICTS)[number];
  * - `price`: its id is a model, its text is the rates as JSON, and its trace is `NO_TRACE`.
  */
 const KINDS = ['note', 'verdict', 'judged', 'price'] as const;
-export const NO_TRACE = '';
+/** The store takes no trace with this id. */
+export const NO_TRACE = '.';
 
 export interface Note {
   /** The trace's key, which is its id unless its file gives it none: see `TraceLog.key`. */
@@ -50,7 +52,7 @@ export function readNote(value: Json | undefined): Note | undefined {
   );
   const kind = KINDS.find((each) => each === fields.kind);
   const [createdAt, updatedAt] = [asNumber(fields.createdAt), asNumber(fields.updatedAt)];
-  if (traceId === undefined || !id || !kind || !text?.trim() || !isTime(createdAt) || !isTime(updatedAt)) return undefined;
+  if (!traceId || !id || !kind || !text?.trim() || !isTime(createdAt) || !isTime(updatedAt)) return undefined;
   if ([traceId, id, spanId, author].some((name) => name && name.length > MAX_NAME_LENGTH)) return undefined;
   if (kind === 'verdict' && (id !== kind || !VERDICTS.includes(text as Verdict))) return undefined;
   return { traceId, id, kind, spanId, text, quote, author, createdAt, updatedAt };
@@ -62,3 +64,28 @@ const isTime = (time: number | undefined): time is number => Number.isInteger(ti
 /** The one that was given last, where the traces of a run have several. */
 export const verdictIn = <Kept extends Note>(notes: readonly Kept[]): Kept | undefined =>
   notes.filter(({ kind }) => kind === 'verdict').toSorted((a, b) => b.updatedAt - a.updatedAt)[0];
+
+/** Such as `2 notes and 1 verdict`. */
+export function notesText(notes: readonly Note[]): string {
+  const counts = (['note', 'verdict'] as const).map((kind) => [notes.filter((note) => note.kind === kind).length, kind] as const);
+  return counts.flatMap(([count, kind]) => (count > 0 ? plural(count, kind) : [])).join(' and ');
+}
+
+/** A note in a report or an eval case. These names are public: add to them, and rename none. */
+export interface NoteReport {
+  text: string;
+  /** `null` for a note on the whole run. */
+  spanId: string | null;
+  quote: string | null;
+  author: string | null;
+  /** When it was written or last edited, in ISO 8601. */
+  time: string;
+}
+
+export const noteReport = ({ text, quote, author, updatedAt }: Note, spanId: string | undefined): NoteReport => ({
+  text,
+  spanId: spanId ?? null,
+  quote: quote ?? null,
+  author: author ?? null,
+  time: new Date(updatedAt).toISOString(),
+});

@@ -32,6 +32,7 @@ export class RefreshedSession extends Session {
   ): Promise<void> {
     for await (this.download of downloads) this.size = await this.readInto(this.latest, signal, listener);
     this.notices.push(...this.latest.notices);
+    this.carriedNotes.push(...this.latest.carriedNotes);
     this.liveness.expectMore(this.idleMs());
   }
 

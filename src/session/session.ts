@@ -6,6 +6,7 @@ import { readSpans, type Progress } from '../formats/read-spans';
 import { MAX_INPUT_BYTES, onlyLogs, silentLog } from '../formats/unreadable';
 import type { Continuation, Download, Opened } from '../sources/source';
 import { memoized } from '../json/collections';
+import type { Note } from '../notes/note';
 import { InputError } from '../trace/input-error';
 import { losesSpans, type Notice } from '../trace/notice';
 import { SpanLog } from '../trace/span-log';
@@ -50,6 +51,8 @@ export class Session {
   readonly log = new SpanLog();
   /** Faults of the inputs, as opposed to one run's. */
   readonly notices: Notice[] = [];
+  /** The notes and verdicts that came in shared files. */
+  readonly carriedNotes: Note[] = [];
   readonly liveness = new Liveness();
   private readonly builder: RunBuilder;
   private readonly readings: Reading[] = [];
@@ -182,6 +185,7 @@ export class Session {
     await readSpans(name, body, signal, {
       span: (span) => this.log.append(span, name),
       notice: (notice, isAboutEnd) => this.note(notice, isAboutEnd ? reading : undefined),
+      carried: (note) => this.carriedNotes.push(note),
       logInput: reading.logInput,
       paused: paused && (() => this.agentLogs.load().then(paused)),
       progress: (bytes) => {
@@ -217,9 +221,12 @@ export type OpenSummary = RunSummary & Omit<OpenRun, 'analysis'>;
 export interface Overview {
   runs: OpenSummary[];
   notices: Notice[];
+  /** Those that came in shared files. */
+  notes: Note[];
 }
 
-export const overviewOf = (runs: OpenRun[], { notices }: Session): Overview => ({
+export const overviewOf = (runs: OpenRun[], { notices, carriedNotes }: Session): Overview => ({
   runs: runs.map(({ analysis, ...origin }) => ({ ...summaryOf(analysis), ...origin })),
   notices,
+  notes: [...carriedNotes],
 });

@@ -46,5 +46,5 @@ export async function* mergedTrace(pages: () => AsyncIterable<string>): AsyncGen
     yield* writer.add(merged(complete));
   }
   yield* writer.add(merged([...held.values()].flat()));
-  yield* writer.end(notices);
+  yield* writer.end({ notices });
 }

@@ -1,5 +1,5 @@
 import type { Note } from '../notes/note';
-import { redactedNote } from '../notes/redacted-notes';
+import { redactedNote, textsIn } from '../notes/redacted-notes';
 import { fingerprintOf, FingerprintSearch, type TraceFingerprint } from '../redact/fingerprints';
 import { redactedSpans } from '../redact/redact-span';
 import { Redactor } from '../redact/redactor';
@@ -73,7 +73,7 @@ export class RunRedaction {
   }
 
   private withoutFound(note: Note, search: FingerprintSearch): Note {
-    return redactedNote(note, this.knowing(search.valuesIn([note.text, note.quote, note.author].join('\n'))));
+    return redactedNote(note, this.knowing(search.valuesIn(textsIn(note).join('\n'))));
   }
 
   /** A note is redacted as a span of its run would be, whether or not that run is stored. */

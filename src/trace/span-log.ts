@@ -9,6 +9,8 @@ export class TraceLog {
   readonly ids = new IdIndex();
   /** Counts the records taken, repeats included: what was built at an equal count is still true. */
   revision = 0;
+  /** The trace of which this is a redacted copy. */
+  original: TraceLog | undefined;
   private readonly merged: Span[] = [];
   private readonly repeats = new Map<number, Span[]>();
   private readonly unmerged = new Set<number>();
@@ -34,6 +36,7 @@ export class TraceLog {
    * its key comes from all that it holds.
    */
   get key(): string {
+    if (this.original) return this.original.key;
     if (this.traceId !== this.inputName) return this.traceId;
     if (this.derived?.revision !== this.revision) {
       const digests = this.spans.map(({ raw }) => digest(raw?.text() ?? ''));

@@ -12,6 +12,7 @@ export function exportCommand(program: Command): void {
     .argument('<inputs...>', 'trace files, folders, addresses, backends’ links, trace ids, or - for standard input')
     .requiredOption('-o, --output <file>', 'the file to write; its ending chooses the format')
     .option('--no-payloads', 'leave out prompts, replies, tool arguments and results')
+    .option('--no-notes', 'leave out notes and verdicts')
     .option('--run <trace id>', 'export only this run of the inputs')
     .option('--span <id>', 'the span that the page opens on')
     .addOption(redactOption())

@@ -1,5 +1,6 @@
 import type { JsonParser, JsonVisitor } from '../../json/parser';
 import { asObject, stringify, type Json, type JsonObject } from '../../json/value';
+import type { Note } from '../../notes/note';
 import type { Attributes } from '../../trace/attributes';
 import { normalId } from '../../trace/ids';
 import type { Notice } from '../../trace/notice';
@@ -147,6 +148,10 @@ export class JsonRecords implements JsonVisitor, RecordContext {
     this.sink.span(span);
     this.notes.see(span);
     this.scores.see(span);
+  }
+
+  carried(note: Note): void {
+    this.sink.carried?.(note);
   }
 
   score(score: FoundScore): void {

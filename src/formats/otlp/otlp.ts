@@ -1,4 +1,5 @@
 import { asList, asNumber, asObject, asText, type Json, type JsonObject } from '../../json/value';
+import { isRemark, readNote } from '../../notes/note';
 import { normalId } from '../../trace/ids';
 import { createEvent, createSpan, NOTHING, type Origin, type Span, type SpanEvent, type SpanLink } from '../../trace/span';
 import { fromNanos } from '../../trace/time';
@@ -88,6 +89,7 @@ export const otlpJson: JsonFormat = {
     const { trace, status, message, [EXTENSION_KEY]: extension } = object;
     noteEnvelopeMisfits(object, context);
     if (extension) noteCarried(context, asObject(extension).notices);
+    for (const note of asList(asObject(extension).notes).map(readNote)) if (note && isRemark(note)) context.carried(note);
     if (trace && status === 'PARTIAL') notePartial(context, 'Tempo', asText(message));
   },
 };

@@ -1,6 +1,7 @@
 import { groupBy, memoized } from '../../json/collections';
 import type { Text } from '../../json/text';
 import { isText, MAX_VALUE_DEPTH, stringify, type Json } from '../../json/value';
+import type { Note } from '../../notes/note';
 import type { Attributes } from '../../trace/attributes';
 import { derivedId } from '../../trace/ids';
 import type { Notice } from '../../trace/notice';
@@ -96,6 +97,12 @@ const LOG_KEYS = { resources: 'resourceLogs', scopes: 'scopeLogs', records: 'log
 const groupStart = ({ resource, scope }: Origin, keys: typeof SPAN_KEYS) =>
   `{"resource":{"attributes":${pairs(resource.entries())}},"${keys.scopes}":[{"scope":{"name":${quoted(scope)}},"${keys.records}":[`;
 
+/** What a document holds beside its spans, under the extension's key. */
+interface Carried {
+  notices?: readonly Notice['type'][];
+  notes?: readonly Note[];
+}
+
 /** Writes one OTLP/JSON document on one line, in pieces of about one span, without needing all the spans at once. */
 export class OtlpWriter {
   private keys = SPAN_KEYS;
@@ -113,7 +120,7 @@ export class OtlpWriter {
     yield* this.records(whole);
   }
 
-  *end(notices: readonly Notice['type'][] = []): Generator<string> {
+  *end({ notices = [], notes = [] }: Carried = {}): Generator<string> {
     yield* this.add([]);
     yield this.closeList();
     if (this.fragments.length > 0) {
@@ -122,8 +129,8 @@ export class OtlpWriter {
       yield* this.records(this.fragments);
       yield this.closeList();
     }
-    const carried = carriedTypes(notices);
-    yield carried.length > 0 ? `,"${EXTENSION_KEY}":${JSON.stringify({ notices: carried })}}` : '}';
+    const carried = Object.entries({ notices: carriedTypes(notices), notes }).filter(([, list]) => list.length > 0);
+    yield carried.length > 0 ? `,"${EXTENSION_KEY}":${JSON.stringify(Object.fromEntries(carried))}}` : '}';
   }
 
   /** Spans whose origins are equal share a group. */
@@ -145,10 +152,10 @@ export class OtlpWriter {
   }
 }
 
-export function* otlpJsonPieces(spans: Iterable<Span>, notices?: readonly Notice['type'][]): Generator<string> {
+export function* otlpJsonPieces(spans: Iterable<Span>, carried?: Carried): Generator<string> {
   const writer = new OtlpWriter();
   yield* writer.add(spans);
-  yield* writer.end(notices);
+  yield* writer.end(carried);
 }
 
 export const writeOtlpJson = (spans: Iterable<Span>): string => [...otlpJsonPieces(spans)].join('');

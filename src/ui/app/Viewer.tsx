@@ -11,6 +11,7 @@ const HomePage = deferred(() => import('./home/HomePage'));
 const RunsPage = deferred(() => import('../runs/RunsPage'));
 const ComparePage = deferred(() => import('../compare/ComparePage'));
 const InsightsPage = deferred(() => import('../insights/InsightsPage'));
+const KeptPrices = deferred(() => import('../notes/KeptPrices'));
 
 function Page() {
   const sessionId = useViewValue(sessionIdOf);
@@ -25,6 +26,8 @@ function Page() {
   return (
     <Guarded key={`${page} ${sessionId || showsRuns}`} name="page">
       {chosenPage()}
+      {/* A run's page asks for them after its first rows. */}
+      {(page || !sessionId) && <KeptPrices fallback={false} />}
     </Guarded>
   );
 }

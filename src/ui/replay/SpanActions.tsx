@@ -1,5 +1,5 @@
 import { FileCheck, Gavel, Replace, RotateCw } from 'lucide-react';
-import { useState } from 'react';
+import { useState, type ReactNode } from 'react';
 import type { SpanDetail } from '../../api/span';
 import { deferred } from '../kit/deferred';
 import { useHome, useRun } from '../state/hooks';
@@ -38,29 +38,32 @@ const ACTIONS = [
   },
 ];
 
-/** The ways to test a suspicion about a span, and what the judge has said of it. */
-export function SpanActions({ detail }: { detail: Detail }) {
+/** The ways to test a suspicion about a span, and what the judge has said of it. `children` stand in the same row. */
+export function SpanActions({ detail, children }: { detail: Detail; children: ReactNode }) {
   const agents = useRun().summary.agents.length;
   const [open, setOpen] = useState<{ action: (typeof ACTIONS)[number]; spanKey: string }>();
   const isApp = useHome() === 'app';
   const offered = ACTIONS.filter(({ applies }) => isApp && applies(detail, agents));
   return (
     <>
-      {offered.length > 0 && (
-        <div role="group" aria-label="Test this step" className="flex flex-wrap gap-1.5">
-          {offered.map((action) => (
-            <button
-              key={action.label}
-              title={action.hint}
-              className="control h-6 gap-1 px-1.5 text-xs"
-              onClick={() => setOpen({ action, spanKey: detail.key })}
-            >
-              <action.Icon aria-hidden className="size-3 text-muted" />
-              {action.label}
-            </button>
-          ))}
-        </div>
-      )}
+      <div className="flex flex-wrap gap-1.5">
+        {children}
+        {offered.length > 0 && (
+          <div role="group" aria-label="Test this step" className="contents">
+            {offered.map((action) => (
+              <button
+                key={action.label}
+                title={action.hint}
+                className="control h-6 gap-1 px-1.5 text-xs"
+                onClick={() => setOpen({ action, spanKey: detail.key })}
+              >
+                <action.Icon aria-hidden className="size-3 text-muted" />
+                {action.label}
+              </button>
+            ))}
+          </div>
+        )}
+      </div>
       {open?.spanKey === detail.key && (
         <open.action.Dialog spanKey={detail.key} close={() => setOpen(undefined)} fallback={<></>} />
       )}

@@ -27,6 +27,10 @@ const GROUPS: Record<string, [keys: string[], action: string][]> = {
     [['0'], 'Show the whole run'],
   ],
   Runs: [[['J', 'K'], 'Next or previous run of the list']],
+  Notes: [
+    [['m'], 'Note on the selected text, the span or the run'],
+    [['R', 'W'], 'Mark the run right or wrong'],
+  ],
   'Search and graph': [
     [['/'], 'Search'],
     [['n', 'N'], 'Next or previous match'],

@@ -15,6 +15,8 @@ import { ReadingChoices } from './reading/ReadingChoices';
 
 const ArrivingBadge = deferred(() => import('./ArrivingBadge'));
 const ModelBadges = deferred(() => import('../replay/ModelBadges'));
+const NoteBadges = deferred(() => import('./notes/NoteBadges'));
+const VerdictButtons = deferred(() => import('./notes/VerdictButtons'));
 
 /** The run header's badge, which leads to the first divergence. */
 function DetectionCount() {
@@ -99,6 +101,7 @@ export function RunHeader() {
           )}
           <DetectionCount />
           {isGraphDrawn && <ModelBadges fallback={<></>} />}
+          {isGraphDrawn && <NoteBadges fallback={false} />}
           {errorCount > 0 && (
             <BadgeButton
               tone={errorTone(task.status)}
@@ -122,6 +125,8 @@ export function RunHeader() {
           <ReadingChoices />
         </div>
       </div>
+      {/* Its room is held from the start, so that nothing moves when it comes. */}
+      <div className="h-10.5 w-41 shrink-0">{isGraphDrawn && <VerdictButtons fallback={false} />}</div>
       <dl className="flex flex-wrap gap-y-2">
         {/* It comes after the first paint, so it stands where it moves no other figure. */}
         {(cost || budget?.usd !== undefined) && (

@@ -17,6 +17,7 @@ import { Answer } from './answer/Answer';
 import { Detections } from './detections/Detections';
 import { FindingsProvider } from './detections/findings-context';
 import { HelpButton } from './HelpButton';
+import { NotesProvider } from './notes/NotesProvider';
 import { Notices } from './Notices';
 import { OriginProvider } from './origin/use-origin';
 import { RunHeader } from './RunHeader';
@@ -161,30 +162,32 @@ export function RunPage({ sessionId, summary, overview }: { sessionId: string; s
       <GraphDrawnProvider key={`${sessionId} ${summary.id}`}>
         <FindingsProvider>
           <OriginProvider>
-            <TopBar
-              trail={trail}
-              centre={<SearchBox />}
-              actions={
-                <>
-                  <CompareButton />
-                  <ShareButton />
-                  <HelpButton />
-                </>
-              }
-            />
-            <main className="flex min-h-0 flex-1 flex-col overflow-y-auto">
-              <RunHeader />
-              <Notices notices={[...overview.notices, ...shown.snapshot.notices]} />
-              <div className="min-[800px]:min-h-0 min-[800px]:flex-1">
-                <Panels />
-              </div>
-            </main>
-            <Inspector />
-            <Guarded name="offer to trace a selection">
-              <AfterGraph>
-                <TraceSelection fallback={false} />
-              </AfterGraph>
-            </Guarded>
+            <NotesProvider>
+              <TopBar
+                trail={trail}
+                centre={<SearchBox />}
+                actions={
+                  <>
+                    <CompareButton />
+                    <ShareButton />
+                    <HelpButton />
+                  </>
+                }
+              />
+              <main className="flex min-h-0 flex-1 flex-col overflow-y-auto">
+                <RunHeader />
+                <Notices notices={[...overview.notices, ...shown.snapshot.notices]} />
+                <div className="min-[800px]:min-h-0 min-[800px]:flex-1">
+                  <Panels />
+                </div>
+              </main>
+              <Inspector />
+              <Guarded name="offer to trace a selection">
+                <AfterGraph>
+                  <TraceSelection fallback={false} />
+                </AfterGraph>
+              </Guarded>
+            </NotesProvider>
           </OriginProvider>
         </FindingsProvider>
       </GraphDrawnProvider>

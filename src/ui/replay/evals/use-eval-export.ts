@@ -1,8 +1,10 @@
 import { useState } from 'react';
+import { travelling } from '../../../api/notes';
 import type { JudgedFlag, Remarks } from '../../../export/eval-cases';
 import { failureOf } from '../../../trace/input-error';
 import { plural } from '../../../trace/wording';
 import { saveFile } from '../../kit/save-file';
+import { useNotes } from '../../run/notes/notes-context';
 import { useHost, useRun } from '../../state/hooks';
 import { serverOf } from '../../state/host';
 import { useJudged } from '../judge/use-judged';
@@ -17,6 +19,7 @@ export function useEvalExport() {
   const { ref } = useRun();
   const { detections, scores } = useJudged();
   const [remarks, updateRemarks] = useKept<Record<string, Remarks>>('remarks', {});
+  const found = useNotes();
   const [status, setStatus] = useState('');
   const judged = [
     ...detections.map(({ span, type }): JudgedFlag => [span.key, type]),
@@ -30,6 +33,7 @@ export function useEvalExport() {
         within,
         judged,
         remarks,
+        notes: found && travelling(found),
         address,
         server: serverOf(host),
       });

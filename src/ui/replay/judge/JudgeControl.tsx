@@ -1,8 +1,9 @@
 import { proxy } from 'comlink';
 import type { ShownRuling } from '../../../judge/judging';
 import type { ChatRequest } from '../../../replay/chat';
-import { failureOf } from '../../../trace/input-error';
+import { failureOf, type Failure } from '../../../trace/input-error';
 import { plural } from '../../../trace/wording';
+import { changeNote } from '../../notes/kept-notes';
 import { useAnswer, useHost, useRun } from '../../state/hooks';
 import { serverOf } from '../../state/host';
 import { Consent, SetUpEndpoint } from '../Consent';
@@ -29,16 +30,25 @@ function Ready({ model, within }: { model: string; within?: string }) {
   async function start() {
     const abort = new AbortController();
     const client = (request: ChatRequest) => complete(host, request, abort.signal);
-    const report = (ruling: ShownRuling) =>
+    let unkept: Failure | undefined;
+    async function report(ruling: ShownRuling) {
       update((state) => ({
-        rulings: [...state.rulings, ruling].sort((a, b) => a.moment - b.moment),
+        model,
+        rulings: [...state.rulings, ruling],
         running: { ...state.running!, answered: state.running!.answered + 1 },
       }));
-    update(() => ({ model, failure: undefined, running: { answered: 0, of: requests, before: answered, abort } }));
+      try {
+        await changeNote(host, await host.engine.ask(ref, 'keptRuling', ruling, model));
+      } catch (error) {
+        const { cause, nextStep } = failureOf(error);
+        unkept = { cause: `These results will not outlast this page. ${cause}`, nextStep };
+      }
+    }
+    update(() => ({ failure: undefined, running: { answered: 0, of: requests, before: answered, abort } }));
     const ended = await host.engine
       .ask(ref, 'runJudge', { within, answered, server: serverOf(host) }, model, proxy(client), proxy(report))
       .catch(failureOf);
-    update(() => ({ failure: ended, running: undefined }));
+    update(() => ({ failure: ended ?? unkept, running: undefined }));
   }
 
   return (

@@ -1,9 +1,15 @@
+import { useMutation } from '@tanstack/react-query';
+import { failureOf } from '../../../trace/input-error';
 import { plural } from '../../../trace/wording';
 import { AgentName } from '../../kit/Agent';
 import { Dialog } from '../../kit/Dialog';
 import { Section } from '../../kit/Fields';
 import { Paged } from '../../kit/Paged';
 import { SpanLink } from '../../kit/links';
+import { changeNote } from '../../notes/kept-notes';
+import { useNotes } from '../../run/notes/notes-context';
+import { useHost } from '../../state/hooks';
+import { Problem } from '../FormParts';
 import { JudgeControl } from './JudgeControl';
 import { JudgedCard, ScoreBadge } from './JudgedResults';
 import { useJudged } from './use-judged';
@@ -44,6 +50,26 @@ function Tally() {
   return rulings.length > 0 && <p>{sentences.filter(Boolean).join(' ')}</p>;
 }
 
+/** Kept results are not asked for again, so this is the way to a second opinion. */
+function Forget() {
+  const host = useHost();
+  const kept = useNotes()?.judged ?? [];
+  const { rulings, running, update } = useJudged();
+  const { mutate, error, isPending } = useMutation({
+    mutationFn: () => Promise.all(kept.map((note) => changeNote(host, { note, isRemoval: true }))),
+    onSuccess: () => update(() => ({ rulings: [], model: undefined, failure: undefined })),
+  });
+  if (rulings.length === 0 || running) return null;
+  return (
+    <>
+      {error && <Problem failure={failureOf(error)} />}
+      <button className="link text-xs" disabled={isPending} onClick={() => mutate()}>
+        Forget these results
+      </button>
+    </>
+  );
+}
+
 /** Judges the run, or with `spanKey` one turn, and lists all that the judge has said. */
 export default function JudgeDialog({ spanKey, close }: { spanKey?: string; close(): void }) {
   const { detections } = useJudged();
@@ -61,6 +87,7 @@ export default function JudgeDialog({ spanKey, close }: { spanKey?: string; clos
           {(detection, position) => <JudgedCard key={position} detection={detection} onFollow={close} />}
         </Paged>
         <Scores close={close} />
+        <Forget />
       </div>
     </Dialog>
   );

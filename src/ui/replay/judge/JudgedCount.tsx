@@ -1,5 +1,6 @@
 import { useEffect } from 'react';
 import type { Findings } from '../../../engine/findings';
+import { addMark } from '../../../engine/marks';
 import type { JudgedDetection } from '../../../judge/judging';
 import { plural } from '../../../trace/wording';
 import { BadgeButton } from '../../kit/Badge';
@@ -9,17 +10,16 @@ import { useSelect } from '../../state/selection';
 import { questionQuery } from '../../state/session-query';
 import { useJudged } from './use-judged';
 
-/** The findings with a mark on each judged span, or `undefined` when none is lacking. */
+const JUDGED_MARK = 'judged: ';
+
+/** The findings with a mark on each judged span and on no other, or `undefined` when they are so already. */
 function withMarks(findings: Findings, detections: readonly JudgedDetection[]): Findings | undefined {
-  let marks: Findings['marks'] | undefined;
-  for (const { span, title, message } of detections) {
-    const label = `judged: ${title.toLowerCase()}`;
-    const own = (marks ?? findings.marks).get(span.key) ?? [];
-    if (own.some((mark) => mark.label === label)) continue;
-    marks ??= new Map(findings.marks);
-    marks.set(span.key, [...own, { label, tone: 'warning', detail: `Model-judged. ${message}` }]);
-  }
-  return marks && { ...findings, marks };
+  const marks = new Map(
+    Array.from(findings.marks, ([key, own]) => [key, own.filter(({ label }) => !label.startsWith(JUDGED_MARK))]),
+  );
+  for (const { span, title, message } of detections)
+    addMark(marks, span.key, { label: JUDGED_MARK + title.toLowerCase(), tone: 'warning', detail: `Model-judged. ${message}` });
+  return JSON.stringify([...marks]) === JSON.stringify([...findings.marks]) ? undefined : { ...findings, marks };
 }
 
 /** The run header's badge for the judge's detections. It adds their marks to the rows, whose code so needs none of the judge's. */

@@ -1,9 +1,10 @@
 import type { ShownRuling } from '../../../judge/judging';
 import type { Failure } from '../../../trace/input-error';
+import { useNotes } from '../../run/notes/notes-context';
 import { useKept } from '../kept';
 
 interface Judged {
-  /** In the order in which their spans began. */
+  /** Those that were given in this page. */
   rulings: ShownRuling[];
   model?: string;
   failure?: Failure;
@@ -13,13 +14,19 @@ interface Judged {
 
 const NOT_JUDGED: Judged = { rulings: [] };
 
-/** What the judge has said of the run on show. */
+/** What the judge has said of the run on show, in the order in which the spans began. */
 export function useJudged() {
   const [judged, update] = useKept('judge', NOT_JUDGED);
-  const { rulings } = judged;
+  const found = useNotes();
+  // A kept ruling comes before its copy in the page, since its quotes may have expired.
+  const byId = new Map([...judged.rulings, ...(found?.rulings ?? [])].map((ruling) => [ruling.id, ruling]));
+  const rulings = [...byId.values()].sort((a, b) => a.moment - b.moment);
+  const models = new Set([...(found?.judged ?? []).map(({ author }) => author), judged.model].filter(Boolean));
   const detections = rulings.flatMap((ruling) => ruling.detections);
   return {
     ...judged,
+    rulings,
+    model: [...models].join(' or '),
     detections,
     conflicts: detections.filter(({ type }) => type === 'ignored-conflict'),
     scores: rulings.flatMap(({ score }) => score ?? []),

@@ -1,8 +1,12 @@
+import { useMutation } from '@tanstack/react-query';
 import type { FormEvent } from 'react';
 import type { ModelPrice } from '../../../analysis/usage/cost';
 import { pricesInAddress, RATE_NAMES, type RateName } from '../../../analysis/usage/price-overrides';
+import { pricing, type NoteChange } from '../../../notes/changes';
+import { failureOf } from '../../../trace/input-error';
 import { Badge } from '../../kit/Badge';
 import { Section } from '../../kit/Fields';
+import { changeNote } from '../../notes/kept-notes';
 import { useHost } from '../../state/hooks';
 
 const LABELS: Record<RateName, string> = {
@@ -17,10 +21,13 @@ const LABELS: Record<RateName, string> = {
 const ALWAYS_SHOWN: RateName[] = ['input', 'cacheRead', 'output'];
 const SOURCES = { override: 'your price', library: 'list price', unknown: 'no price known' };
 
-/** The prices behind estimated costs, which the reader can change. They are kept in the address. */
+/** The prices behind estimated costs, which the reader can change. They are kept with the notes, and go into the address. */
 export function Prices({ models, fault }: { models: ModelPrice[]; fault: string | undefined }) {
-  const { view } = useHost();
+  const host = useHost();
+  const { view } = host;
+  const { mutate: keep, error } = useMutation({ mutationFn: (change: NoteChange) => changeNote(host, change) });
   function override(model: string, rates: object | undefined) {
+    keep(pricing(model, rates));
     // The address may hold prices of models that only other runs call.
     const others = [...pricesInAddress(view.get().get('prices')).prices].filter(([other]) => other !== model.toLowerCase());
     const entries = [...others, ...(rates ? [[model, rates]] : [])];
@@ -36,6 +43,11 @@ export function Prices({ models, fault }: { models: ModelPrice[]; fault: string 
   return (
     <Section title="Prices, in US dollars per million tokens">
       {fault && <p className="text-warning">The prices in the address are not used. {fault}</p>}
+      {error && (
+        <p role="alert" className="text-warning">
+          The change is only in this page’s address. {failureOf(error).cause}
+        </p>
+      )}
       {models.map(({ model, source, rates, used }) => (
         <form
           key={`${model} ${JSON.stringify(rates)}`}
@@ -82,6 +94,11 @@ export function Prices({ models, fault }: { models: ModelPrice[]; fault: string 
           </span>
         </form>
       ))}
+      {models.some(({ source }) => source === 'override') && (
+        <p className="text-xs text-muted">
+          Prices that you apply hold for every run, and are kept {host.hasServer ? 'in Hopscope’s store' : 'in this browser'}.
+        </p>
+      )}
     </Section>
   );
 }

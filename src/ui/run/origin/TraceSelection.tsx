@@ -1,13 +1,21 @@
-import { Route } from 'lucide-react';
+import { MessageSquarePlus, Route } from 'lucide-react';
 import { useEffect, useLayoutEffect, useRef, useState } from 'react';
 import { createPortal } from 'react-dom';
+import { keyAt } from '../../../engine/columns';
 import { useShortcuts } from '../../kit/use-shortcuts';
-import { useHost } from '../../state/hooks';
+import { useHost, useRun } from '../../state/hooks';
+import { rowNamed } from '../../state/selection';
+import { useWriteNote } from '../notes/notes-context';
 import { selectedText, selectionOf, spanOfText, type SelectedText } from './text-selection';
 import { useTrace } from './use-origin';
 import { useWordCursor } from './use-word-cursor';
 
-const KEY = 'o';
+const OFFERS = [
+  { key: 'o', label: 'Where did this come from?', Icon: Route },
+  { key: 'm', label: 'Add a note', Icon: MessageSquarePlus },
+] as const;
+type Actions = Record<(typeof OFFERS)[number]['key'], () => void>;
+
 const GAP = 6;
 
 /** The reader's selection, once the pointer has let go of it. */
@@ -39,10 +47,10 @@ function isScrolledAway(element: Element, { top, bottom }: DOMRect): boolean {
   return false;
 }
 
-function Offer({ selected, ask }: { selected: SelectedText; ask(): void }) {
-  const button = useRef<HTMLButtonElement>(null);
+function Offer({ selected, actions }: { selected: SelectedText; actions: Actions }) {
+  const bar = useRef<HTMLDivElement>(null);
   useLayoutEffect(() => {
-    const element = button.current!;
+    const element = bar.current!;
     const end = [...selected.range.getClientRects()].findLast(({ width }) => width > 0);
     element.togglePopover(end !== undefined && !isScrolledAway(selected.element, end));
     if (!end) return;
@@ -52,61 +60,80 @@ function Offer({ selected, ask }: { selected: SelectedText; ask(): void }) {
     element.style.top = `${fitsBelow ? end.bottom + GAP : end.top - GAP - height}px`;
   }, [selected]);
   return (
-    <button
-      ref={button}
+    <div
+      ref={bar}
       popover="manual"
-      aria-keyshortcuts={KEY}
-      className="fixed inset-auto m-0 h-7 items-center gap-1.5 rounded-md bg-ink px-2 font-sans text-xs font-medium whitespace-nowrap text-page shadow-lg select-none open:flex"
-      // A press would otherwise clear the selection before the click.
-      onMouseDown={(event) => event.preventDefault()}
-      onClick={ask}
+      className="fixed inset-auto m-0 h-7 divide-x divide-page/25 overflow-hidden rounded-md bg-ink font-sans text-xs font-medium whitespace-nowrap text-page shadow-lg select-none open:flex"
     >
-      <Route aria-hidden className="size-3.5" />
-      Where did this come from?
-      <kbd aria-hidden className="rounded-sm border border-page/40 px-1 font-sans">
-        {KEY}
-      </kbd>
-    </button>
+      {OFFERS.map(({ key, label, Icon }) => (
+        <button
+          key={key}
+          aria-keyshortcuts={key}
+          className="flex items-center gap-1.5 px-2 hover:bg-page/15"
+          // A press would otherwise clear the selection before the click.
+          onMouseDown={(event) => event.preventDefault()}
+          onClick={actions[key]}
+        >
+          <Icon aria-hidden className="size-3.5" />
+          {label}
+          <kbd aria-hidden className="rounded-sm border border-page/40 px-1 font-sans">
+            {key}
+          </kbd>
+        </button>
+      ))}
+    </div>
   );
 }
 
-/** Offers to trace whatever text the reader selects, with a button beside it and with a key. */
+/** Offers to trace whatever text the reader selects, or to write a note on it, with buttons beside it and with keys. */
 export default function TraceSelection() {
   const { portalRoot, view } = useHost();
   const trace = useTrace();
+  const write = useWriteNote();
   const selected = useSelectedText();
+  const { snapshot } = useRun();
   useWordCursor();
 
-  function ask() {
+  /** The selected text and the key of its span. It is then no longer selected. */
+  function take() {
     const { text, element } = selectedText(portalRoot) ?? {};
-    if (!text || !element) return;
-    trace(text, spanOfText(element) ?? ((element.closest('aside') && view.get().get('span')) || undefined));
+    if (!text || !element) return undefined;
     selectionOf(portalRoot)?.removeAllRanges();
+    return { text, span: spanOfText(element) ?? ((element.closest('aside') && view.get().get('span')) || undefined) };
   }
 
-  function onKey() {
-    if (selectedText(portalRoot)) return ask();
-    view.set({ tab: 'origin' });
-    requestAnimationFrame(() => {
-      const field = portalRoot.querySelector<HTMLInputElement>('[name=origin]');
-      field?.focus();
-      field?.select();
-    });
-  }
-  useShortcuts({ [KEY]: onKey });
+  const actions: Actions = {
+    o() {
+      const taken = take();
+      if (taken) return trace(taken.text, taken.span);
+      view.set({ tab: 'origin' });
+      requestAnimationFrame(() => {
+        const field = portalRoot.querySelector<HTMLInputElement>('[name=origin]');
+        field?.focus();
+        field?.select();
+      });
+    },
+    m() {
+      const { text, span } = take() ?? { span: view.get().get('span') };
+      const row = span ? rowNamed(snapshot, span) : -1;
+      write({ quote: text, span: row < 0 ? undefined : keyAt(snapshot, row) });
+    },
+  };
+  useShortcuts(actions);
 
-  // Shortcuts are off in a dialog, but for this one.
+  // Shortcuts are off in a dialog, but for these.
   const dialog = selected?.element.closest('dialog');
   useEffect(() => {
     const listener = (event: KeyboardEvent) => {
-      if (event.key !== KEY || event.ctrlKey || event.metaKey || event.altKey) return;
+      const offer = OFFERS.find(({ key }) => key === event.key);
+      if (!offer || event.ctrlKey || event.metaKey || event.altKey) return;
       event.preventDefault();
-      ask();
+      actions[offer.key]();
     };
     dialog?.addEventListener('keydown', listener);
     return () => dialog?.removeEventListener('keydown', listener);
   });
 
   // All that lies outside a modal dialog is inert.
-  return selected && createPortal(<Offer selected={selected} ask={ask} />, dialog ?? portalRoot);
+  return selected && createPortal(<Offer selected={selected} actions={actions} />, dialog ?? portalRoot);
 }

@@ -1,7 +1,9 @@
 import { useQuery } from '@tanstack/react-query';
 import { Download, LoaderCircle } from 'lucide-react';
 import { useId, useState } from 'react';
+import { travelling } from '../../../api/notes';
 import type { FileType } from '../../../export/file-types';
+import { notesText } from '../../../notes/note';
 import { failureOf } from '../../../trace/input-error';
 import { byteSize } from '../../../trace/wording';
 import { Dialog } from '../../kit/Dialog';
@@ -9,6 +11,7 @@ import { useHome, useHost, useRun, useView } from '../../state/hooks';
 import { serverOf } from '../../state/host';
 import { useSelect } from '../../state/selection';
 import { questionQuery } from '../../state/session-query';
+import { useNotes } from '../notes/notes-context';
 import { RemovalList } from './RemovalList';
 import { useDownload } from './use-download';
 
@@ -42,7 +45,10 @@ export default function ShareDialog({ close }: { close(): void }) {
     // A growing run keeps its last list on show, but one option's list must never stand for the other's.
     placeholderData: (previous, query) => (query?.queryKey[4][0].keepsPayloads === keepsPayloads ? previous : undefined),
   });
-  const download = useDownload(sharing);
+  const found = useNotes();
+  const notes = found ? travelling(found) : [];
+  const [takesNotes, setTakesNotes] = useState(true);
+  const download = useDownload(sharing, takesNotes ? notes : []);
   const error = download.error ?? removals.error;
 
   return (
@@ -79,6 +85,21 @@ export default function ShareDialog({ close }: { close(): void }) {
             <span className="text-muted">(all but names, ids, times, models and tokens)</span>
           </span>
         </label>
+        {notes.length > 0 && (
+          <label className="flex items-center gap-2.5 px-3 has-disabled:opacity-50">
+            <input
+              type="checkbox"
+              className="accent-accent"
+              disabled={!holdsSpans}
+              checked={takesNotes && holdsSpans}
+              onChange={(event) => setTakesNotes(event.target.checked)}
+            />
+            <span>
+              <span className="font-medium">Include {notesText(notes)}</span>{' '}
+              {!keepsPayloads && <span className="text-muted">(as written, but without the text that they quote)</span>}
+            </span>
+          </label>
+        )}
         <section aria-label="What will be removed" aria-live="polite" className="min-h-24 rounded-lg border bg-sunken p-3">
           {!holdsSpans ? (
             <p className="text-muted">The file holds only agents’ names and figures. Credentials in names are redacted.</p>
@@ -103,7 +124,7 @@ export default function ShareDialog({ close }: { close(): void }) {
           </p>
           <button
             className="inline-flex h-8 shrink-0 items-center gap-1.5 rounded-md bg-ink px-3.5 font-medium text-page hover:opacity-85 disabled:opacity-40"
-            disabled={!removals.data}
+            disabled={!removals.data || !found}
             onClick={() => download.isPending || download.mutate(type)}
           >
             {download.isPending ? (

@@ -1,6 +1,7 @@
 import { useMutation } from '@tanstack/react-query';
 import { OFFLINE_VIEWER, type FileType } from '../../../export/file-types';
 import type { Sharing } from '../../../export/sharing';
+import type { Note } from '../../../notes/note';
 import { InputError } from '../../../trace/input-error';
 import { useHost, useRun } from '../../state/hooks';
 import { sessionQuery, type SessionState } from '../../state/session-query';
@@ -20,7 +21,7 @@ async function fetchViewer(base: string): Promise<string> {
 }
 
 /** Exports the run on show, and hands the file to the browser. */
-export function useDownload(sharing: Sharing) {
+export function useDownload(sharing: Sharing, notes: readonly Note[]) {
   const host = useHost();
   const { engine, view, base, queries } = host;
   const { ref } = useRun();
@@ -33,6 +34,7 @@ export function useDownload(sharing: Sharing) {
         type,
         viewer,
         notices,
+        notes,
         view: view.get().toString(),
       });
       saveFile(content, name);

@@ -15,6 +15,7 @@ import { useAnswer, useHost, useRun, useView } from '../../state/hooks';
 import { useSpanChoice } from '../../state/selection';
 import { SpanFindings } from '../detections/SpanFindings';
 import { HandoffCard, ListedHandoff } from '../handoff/HandoffCard';
+import { AddSpanNote, SpanNotes } from '../notes/SpanNotes';
 import { InputOutput } from './InputOutput';
 import { CutOff } from './PayloadView';
 import { AttributesView, EventsView, RawView } from './RecordViews';
@@ -144,7 +145,10 @@ export function SpanPanel({ spanKey }: { spanKey: string }) {
   return (
     <div ref={top} className="space-y-3 p-4">
       <Heading detail={detail} />
-      <SpanActions detail={detail} />
+      <SpanActions detail={detail}>
+        <AddSpanNote spanKey={key} />
+      </SpanActions>
+      <SpanNotes spanKey={key} />
       <SpanFindings spanKey={key} />
       {detail.handoff && <HandoffCard key={key} handoff={detail.handoff} />}
       <Paged key={`more ${key}`} items={detail.moreHandoffs} size={5}>

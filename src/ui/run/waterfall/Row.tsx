@@ -1,11 +1,12 @@
-import { ChevronDown, ChevronRight } from 'lucide-react';
+import { ChevronDown, ChevronRight, MessageSquareText } from 'lucide-react';
 import { memo } from 'react';
 import { FLAG, keyAt, SEVERAL_SENDERS, type RowBadge } from '../../../engine/columns';
 import type { CriticalStretches } from '../../../engine/critical-stretches';
 import { SPAN_KINDS } from '../../../trace/facts';
 import type { Micros } from '../../../trace/time';
-import { compact, plural } from '../../../trace/wording';
+import { compact, excerpt, plural } from '../../../trace/wording';
 import { useFindings } from '../detections/findings-context';
+import { useNotes } from '../notes/notes-context';
 import { useOrigin } from '../origin/use-origin';
 import { Badge } from '../../kit/Badge';
 import { Highlight } from '../../kit/Highlight';
@@ -80,6 +81,22 @@ function PlumbingButton({ count, isOpen }: { count: number; isOpen: boolean }) {
   );
 }
 
+function NoteMark({ spanKey }: { spanKey: string }) {
+  const notes = useNotes()?.bySpan.get(spanKey);
+  if (!notes) return null;
+  return (
+    <span
+      role="img"
+      aria-label={plural(notes.length, 'note')}
+      title={notes.map(({ text }) => excerpt(text)).join('\n')}
+      className="flex h-4.5 shrink-0 items-center gap-0.5 rounded bg-accent-soft px-1 text-xs text-accent tabular-nums"
+    >
+      <MessageSquareText aria-hidden className="size-3" />
+      {notes.length > 1 && notes.length}
+    </span>
+  );
+}
+
 export const Row = memo(function Row(props: Props) {
   const { id, row, position, level, indent, expander, plumbing, showsPlumbing, preview, isSelected, isMatch, from, to, path } =
     props;
@@ -143,6 +160,7 @@ export const Row = memo(function Row(props: Props) {
         >
           <Highlight text={label} />
         </span>
+        <NoteMark spanKey={keyAt(columns, row)} />
         {part && <PathLabel spanKey={keyAt(columns, row)} />}
         {trouble && <span className="flex min-w-6">{drawn(trouble)}</span>}
         {/* What does not fit here wraps out of sight, since a name cut short in a badge could be another agent's. */}
