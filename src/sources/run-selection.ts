@@ -57,6 +57,9 @@ export const rowHolds = (
 
 type SortValue = (run: ListedRun) => number | string | undefined;
 
+/** Runs that used the same ones come together. */
+const namesText = (names: string[] = []) => names.toSorted().join(' ').toLowerCase() || undefined;
+
 const SORT_VALUES: Record<Exclude<RunSort['by'], `score:${string}`>, SortValue> = {
   start: (run) => run.start,
   duration: (run) => run.duration,
@@ -66,6 +69,11 @@ const SORT_VALUES: Record<Exclude<RunSort['by'], `score:${string}`>, SortValue> 
   status: (run) => run.status,
   goal: (run) => run.name.toLowerCase(),
   answer: (run) => run.answer?.toLowerCase(),
+  verdict: (run) => run.verdict,
+  notes: (run) => run.noteCount || undefined,
+  agents: (run) => namesText(run.agents),
+  tools: (run) => namesText(run.tools),
+  models: (run) => namesText(run.models),
 };
 
 /** What a sort compares. */

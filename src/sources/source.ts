@@ -84,9 +84,23 @@ export interface ListedRun {
   problem?: string;
 }
 
-export const SORT_KEYS = ['start', 'duration', 'tokens', 'cost', 'detections', 'status', 'goal', 'answer'] as const;
+export const SORT_KEYS = [
+  'start',
+  'duration',
+  'tokens',
+  'cost',
+  'detections',
+  'status',
+  'goal',
+  'answer',
+  'verdict',
+  'notes',
+  'agents',
+  'tools',
+  'models',
+] as const;
 
-/** Runs that lack the value come last in either direction, and equal ones newest first. A status sorts by its name. */
+/** Runs that lack the value come last in either direction, and equal ones newest first. A status and a verdict sort by name. */
 export interface RunSort {
   by: (typeof SORT_KEYS)[number] | `score:${string}`;
   isAscending?: boolean;

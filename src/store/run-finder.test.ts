@@ -1,5 +1,6 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
+import { addingNote, marking } from '../notes/changes';
 import { meets, sortedRuns } from '../sources/run-selection';
 import { RUN_STATUSES, SORT_KEYS } from '../sources/source';
 import { agent, chat, otlp, span, traceIdOf } from '../testing/otlp-builder.mjs';
@@ -26,6 +27,8 @@ test('every filter and sort gives, page by page, what it gives for rows in memor
     costUsd: some(undefined, 0.25, 0.5),
     scores: fc.array(fc.record({ name: some('a', 'b'), value: some(0, 0.5, 1, 'rude') }), { maxLength: 2 }),
     isPlain: some(false, false, true),
+    verdict: some(undefined, 'right', 'wrong'),
+    noteCount: some(undefined, undefined, 1, 2),
   });
   const rows = fc
     .sample(row, { seed: 1, numRuns: 400 })
@@ -40,6 +43,10 @@ test('every filter and sort gives, page by page, what it gives for rows in memor
       list.replace([{ traceId: listed.id, updatedAt: isSilent ? 0 : NOW }], [stored]);
     }),
   );
+  for (const { id: traceId, verdict, noteCount = 0 } of rows) {
+    if (verdict) store.changeNote(marking(traceId, verdict));
+    for (let count = 0; count < noteCount; count++) store.changeNote(addingNote({ traceId, text: 'Look' }));
+  }
   const queries = fc.record({
     from: rarely(fc.nat(400)),
     status: rarely(some(...RUN_STATUSES)),

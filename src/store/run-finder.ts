@@ -1,11 +1,12 @@
+import { groupBy } from '../json/collections';
 import { parseJson } from '../json/value';
 import { openStatus } from '../session/liveness';
 import { offeredKeys } from '../sources/run-selection';
-import type { ListedRun, RunFacets, RunPage, RunQuery } from '../sources/source';
+import { RUN_STATUSES, type ListedRun, type RunFacets, type RunPage, type RunQuery, type RunSort } from '../sources/source';
 import type { Database } from './database';
 import { StoreFault } from './faults';
 import { storableText } from './run-list';
-import { inOrder, type Place } from './run-order';
+import { CHANGING_SORTS, inOrder, type Place, type RunClass } from './run-order';
 import { RunSearch } from './run-search';
 import { RunSet, statusSet } from './run-set';
 import { MAX_ATTRIBUTE_LENGTH } from './run-texts';
@@ -85,6 +86,20 @@ export class RunFinder {
     if (query.hasNotes) yield noted(`SELECT run FROM ${NOTES} WHERE kind = 'note'`);
   }
 
+  private classesOf(runs: RunSet, by: RunSort['by'], now: number): RunClass[] | undefined {
+    if (!CHANGING_SORTS.includes(by)) return undefined;
+    if (by === 'status') return RUN_STATUSES.toSorted().map((status) => [status, statusSet(runs, status, now).keep(runs)]);
+    const valued = this.db.rows<[number, string | number]>(
+      by === 'verdict'
+        ? `SELECT run, text FROM ${VERDICTS} ORDER BY 2`
+        : `SELECT run, count(*) FROM ${NOTES} WHERE kind = 'note' GROUP BY run ORDER BY 2`,
+    );
+    return Array.from(
+      groupBy(valued, ([, value]) => value),
+      ([value, rows]) => [value, runs.of(rows.map(([run]) => run)).keep(runs)],
+    );
+  }
+
   private searchFor(text: string, all: RunSet): RunSearch {
     const notes = this.db
       .rows<[number, string | null, string, string | null]>(`SELECT run, span_id, text, quote FROM ${NOTES} WHERE kind = 'note'`)
@@ -135,7 +150,8 @@ export class RunFinder {
 
     const found = new Map<number, Pick<ListedRun, 'match'>>();
     let [last, cursor, misses]: [Place | undefined, string | undefined, number] = [undefined, undefined, 0];
-    for (const place of inOrder(db, runs, query.sort ?? { by: 'start' }, now, placeIn(query.cursor))) {
+    const { sort = { by: 'start' } } = query;
+    for (const place of inOrder(db, runs, sort, this.classesOf(runs, sort.by, now), placeIn(query.cursor))) {
       const hit = search ? search.in(place[2]) : {};
       if (hit ? found.size === size : ++misses > MAX_MISSES) {
         cursor = JSON.stringify(last);

@@ -3,6 +3,7 @@ import { SORT_KEYS } from '../sources/source';
 import type { Database } from './database';
 import { blobText } from './packs';
 import { lastChangeOf, type StoredTrace } from './records';
+import { CHANGING_SORTS } from './run-order';
 import type { RunRow } from './run-rows';
 import { PACKED_SINCE } from './schema';
 import type { SearchIndex } from './search-index';
@@ -21,7 +22,7 @@ function valuesOf({ listed, traceIds = [], isOpen, words }: RunRow, updatedAt: n
   const each = (name: string, values: readonly string[] = []) => values.map((value): Value => [name, value]);
   const awaitsEnd = isOpen && (status ?? 'running') === 'running';
   const sorts = [
-    ...SORT_KEYS.filter((by) => by !== 'start' && by !== 'status'),
+    ...SORT_KEYS.filter((by) => by !== 'start' && !CHANGING_SORTS.includes(by)),
     ...scores.map(({ name }) => `score:${name}` as const),
   ];
   return [

@@ -1,16 +1,28 @@
 import { groupBy } from '../json/collections';
-import { RUN_STATUSES, type RunSort } from '../sources/source';
+import type { RunSort } from '../sources/source';
 import type { Database } from './database';
-import { statusSet, type RunSet } from './run-set';
+import type { RunSet } from './run-set';
 
 /** A run's place in an order: the value that is sorted by, if it has one, its start, and its id. */
 export type Place = [value: string | number | null, start: number, run: number];
+
+/** These values change with the time or with the reader's notes, so the index cannot hold them. Their runs are given as classes. */
+export const CHANGING_SORTS: readonly RunSort['by'][] = ['status', 'verdict', 'notes'];
+
+/** One value of such a sort, and the runs that have it. Classes come in ascending order. */
+export type RunClass = [value: string | number, runs: RunSet];
 
 const IN_SET = `substr(?1, run + 1, 1) = x'01'`;
 const ROWS_AT_ONCE = 100;
 
 /** Walks the index of `run_values` in the order of a sort, and gives the runs that are in the set, from just after `after`. */
-export function* inOrder(db: Database, runs: RunSet, sort: RunSort, now: number, after?: Place): Generator<Place> {
+export function* inOrder(
+  db: Database,
+  runs: RunSet,
+  sort: RunSort,
+  classes: RunClass[] | undefined,
+  after?: Place,
+): Generator<Place> {
   const { by, isAscending = false } = sort;
   const [beyond, direction] = isAscending ? ['>', 'ASC'] : ['<', 'DESC'];
 
@@ -28,16 +40,10 @@ export function* inOrder(db: Database, runs: RunSet, sort: RunSort, now: number,
     }
   }
 
-  /** Whether a run has ended without a word depends on the time, so the index cannot hold statuses in order. */
-  function* byStatus(): Generator<Place> {
-    const statuses = isAscending ? RUN_STATUSES.toSorted() : RUN_STATUSES.toSorted().reverse();
-    for (const status of statuses.slice(
-      Math.max(
-        0,
-        statuses.findIndex((each) => each === after?.[0]),
-      ),
-    ))
-      yield* equal(statusSet(runs, status, now).keep(runs), 'run', '', status);
+  function* byClass(all: RunClass[]): Generator<Place> {
+    const label = after?.[0] ?? undefined;
+    for (const [value, set] of isAscending ? all : all.toReversed())
+      if (label === undefined || (isAscending ? value >= label : value <= label)) yield* equal(set, 'run', '', value);
   }
 
   function* byValue(): Generator<Place> {
@@ -59,12 +65,8 @@ export function* inOrder(db: Database, runs: RunSet, sort: RunSort, now: number,
   }
 
   if (by === 'start') return yield* equal(runs, 'run', '', null);
-  if (after?.[0] !== null) yield* by === 'status' ? byStatus() : byValue();
-  const names = by === 'status' ? ['status', 'open'] : [by];
-  yield* equal(
-    names.reduce((rest, name) => runs.having(name).complement().keep(rest), runs),
-    'run',
-    '',
-    null,
-  );
+  if (after?.[0] !== null) yield* classes ? byClass(classes) : byValue();
+  const valued = classes?.map(([, set]) => set) ?? [runs.having(by)];
+  const rest = valued.reduce((left, set) => set.complement().keep(left), runs);
+  yield* equal(rest, 'run', '', null);
 }

@@ -1,4 +1,4 @@
-import { useQuery } from '@tanstack/react-query';
+import { keepPreviousData, useQuery } from '@tanstack/react-query';
 import { X } from 'lucide-react';
 import { useId, type ReactNode } from 'react';
 import type { RunFacets } from '../../sources/source';
@@ -57,10 +57,23 @@ function AttributeForm({ filters, keys = [] }: { filters: Filters; keys?: string
   );
 }
 
-/** The filters that need more than a backend's own list tells. */
-export function MoreFilters({ filters, facets }: { filters: Filters; facets(): Promise<RunFacets> }) {
+/** The filters that need more than a backend's own list tells. Their choices are renewed once the runs have been read. */
+export function MoreFilters({
+  filters,
+  facets,
+  isReading,
+}: {
+  filters: Filters;
+  facets(): Promise<RunFacets>;
+  isReading: boolean;
+}) {
   const { view } = useHost();
-  const { data, error, refetch } = useQuery({ queryKey: ['facets', useId()], queryFn: facets, gcTime: 0 });
+  const { data, error, refetch } = useQuery({
+    queryKey: ['facets', useId(), isReading],
+    queryFn: facets,
+    placeholderData: keepPreviousData,
+    gcTime: 0,
+  });
   const named = (key: 'agent' | 'tool' | 'model', label: string) => (
     <Field label={label}>
       <Select

@@ -28,7 +28,7 @@ const LONGEST_TEXT = 10_000;
 const SELECT = 'max-w-44 field-sizing-content max-sm:max-w-full max-sm:grow';
 
 /** The filters of every list of runs, as items of the caller's wrapping row. With `hasRows`, they apply to rows on the page too. */
-export function RunFilters({ scope: { filters, group, facets }, hasRows }: { scope: FilterScope; hasRows?: boolean }) {
+export function RunFilters({ scope: { filters, group, facets, unread }, hasRows }: { scope: FilterScope; hasRows?: boolean }) {
   const { view } = useHost();
   const { since, after, before, service, text, hasNotes } = filters;
   const [showsMore, setShowsMore] = useState(false);
@@ -97,7 +97,7 @@ export function RunFilters({ scope: { filters, group, facets }, hasRows }: { sco
           and <TimeInput name="before" label="Started before" value={before} />
         </div>
       )}
-      {facets && showsMore && <MoreFilters filters={filters} facets={facets} />}
+      {facets && showsMore && <MoreFilters filters={filters} facets={facets} isReading={Boolean(unread)} />}
       <FilterChips filters={filters} />
     </>
   );

@@ -23,6 +23,8 @@ export interface FilterScope {
   group?: { kind: string; names: string[]; isNeeded: boolean };
   /** Only where the rows are made from the runs' spans. A backend's own list tells too little for most filters. */
   facets?: () => Promise<RunFacets>;
+  /** How many runs are still to be read, so that a filter or a search may miss them. */
+  unread?: number;
 }
 
 /** The same filters always give the same text. */

@@ -24,7 +24,6 @@ export interface Listing extends Arranged, FilterScope {
   conversationView?(id: string, turn: ListedRun): ViewPatch;
   /** The rows are not yet those that the filters ask for. */
   isLoading: boolean;
-  /** How many runs are still to be read, so that a filter or a search may miss them. */
   unread: number;
   /** Why the rows lack the reader's verdicts and notes. */
   notesError?: Error;

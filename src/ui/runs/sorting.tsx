@@ -4,7 +4,7 @@ import { IconButton, Select } from '../kit/controls';
 import { useHost } from '../state/hooks';
 
 /** Words start from A and scores from the worst. Other figures start from the largest. */
-const firstOrder = (by: string) => (/^(?:status|goal|answer|score:)/.test(by) ? by : `-${by}`);
+const firstOrder = (by: string) => (/^(?:status|goal|answer|agents|tools|models|score:)/.test(by) ? by : `-${by}`);
 const reversed = ({ by, isAscending }: RunSort) => (isAscending ? `-${by}` : by);
 
 interface HeadingProps {

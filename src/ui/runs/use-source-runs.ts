@@ -88,7 +88,7 @@ function useReadRows(backend: Connection | undefined, runs: ListedRun[], { text,
 }
 
 /** The sorts that a backend's own rows have the values for. */
-export const LISTED_SORTS = ['start', 'duration', 'status', 'goal'];
+export const LISTED_SORTS = ['start', 'duration', 'status', 'goal', 'verdict', 'notes'];
 
 /**
  * The runs of the store or of a backend. What a backend cannot apply covers only the pages that are loaded. With `inFull`, each
