@@ -18,7 +18,7 @@ const MAX_LIMIT = 5000;
 const MAX_CHOICES = 500;
 const PIECES_FOR_KEYS = 200;
 /** A page ends early once this many runs have had the words of a search and not its text. Its cursor goes on from there. */
-const MAX_MISSES = 2000;
+const MAX_MISSES = 1000;
 /** Beyond this many, plain traces that have the words of a search are counted without being checked. */
 const MAX_PLAIN_CHECKED = 200;
 

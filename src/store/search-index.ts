@@ -150,7 +150,8 @@ export class SearchIndex {
 
   /** The pieces that have the text's words in a row, of which the last may go on, in order. Between quotes, nothing is syntax. */
   withWords(text: string): number[] {
-    return this.matching(`"${spaced(text).replaceAll('"', ' ')}" *`);
+    // One letter starts a tenth of all words.
+    return this.matching(`"${spaced(text).replaceAll('"', ' ')}"${text.length > 1 ? ' *' : ''}`);
   }
 
   withAttribute(attribute: Entry): number[] {

@@ -29,6 +29,7 @@ test('any payload is searched, and a match names the span that wrote it', async 
     '184.20',
     '"amount": 184.20',
     'was damaged in',
+    'amount 184.20',
     'ana.li@example.org',
     'transi',
     '退款',
