@@ -51,6 +51,8 @@ export class AttributeSet {
   }
 }
 
+export const snakeCased = (key: string): string => key.replace(/[A-Z]/g, (letter) => `_${letter.toLowerCase()}`);
+
 export const attributesOf = (fields: JsonObject): Attributes => new AttributeSet().addAll(fields).build();
 
 /** `undefined` for an empty list or object, which exports write where nothing was recorded. */

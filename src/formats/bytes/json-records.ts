@@ -24,7 +24,8 @@ const FORMATS_UNDER = new Map<string | undefined, readonly JsonFormat[]>([
 interface Dependant {
   span: Span;
   holder: JsonObject;
-  isChild: boolean;
+  /** The holder's key under which it lies. */
+  key: string;
 }
 
 /** Hands each object that the byte pass offers to the format that recognises it. */
@@ -98,10 +99,10 @@ export class JsonRecords implements JsonVisitor, RecordContext {
     this.finishers = [];
     if (this.dependants.length === 0) return;
     // Outer records close last, and must be settled first.
-    for (const { span, holder, isChild } of this.dependants.toReversed()) {
+    for (const { span, holder, key } of this.dependants.toReversed()) {
       const above = this.enclosingSpans.get(holder);
-      if (isChild) span.parentId ??= above?.spanId;
-      span.traceId ||= above?.traceId ?? traceIdOf(holder) ?? traceIdOf(asObject(holder.trace)) ?? '';
+      if (CHILD_KEYS.includes(key)) span.parentId ??= above?.spanId;
+      span.traceId ||= above?.traceId ?? traceIdOf(holder) ?? traceIdOf(asObject(holder.trace)) ?? ownerIdOf(holder, key) ?? '';
       this.deliver(span);
     }
     this.dependants = [];
@@ -137,11 +138,12 @@ export class JsonRecords implements JsonVisitor, RecordContext {
     this.sink.found?.(span);
     if (!this.record) return this.deliver(span);
     if (this.enclosingSpans.size > 0 && this.enclosingSpans.has(this.record)) this.enclosingSpans.set(this.record, span);
-    const isChild = span.parentId === undefined && CHILD_KEYS.includes(this.keyIn(0)!);
+    const key = this.keyIn(0)!;
+    const isChild = span.parentId === undefined && CHILD_KEYS.includes(key);
     const holder = (isChild || !span.traceId) && !span.isFragment ? this.holder(0) : undefined;
     if (!holder) return this.deliver(span);
     this.enclosingSpans.set(holder, undefined);
-    this.dependants.push({ span, holder, isChild });
+    this.dependants.push({ span, holder, key });
   }
 
   private deliver(span: Span): void {
@@ -193,3 +195,5 @@ export class JsonRecords implements JsonVisitor, RecordContext {
 }
 
 const traceIdOf = (object: JsonObject) => normalId(object.trace_id ?? object.traceId ?? object.traceID);
+/** What has a list of `spans` is a trace, so its own id is theirs. */
+const ownerIdOf = (holder: JsonObject, key: string) => (key === 'spans' ? normalId(holder.id) : undefined);

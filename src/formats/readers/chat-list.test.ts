@@ -70,3 +70,11 @@ test('messages inside or beside spans are no chat list', async () => {
   const spans = await spansOf({ messages: group }, { span_id: 's', name: 'n', messages: group, data: { messages: group } });
   expect(Object.keys(spans)).toEqual(['s']);
 });
+
+test('a conversation may call its messages turns', async () => {
+  const turns = [
+    { role: 'user', content: 'Is it open?' },
+    { role: 'assistant', content: 'Until six.' },
+  ];
+  expect(await runOf(JSON.stringify({ turns }))).toMatchObject({ goal: 'Is it open?', answer: { text: 'Until six.' } });
+});

@@ -17,7 +17,7 @@ import {
 } from './chat-message';
 import { usageAttributes } from './token-usage';
 
-const LIST_KEYS = ['messages', 'history', 'traj', 'trajectory', 'conversation', 'conversations', 'chat_history'];
+const LIST_KEYS = ['messages', 'history', 'traj', 'trajectory', 'conversation', 'conversations', 'chat_history', 'turns'];
 
 interface Conversation {
   messages: JsonObject[];

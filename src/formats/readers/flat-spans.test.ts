@@ -1,5 +1,5 @@
 import { describe, expect, test } from 'vitest';
-import { edgesOf, runOf } from '../../testing/open-trace';
+import { edgesOf, reportOf, runOf } from '../../testing/open-trace';
 import { asLines, spansOf } from '../../testing/spans-of';
 
 const NOON = Date.UTC(2026, 4, 1, 12) * 1000;
@@ -157,4 +157,16 @@ test('a span that has no kind but the route of a request was called from another
   };
   expect(await statusWith({ 'http.route': '/ask' })).toBe('completed');
   expect(await statusWith({ 'http.url': '/ask' })).toBe('incomplete');
+});
+
+test('each object with an id and a list of spans is a run, and its keys may be in camel case', async () => {
+  const trace = (id, costUsd) => ({
+    spans: [{ id: 'call', type: 'llm', startTime: at, latencyMs: 5, promptTokens: 9, costUsd }],
+    id,
+  });
+  const { runs } = await reportOf(JSON.stringify({ traces: [trace('first', 0.25), trace('second', 0.5)] }));
+  expect(runs).toMatchObject([
+    { traceIds: ['first'], usage: { inputTokens: 9, costUsd: 0.25 } },
+    { traceIds: ['second'], usage: { inputTokens: 9, costUsd: 0.5 } },
+  ]);
 });

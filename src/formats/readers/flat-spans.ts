@@ -6,7 +6,7 @@ import type { Attributes } from '../../trace/attributes';
 import { normalId } from '../../trace/ids';
 import { createEvent, createSpan, NO_ORIGIN, type Origin, type Span, type SpanEvent, type SpanLink } from '../../trace/span';
 import { fromAnyTime } from '../../trace/time';
-import { AttributeSet, filled } from '../attribute-set';
+import { AttributeSet, filled, snakeCased } from '../attribute-set';
 import type { JsonFormat, RecordContext } from '../format';
 import { logEvent } from '../otlp/logs';
 import { isRemoteIn, otelKind, otelStatus, readOtelTags } from '../otlp/span-fields';
@@ -14,7 +14,7 @@ import { anyValue } from '../otlp/values';
 import { FlatFields, type FieldName } from './flat-fields';
 import { endOf, timeOf } from './flat-times';
 
-/** The attribute that a record's own plain key stands for. */
+/** The attribute that a record's own plain key stands for, in snake or camel case. */
 const PLAIN_KEYS = byWord({
   'input.value': 'input inputs',
   'output.value': 'output outputs',
@@ -78,7 +78,7 @@ const readAttributes = (recorded: Json | undefined): Attributes => addAttributes
 export function readPlainFields(record: JsonObject, attributes: AttributeSet, keys = Object.keys(record)): void {
   for (const key of keys) {
     const value = record[key];
-    const name = PLAIN_KEYS.get(key);
+    const name = PLAIN_KEYS.get(snakeCased(key));
     const isLevel = isObject(value) && (!name?.endsWith('.value') || 'hash' in value || 'ref' in value || 'mime_type' in value);
     if (name && !isLevel) attributes.add(name, value);
     else attributes.addNested(key.startsWith(COLUMN_PREFIX) ? key.slice(COLUMN_PREFIX.length) : key, value);

@@ -1,12 +1,10 @@
 import { asObject, asText, plainText, type JsonObject } from '../../json/value';
 import { normalId } from '../../trace/ids';
 import { createSpan } from '../../trace/span';
-import { AttributeSet, filled } from '../attribute-set';
+import { AttributeSet, filled, snakeCased } from '../attribute-set';
 import type { JsonFormat } from '../format';
 import { spanTime } from '../notices';
 import { usageAttributes } from './token-usage';
-
-const snakeCased = (key: string) => key.replace(/[A-Z]/g, (letter) => `_${letter.toLowerCase()}`);
 
 /** What Mastra's OpenTelemetry exporter writes under the GenAI names, by the type of the span. */
 function genAiAttributes(type: string, record: JsonObject, own: JsonObject): JsonObject {
@@ -53,7 +51,7 @@ export const mastra: JsonFormat = {
       spanTime(context, record.endedAt) ?? (record.isEvent === true ? start : undefined),
     );
     const { usage: _, ...own } = asObject(record.attributes);
-    const fields = Object.entries({ ...own, input: record.input, output: record.output });
+    const fields = Object.entries({ ...own, input: filled(record.input), output: record.output });
     span.parentId = normalId(record.parentSpanId);
     span.attributes = new AttributeSet()
       .add('mastra.span.type', type)
