@@ -28,8 +28,6 @@ export interface Task {
 
 const GOAL_LENGTH = 2000;
 const GOAL_DEPTH = 2;
-/** Python's print of a framework's own objects is nobody's request. */
-const PRINTED_OBJECTS = /^\[[A-Z]\w*\(\w+=/;
 /** An emitter may record a call several times over, and its prompt only once. */
 const CALLS_TRIED = 3;
 const GOAL_KEYS = ['task', 'question', 'query', 'input', 'prompt', 'goal', 'request', 'user_input', 'message', 'topic', 'text'];
@@ -82,7 +80,7 @@ function findGoal(run: Run, { turns, turnOf, kinds }: Turns, task: IndexIntoSpan
     const text = askedIn(run.content(span).input);
     // A placeholder for removed text is one word, and says nothing of the goal.
     if (run.content(span).redacted?.includes('input') && !text?.includes(' ')) continue;
-    if (text?.trim() && !PRINTED_OBJECTS.test(text)) return { text: excerpt(text, GOAL_LENGTH), evidence: 'inferred', span };
+    if (text?.trim()) return { text: excerpt(text, GOAL_LENGTH), evidence: 'inferred', span };
   }
   return undefined;
 }

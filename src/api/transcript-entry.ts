@@ -111,19 +111,18 @@ function itemOf(analysis: Analysis, { folding, table }: Transcript, entry: Entry
   ];
 }
 
+const BLANK = /^(?:null|\[\]|\{\})?$/;
+
 function stateOf(analysis: Analysis, { folding }: Transcript, { span, rowsBefore }: Entry): StateWrite[] {
   const change = stateAt(analysis, span)!;
   const before = change.before();
   const shown = ({ text, messages }: StateValue): ShownValue =>
     text === undefined ? { messages } : { text, copies: copiesOf(analysis, folding.inText(text, rowsBefore)) };
-  return Array.from(change.wrote, ([key, value]) => {
+  return [...change.wrote].flatMap(([key, value]) => {
     const old = before.get(key);
-    return {
-      key,
-      old: old ? shown(old) : null,
-      new: shown(value),
-      isUnchanged: value.text !== undefined && value.text === old?.text,
-    };
+    const isUnchanged = value.text !== undefined && value.text === old?.text;
+    // A node that returns its whole state returns every field that nothing has filled yet.
+    return isUnchanged && BLANK.test(value.text) ? [] : { key, old: old ? shown(old) : null, new: shown(value), isUnchanged };
   });
 }
 

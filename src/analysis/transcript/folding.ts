@@ -84,9 +84,15 @@ export function isRestatement(rows: readonly MessageRow[], { row, use, isReferen
   if (row.isOutput || isReference) return false;
   const [paste] = pastes.length === 1 ? pastes : [];
   const [before, after] = paste ? [row.text.slice(0, paste.from), row.text.slice(paste.to)] : ['', ''];
-  // Any word beside a result may be news, unless it is only a label.
+  // Any word beside a result may be news, unless it is only a label. A result that equals one from the history is another call's.
   if (use === 'result')
-    return paste?.source.author === 'tool' && paste.extent !== 'part' && /^\s*(?:\w+:\s*)?$/.test(before) && !after.trim();
+    return (
+      paste?.source.author === 'tool' &&
+      paste.source.isOutput &&
+      paste.extent !== 'part' &&
+      /^\s*(?:\w+:\s*)?$/.test(before) &&
+      !after.trim()
+    );
   if (use !== 'prompt' || !(row.isRestated ?? row.role === 'assistant') || row.text.length > LONGEST_RESTATEMENT) return false;
   const words = wordsOf(row.text);
   // The words that introduce a restatement.

@@ -85,6 +85,7 @@ export function findTurns(run: Run, known: Agents): Turns {
       if (continued) turn = continued;
       else if (startsTurn)
         result.turns.push((turn = { agent, span: index, isImplicit: kind !== 'agent', above, start, end, spans: [] }));
+      if (startsTurn && kind === 'agent') implicit.noteRecorded(up, turn!);
       if (turn!.isImplicit && startsTurn) {
         if (end > turn!.end) turn!.end = end;
         implicit.note(up, turn!, spans[index]!);
@@ -118,7 +119,14 @@ const isStraggler = ({ last, beforeLast }: Siblings, turn: Turn, { end }: Span):
 class ImplicitTurns {
   private readonly byParent = new Map<IndexIntoSpans, Siblings>();
 
+  /** By parent and agent: the latest turn that has a span of its own. */
+  private readonly recorded = new Map<string, Turn>();
+
   constructor(private readonly agents: Agents) {}
+
+  noteRecorded(parent: IndexIntoSpans, turn: Turn): void {
+    this.recorded.set(`${parent} ${turn.agent}`, turn);
+  }
 
   note(parent: IndexIntoSpans, turn: Turn, span: Span, onlyIfKnown = false): void {
     let siblings = this.byParent.get(parent);
@@ -134,6 +142,9 @@ class ImplicitTurns {
 
   /** A turn lasts until its delegator acts again or, with no delegator, until another agent acts after it. */
   continued(parent: IndexIntoSpans, agent: IndexIntoAgents, span: Span, delegatorName: string | undefined): Turn | undefined {
+    // Where the context was lost, an agent's calls stand beside its span and not below it.
+    const around = this.recorded.get(`${parent} ${agent}`);
+    if (around && span.start >= around.start && span.end <= around.end) return around;
     const siblings = this.byParent.get(parent);
     const turn = siblings?.open.get(agent);
     if (!siblings || !turn || siblings.last === turn || isStraggler(siblings, turn, span)) return turn;

@@ -19,6 +19,8 @@ const PATTERNS = [INPUT, OUTPUT, REQUEST, PROMPT, REPLY];
 const NO_CONTENT = /usage|token|cost|price|schema|count|length|size|celery|queue/i;
 /** What Python leaves of a value that it could not write down. */
 const UNWRITTEN = /^"?(?:<[^<>]* at 0x[\da-f]+>|Object of type \w+ is not JSON serializable)"?$/;
+/** Python's print of a framework's own objects, which is nobody's request. */
+const PRINTED_OBJECTS = /^\[[A-Z]\w*\(\w+=/;
 
 const keysIn = perLayout((keys) => {
   const candidates = keys.filter((key) => !NO_CONTENT.test(key)).sort((a, b) => a.length - b.length || (a < b ? -1 : 1));
@@ -38,7 +40,10 @@ export const homeMadeContent: Convention = {
     if (facts.kind === 'model') addExchange(content, facts, input ?? prompt, output ?? reply);
     else if (facts.kind === 'tool')
       addExchange(content, facts, input ?? unflatten(attributes, ARGUMENTS), output ?? unflatten(attributes, RESULT));
-    // One word under `task` is a label.
-    else addExchange(content, facts, input ?? (/\s|\P{ASCII}/u.test(asText(request) ?? '') ? request : undefined), output);
+    else {
+      // One word under `task` is a label.
+      const asked = /\s|\P{ASCII}/u.test(asText(request) ?? '') ? request : undefined;
+      addExchange(content, facts, (PRINTED_OBJECTS.test(asText(input) ?? '') ? undefined : input) ?? asked, output);
+    }
   },
 };

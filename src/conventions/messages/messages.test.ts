@@ -71,3 +71,6 @@ test('a result in a prompt is read out of the JSON text of its blocks', () => {
   const response = '[{"type": "text", "text": "Stormy", "id": "b1"}]';
   expect(partsOf({ type: 'tool_call_response', id: 'c', response })).toMatchObject([{ result: 'Stormy' }]);
 });
+
+test('a state’s messages may be one pair of a role and a text', () =>
+  expect(readPayload({ messages: ['user', 'Is it open?'] }).messages).toMatchObject([said('user', 'Is it open?')]));

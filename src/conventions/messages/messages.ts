@@ -100,7 +100,8 @@ function readState(value: Json | undefined, isCut: boolean): Message[] | undefin
     return [{ role: 'user', parts: [{ type: 'text', text: plainText(resume)! }] }];
   if (request) return readConversation(request, isCut);
   const { messages, ...others }: JsonObject = goto && isObject(update) ? { goto, ...update } : asObject(value);
-  const conversation = messages ? readConversation(messages, isCut) : undefined;
+  // LangGraph takes one `(role, text)` pair in place of a list.
+  const conversation = messages ? readConversation(fromLangChain(messages) ?? messages, isCut) : undefined;
   if (!conversation || Object.keys(others).length === 0) return conversation;
   return [{ role: 'state', parts: [{ type: 'text', text: plainText(others)! }] }, ...conversation];
 }
