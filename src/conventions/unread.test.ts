@@ -2,6 +2,7 @@ import { readFileSync } from 'node:fs';
 import { expect, test } from 'vitest';
 import { RECORDINGS } from '../testing/jitter';
 import { runOf, sessionOf } from '../testing/open-trace';
+import { agent, chat, idOf, otlp } from '../testing/otlp-builder.mjs';
 
 const START = '2026-01-05T10:00:00Z';
 const flat = (fields) => runOf(JSON.stringify([{ trace_id: 't', span_id: 's', name: 'call', type: 'llm', ...fields }]));
@@ -49,4 +50,12 @@ test('what a trace processor adds to a span of the OpenAI Agents SDK is named', 
   const added = { span_data: { type: 'response' }, model_input: [{ role: 'user', content: 'Is it open?' }] };
   const { notices } = await runOf(JSON.stringify({ id: 's', trace_id: 't', started_at: START, ended_at: START, ...added }));
   expect(notices).toMatchObject([{ message: expect.stringContaining('“openai.agents.model_input”') }]);
+});
+
+test('a total above the sum of its calls gives a notice, if one of them has no count', async () => {
+  const total = { 'gen_ai.usage.input_tokens': 900, 'gen_ai.usage.output_tokens': 50 };
+  const noticesWith = async (tokens) =>
+    (await runOf(otlp(agent('a', 'a', [0, 9], [chat('b', [1, 2]), chat('c', [3, 4], { tokens })], total)))).notices;
+  expect(await noticesWith([])).toMatchObject([{ spanIds: [idOf('a')], message: expect.stringContaining('record no tokens') }]);
+  expect(await noticesWith([100, 20])).toEqual([]);
 });

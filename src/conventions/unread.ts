@@ -19,7 +19,7 @@ const LENGTH = /^(?!.*(?:timeout|budget|limit|max|first|ttft|ttl|interval|delay)
 const INPUT =
   /(?:^|_)(?:prompts?|inputs?|messages(?:_\d+)?|chat|conversation|dialog(?:ue)?|transcript|question|user_(?:message|query)|req(?:uest)?_(?:body|text|payload))(?:_(?:text|content|json|data|history|preview))?$/;
 const OUTPUT =
-  /(?:^|_)(?:completions?|outputs?|res(?:ponses?|p)|res_body|answer|reply|generated|assistant)(?:_(?:text|content|json|data|body|messages?|preview))?$/;
+  /(?:^|_)(?:completions?|outputs?|res(?:ponses?|p)|res_body|answer|reply|generated|assistant_(?:message|text))(?:_(?:text|content|json|data|body|messages?|preview))?$/;
 /** The conventions read these, so what they make nothing of holds no message. None reads a preview, which is only part of one. */
 const READ =
   /^(?:ai|langfuse|mlflow|traceloop|gcp)\.|^gen_ai\.(?:input|output|prompt|completion|content|system|tool|task|usage)(?!.*preview$)|^llm\.(?:in|out)put_messages\./;
@@ -122,4 +122,21 @@ export function unreadNotices({ spans, facts, parent, content }: DescribedTree):
     spanIds: [...spanIds],
     message: `${plural(spanIds.size, 'span seems', 'spans seem')} to hold ${lack} that were not read, in ${listed([...keys].map((key) => `“${excerpt(key, 60)}”`))}. ${ADVICE[lack]}`,
   }));
+}
+
+/** Says where a span's total is more than the calls below it add up to, and some of those calls record no tokens. */
+export function uncountedNotices({ spans, facts, parent }: DescribedTree): Notice[] {
+  const [counted, lacksCount] = [new Float64Array(spans.length), new Uint8Array(spans.length)];
+  const spanIds: string[] = [];
+  for (let index = spans.length - 1; index >= 0; index--) {
+    const { kind, tokens, error } = facts[index]!;
+    const [own, below, up] = [tokens ? tokens.input + tokens.output : 0, counted[index]!, parent[index]!];
+    const isShort = below > 0 && own > below && lacksCount[index] === 1;
+    if (isShort) spanIds.push(spans[index]!.spanId);
+    if (up === NO_SPAN) continue;
+    counted[up]! += below || own;
+    if (own === 0 && (lacksCount[index] || (kind === 'model' && below === 0 && !error))) lacksCount[up] = 1;
+  }
+  const message = `Some model calls record no tokens, and the total of ${plural(spanIds.length, 'span')} above them is higher than the other calls’ sum. That sum is shown. ${ADVICE['token counts']}`;
+  return spanIds.length > 0 ? [{ type: 'unknown-field', spanIds, message }] : [];
 }

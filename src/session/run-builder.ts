@@ -1,7 +1,7 @@
 import { analyse, type Analysis } from '../analysis/analyse';
 import { conversationOf } from '../analysis/summary';
 import { describeTree } from '../conventions/describe';
-import { unreadNotices } from '../conventions/unread';
+import { uncountedNotices, unreadNotices } from '../conventions/unread';
 import { logNotices } from '../conventions/vendors/agent-log';
 import { treeNotices } from '../trace/notice';
 import { createRun } from '../trace/run';
@@ -62,7 +62,7 @@ export class RunBuilder {
   private build(traces: TraceLog[], revision: number, earlier: OpenRun | undefined): OpenRun {
     const tree = buildTree(traces);
     const described = describeTree(tree, this.options.agentKey);
-    const notices = [...treeNotices(tree), ...logNotices(tree), ...unreadNotices(described)];
+    const notices = [...treeNotices(tree), ...logNotices(tree), ...unreadNotices(described), ...uncountedNotices(described)];
     const run = createRun(described, notices, (traceId) => this.log.traces.get(traceId)?.key ?? traceId);
     const analysis = keepingAgentOrder(analyse(run), earlier?.analysis);
     analysis.earlierRuns = () => this.before(analysis);

@@ -148,6 +148,8 @@ export const CLAIMS_SUCCESS =
   /\b(?:(?:has|have)(?: now)? been|(?:is|are|was|were)(?: now)?|I(?: have|.ve)?) (?:issued|booked|reserved|confirmed|sent|created|updated|cancell?ed|refunded|paid|saved|scheduled|placed|processed|submitted|deleted|approved|completed?|ready)\b|\b(?:all set|done|successfully|on (?:its|the) way)\b/i;
 /** How a prompt asks for the rest of a reply that was cut off. */
 export const ASKS_TO_CONTINUE = /\b(?:continue|go on|carry on|resume|left off|cut off|truncated|shorter|finish)\b/i;
+/** How a text ends when the name of a thing comes next. */
+export const BEFORE_NOUN = /(?::|\b(?:the|for|from|of|about)) $/i;
 /** A number that only counts the rounds of a loop. */
 export const ROUND_COUNTER = /\b(?:attempt|retry|round) #?\d+/gi;
 

@@ -4,6 +4,7 @@ import { ASKING_PROGRAM, effectOf, LOOKING_PROGRAM, type Effect } from '../../tr
 import { leavesOf } from '../text/fields';
 
 const MAX_ARGUMENTS_LENGTH = 20_000;
+const HERE_DOCUMENT = /<<-? ?['"]?\w[^]*/;
 const QUOTED = /"(?:[^"\\]|\\.)*"|'[^']*'/g;
 /** A program and its subcommands, as in `gh pr create`. */
 const PROGRAM = /^\S+(?: [a-z]+\b(?![./-])){0,2}/;
@@ -14,6 +15,7 @@ export function commandsIn(toolArguments: string): string[] {
   return leavesOf(fields?.command ?? fields?.cmd)
     .join(' ')
     .replace(/^(?:ba|z)?sh -l?c /, '')
+    .replace(HERE_DOCUMENT, '')
     .replace(QUOTED, '""')
     .split(/&&|\|\||[;\n]/)
     .map((command) => command.trim())

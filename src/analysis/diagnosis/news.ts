@@ -1,4 +1,4 @@
-import { isEnglish, LONG_FILLERS } from '../../trace/lexicon';
+import { BEFORE_NOUN, isEnglish, LONG_FILLERS } from '../../trace/lexicon';
 import { wordCount } from '../text/ngram-index';
 import { hasDigit, keywords, namesIn, sharedPart } from '../text/vocabulary';
 
@@ -49,7 +49,7 @@ export function fillsTemplate(texts: string[], answered: (string | undefined)[])
   if (form === BLANK || forms.some((other) => other !== form)) return false;
   if (new Set(fillings.flatMap((words) => [...words])).size < texts.length) return false;
   if (fillings.every((words, at) => answered[at] === undefined || sharedPart(words, topicsOf(answered[at])) === 1)) return true;
-  // Where the small words are not known, the word that changes is as likely one of them, except at the end or after a colon.
+  // Elsewhere than where a thing is named, the word that changes is as likely a small one or a synonym.
   const isOneWord = split.every((words) => words.filter((word) => !isFixed(word)).length === 1);
-  return isOneWord && (isEnglish(form) || form.endsWith(BLANK) || form.includes(`: ${BLANK}`));
+  return isOneWord && (form.endsWith(BLANK) || BEFORE_NOUN.test(form.slice(0, form.indexOf(BLANK))));
 }

@@ -182,7 +182,13 @@ function* weigh(analysis: Analysis, fanIn: FanIn): Work<MergedResult[]> {
     maySummarise ??= summaryTest(prompt.text, [analysis.task.goal?.text ?? '', ...arrived]);
     const form = verdictForm(entry.result!.text);
     // A worker that thinks aloud ends with its answer, which may be all that is passed on.
-    const ending = statements.at(-1)!.trim().split('\n').slice(1).slice(-1);
+    const ending = statements
+      .at(-1)!
+      .trim()
+      .split('\n')
+      .slice(1)
+      .slice(-1)
+      .filter((line) => wordCount(line) > 1);
     if (finder.isUsedElsewhere(entry.turn, statements, common)) entry.reach = 'elsewhere';
     else if ((!form || formsPassedOn.has(form)) && !maySummarise(statements) && !maySummarise(ending)) entry.reach = 'none';
   }

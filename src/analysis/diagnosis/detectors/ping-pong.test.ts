@@ -146,3 +146,11 @@ test.each([
   const lines = items.flatMap((item) => forms.map((form) => form.replace('_', item)));
   expect(await typesIn(ring(['writer', 'editor'], lines))).toEqual([]);
 });
+
+test('one request with another verb each time is a loop', async () => {
+  const lines = ['handle', 'process', 'review', 'take'].flatMap((verb) => [
+    `Please ${verb} this refund, it is a billing matter.`,
+    'This is a support matter.',
+  ]);
+  expect(await typesIn(ring(['front', 'billing'], lines))).toEqual(['ping-pong']);
+});

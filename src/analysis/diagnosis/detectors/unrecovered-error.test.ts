@@ -126,6 +126,7 @@ const ran = (command, error) => ['shell', { args: { command }, error, result: er
 
 test.each([
   ['a search that finds nothing', [ran('cd src && grep -rn "TODO;" .', 'Exit code 1')]],
+  ['a look in place of a script', [ran('python3 - <<E\nsave rows\nE', 'Exit code 1'), ran('cat rows.json')]],
   ['files that differ', [ran('diff a b', 'Exit code 1\n1c1')]],
   ['another command after a timeout', [ran('npm run dev', 'Command timed out'), ran('node server.js &')]],
   [
