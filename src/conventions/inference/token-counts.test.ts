@@ -102,7 +102,9 @@ test.each([
 
 test('and names the model that answered', async () => {
   const output = { token_usage: { prompt_tokens: 100, completion_tokens: 20 }, model_name: 'gpt-4o' };
-  expect((await describedSpan('call', answered({ llm_output: output }))).responseModel).toBe('gpt-4o');
+  expect((await describedSpan('call', { ...answered({ llm_output: output }), 'llm.provider': 'azure' })).responseModel).toBe(
+    'gpt-4o',
+  );
 });
 
 test.each([

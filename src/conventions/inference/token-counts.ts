@@ -1,3 +1,4 @@
+import { searchAround } from '../../json/undecoded';
 import { asNumber, asText, type Json } from '../../json/value';
 import { perLayout, type Attributes } from '../../trace/attributes';
 import type { Facts, Tokens } from '../../trace/facts';
@@ -60,6 +61,13 @@ function withPartsOf(other: Tokens, tokens: Tokens): Tokens {
   return merged;
 }
 
+const countAfter = (word: string) => searchAround(word, new RegExp(String.raw`${word}\w*":\s*[1-9]`));
+const UNCOPIED = [
+  ['cacheRead', countAfter('ache')],
+  ['reasoning', countAfter('houghts')],
+  ['reasoning', countAfter('easoning')],
+] as const;
+
 function responseOf(attributes: Attributes): Json | undefined {
   return attributes.text('openinference.span.kind') === 'LLM'
     ? attributes.get('output.value')
@@ -68,14 +76,14 @@ function responseOf(attributes: Attributes): Json | undefined {
 
 /** Instrumentations copy some counts out of the provider's response, and may leave the cache, thinking and the true model there. */
 function addBilling(attributes: Attributes, facts: Facts): void {
-  // Counts that are broken out were copied in full, and only Azure's requests name a deployment in place of a model.
-  if (
-    facts.tokens?.cacheRead !== undefined &&
-    facts.tokens.reasoning !== undefined &&
-    attributes.text('llm.provider') !== 'azure'
-  )
-    return;
-  const { usage, model } = billingIn(responseOf(attributes));
+  const [{ tokens }, response] = [facts, responseOf(attributes)];
+  // The first rows wait for this, so the response is decoded only if it may add something. Only Azure has deployments.
+  const mayAdd =
+    !tokens ||
+    attributes.text('llm.provider') === 'azure' ||
+    UNCOPIED.some(([part, isIn]) => tokens[part] === undefined && isIn(response));
+  if (!mayAdd) return;
+  const { usage, model } = billingIn(response);
   // Only Anthropic's API has both keys, and its input is without the cache.
   const billed = readUsage(usage, facts.model, usage && 'input_tokens' in usage && 'cache_read_input_tokens' in usage);
   if (!billed || (facts.tokens && (billed.input < facts.tokens.input || billed.output < facts.tokens.output))) return;
