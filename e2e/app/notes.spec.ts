@@ -1,8 +1,21 @@
 import { once } from 'node:events';
 import { readFileSync, writeFileSync } from 'node:fs';
 import { pathToFileURL } from 'node:url';
+import { addingNote, marking } from '../../src/notes/changes';
 import { NO_TRACE } from '../../src/notes/note';
-import { agent, chat, idOf, nanos, otlp, pairs, span, tool } from '../../src/testing/otlp-builder.mjs';
+import {
+  agent,
+  chat,
+  idOf,
+  nanos,
+  otlp,
+  pairs,
+  records,
+  request as otlpRequest,
+  span,
+  tool,
+  traceIdOf,
+} from '../../src/testing/otlp-builder.mjs';
 import { hopscope, startServer } from '../command';
 import { expect, test as base } from '../fixtures';
 import { dragOver } from '../select-text';
@@ -188,6 +201,14 @@ test('they travel in a page, in OTLP/JSON and in an eval case', async ({ page, u
   await noteOnRun(page, 'The recipient’s own');
   await showList(page);
   await expect(listed(page)).toContainText([/from the file.*sorry.*On a word/, /from the file.*On the turn/, /Edit.*recipient/]);
+});
+
+test('the list of a shared file’s runs shows the notes that it carries', async ({ page, openTrace }) => {
+  const notes = [marking(traceIdOf('two'), 'wrong').note, addingNote({ traceId: traceIdOf('two'), text: 'Here' }).note];
+  const spans = ['one', 'two'].flatMap((trace) => records(agent('a', trace, [0, 9], [chat('m', [1, 2])]), trace));
+  await openTrace(JSON.stringify({ ...otlpRequest(spans), hopscope: { notes } }));
+  await expect(page.getByText('marked wrong', { exact: true })).toHaveCount(1);
+  await expect(page.getByText('1 note', { exact: true })).toBeVisible();
 });
 
 test('two files of one name and with no ids share no notes', async ({ page }) => {

@@ -1,6 +1,6 @@
 import type { Analysis } from '../analysis/analyse';
 import { spanHandle, type SpanHandle } from '../analysis/span-label';
-import { identityOf, verdictIn, type Note, type Verdict } from '../notes/note';
+import { distinctNotes, verdictIn, type Note, type Verdict } from '../notes/note';
 import { NO_SPAN } from '../trace/tree';
 
 /** The notes that are at hand, of any runs. */
@@ -31,7 +31,7 @@ export interface RunNotes {
 /** What to ask a keeper for. The first is the key under which a note on the whole run is kept. */
 export const noteKeys = ({ run }: Analysis): string[] => run.traceIds.map(run.keyOf);
 
-/** The notes and verdicts that are about this run. Where a file carries a note that is kept too, the kept one counts. */
+/** The notes and verdicts that are about this run. */
 export function runNotes(analysis: Analysis, known: KnownNotes): RunNotes {
   const { run } = analysis;
   const traceIds = new Map(run.traceIds.map((traceId) => [run.keyOf(traceId), traceId]));
@@ -40,11 +40,11 @@ export function runNotes(analysis: Analysis, known: KnownNotes): RunNotes {
   const placed = (notes: Note[], isCarried: boolean) =>
     notes
       .filter(({ kind }) => kind === 'note')
-      .map((note): [string, PlacedNote] => {
+      .map((note): PlacedNote => {
         const span = note.spanId === undefined ? NO_SPAN : run.find(note.spanId, traceIds.get(note.traceId));
-        return [identityOf(note), { ...note, isCarried, span: span === NO_SPAN ? undefined : spanHandle(analysis, span) }];
+        return { ...note, isCarried, span: span === NO_SPAN ? undefined : spanHandle(analysis, span) };
       });
-  const notes = [...new Map([...placed(carried, true), ...placed(kept, false)]).values()];
+  const notes = distinctNotes(placed(carried, true), placed(kept, false));
   return { notes: notes.sort((a, b) => a.createdAt - b.createdAt), verdict: verdictIn(kept), carriedVerdict: verdictIn(carried) };
 }
 

@@ -1,6 +1,7 @@
 import type { Analysis } from '../analysis/analyse';
 import { pricesInAddress } from '../analysis/usage/price-overrides';
 import { inSlices, nextTask, type Work } from '../analysis/work';
+import { noteKeys } from '../api/notes';
 import { runMatch } from '../api/run-match';
 import { firstRow, runRow } from '../api/run-row';
 import { memoized } from '../json/collections';
@@ -20,7 +21,7 @@ export type SpanQuery = Pick<RunQuery, 'text' | 'attributes'>;
 const startingRow = memoized(({ analysis, inputName }: OpenRun): ListedRun => ({
   ...firstRow(analysis),
   file: inputName.split(/[\\/]/).at(-1),
-  noteKeys: analysis.run.traceIds.map((traceId) => analysis.run.keyOf(traceId)),
+  noteKeys: noteKeys(analysis),
 }));
 const wholeRows = new WeakMap<OpenRun, { prices: string | undefined; row: ListedRun }>();
 

@@ -65,6 +65,11 @@ const isTime = (time: number | undefined): time is number => Number.isInteger(ti
 export const verdictIn = <Kept extends Note>(notes: readonly Kept[]): Kept | undefined =>
   notes.filter(({ kind }) => kind === 'verdict').toSorted((a, b) => b.updatedAt - a.updatedAt)[0];
 
+/** Where a file carries a note that is kept too, the kept one counts. */
+export const distinctNotes = <Kept extends Note>(carried: readonly Kept[], kept: readonly Kept[]): Kept[] => [
+  ...new Map([...carried, ...kept].map((note) => [identityOf(note), note])).values(),
+];
+
 /** Such as `2 notes and 1 verdict`. */
 export function notesText(notes: readonly Note[]): string {
   const counts = (['note', 'verdict'] as const).map((kind) => [notes.filter((note) => note.kind === kind).length, kind] as const);

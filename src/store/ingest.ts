@@ -1,9 +1,11 @@
 import { groupBy } from '../json/collections';
+import type { Note } from '../notes/note';
 import type { TraceFingerprint } from '../redact/fingerprints';
 import type { Span } from '../trace/span';
 import type { Deletion } from './deletion';
 import { StoreFault } from './faults';
 import { batchesOf, type Records, type StoredTrace } from './records';
+import type { Notes } from './notes';
 import type { RunList } from './run-list';
 import type { RunRedaction } from './run-redaction';
 import type { Summaries } from './summaries';
@@ -25,6 +27,7 @@ export const byTrace = (spans: readonly Span[]) => groupBy(spans, ({ traceId }) 
 
 export interface IngestParts {
   records: Records;
+  notes: Notes;
   runs: RunList;
   redaction: RunRedaction;
   deletion: Deletion;
@@ -33,6 +36,8 @@ export interface IngestParts {
 
 export interface Arrival {
   traces: ReadonlyMap<string, Span[]>;
+  /** Those of a shared file. */
+  notes: readonly Note[];
   /** Of values that the sender has removed. */
   prints: readonly TraceFingerprint[];
   now: number;
@@ -59,7 +64,7 @@ function runsOf(records: Records, { traces, now, awaitsSampling }: Arrival) {
 
 /** Writes one request. Must run in a transaction. Returns the traces whose run has changed, and whether stored text was removed. */
 export function writeTraces(parts: IngestParts, arrival: Arrival): { changed: string[]; hasRewritten: boolean } {
-  const { records, runs, redaction, deletion, summaries } = parts;
+  const { records, notes, runs, redaction, deletion, summaries } = parts;
   const { traces, prints, now } = arrival;
   const changed: StoredTrace[][] = [];
   const whole = new Map<StoredTrace, Span[]>();
@@ -89,6 +94,7 @@ export function writeTraces(parts: IngestParts, arrival: Arrival): { changed: st
     }
     if (grown.length > 0) changed.push(run);
   }
+  for (const note of arrival.notes) if (traces.has(note.traceId)) notes.adopt(redaction.applyToNote(note));
   summaries.addAtOnce(whole);
   return { changed: changed.flat().map(({ traceId }) => traceId), hasRewritten };
 }

@@ -25,6 +25,20 @@ test('notes, verdicts and prices outlast the store’s process, for runs that it
   expect(openStore({ folder }).store.notesOf([NO_TRACE])).toMatchObject([{ id: 'my-model', text: '{"input":1,"output":2}' }]);
 });
 
+test('a shared file that is stored brings its notes, and replaces none of the reader’s', async () => {
+  const { store, send } = openStore({ redact: ['ACME-\\d'] });
+  store.changeNote(marking(A, 'right', 1));
+  const notes = [
+    addingNote({ traceId: A, text: 'For ACME-7' }),
+    addingNote({ traceId: B, text: 'Of no span here' }),
+    marking(A, 'wrong'),
+  ];
+  const file = JSON.stringify({ ...JSON.parse(healthy('a')), hopscope: { notes: notes.map(({ note }) => note) } });
+  await send(file);
+  await send(file);
+  expect(store.notesOf([A, B]).map(({ text }) => text)).toEqual(['right', 'For [REDACTED]']);
+});
+
 test('a store from before there were notes has none', () => {
   expect(storedNotes(storeFixture('version-1'), [A])).toEqual([]);
 });

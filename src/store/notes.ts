@@ -47,6 +47,11 @@ export class Notes {
     else this.db.run('DELETE FROM notes WHERE trace_id = ? AND kind = ? AND id = ?', traceId, kind, id);
   }
 
+  /** Takes a note from a shared file, unless the reader has their own version of it. */
+  adopt(note: Note): void {
+    if (!this.find(note)) this.put(note);
+  }
+
   put({ traceId, kind, id, spanId, text, quote, author, createdAt, updatedAt }: Note): void {
     this.db.run(
       `INSERT INTO notes VALUES (?1, ?2, ?3, ?4, ?5, ?6, ?7, ?8, ?9)

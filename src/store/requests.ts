@@ -2,6 +2,7 @@ import { EXTENSION_KEY } from '../formats/otlp/otlp';
 import { readBody, readSpans, type BodyEncoding, type ReadListener } from '../formats/read-spans';
 import { TooDeep } from '../formats/unreadable';
 import { isTooDeep, MAX_VALUE_DEPTH, parseJson } from '../json/value';
+import type { Note } from '../notes/note';
 import type { Attributes } from '../trace/attributes';
 import { InputError } from '../trace/input-error';
 import { unreadNotice, type Notice } from '../trace/notice';
@@ -12,6 +13,8 @@ export type BodyKind = BodyEncoding | 'any';
 
 export interface ReadRequest {
   spans: Span[];
+  /** The notes and verdicts of a shared file. */
+  notes: Note[];
   /** Records that name no trace or no span. */
   rejected: number;
   /** Faults of the input that do not keep the rest from being stored. */
@@ -52,6 +55,7 @@ function checkEmptyRequest(body: Uint8Array, failure: unknown): void {
 class Gathered implements ReadListener {
   readonly spans: Span[] = [];
   readonly notices: Notice[] = [];
+  readonly notes: Note[] = [];
   rejected = 0;
   private parts = 0;
 
@@ -69,6 +73,10 @@ class Gathered implements ReadListener {
 
   notice(notice: Notice): void {
     this.notices.push(notice);
+  }
+
+  carried(note: Note): void {
+    this.notes.push(note);
   }
 
   stray(record: Span): void {
@@ -143,7 +151,7 @@ export async function readRequest(kind: BodyKind, body: Uint8Array, standInId: (
     checkRecords(spans);
     const unread = unreadNotice(spans);
     if (unread.spanIds.length > 0) found.notice(unread);
-    return { spans, rejected: found.rejected, notices: found.notices.map(({ message }) => message) };
+    return { spans, notes: found.notes, rejected: found.rejected, notices: found.notices.map(({ message }) => message) };
   } catch (error) {
     // Each encoding spends its own number of levels on a value, and the sender should hear of one limit.
     throw error instanceof TooDeep ? tooDeep() : error;

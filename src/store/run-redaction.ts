@@ -88,7 +88,6 @@ export class RunRedaction {
     for (const note of this.notes.of(run.map(({ traceId }) => traceId))) {
       const redacted = this.withoutFound(note, search);
       if (redacted !== note) this.notes.put(redacted);
-      hasRewritten ||= redacted !== note;
     }
     const change = (text: string) => {
       const values = search.valuesIn(text);

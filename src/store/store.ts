@@ -38,7 +38,7 @@ export interface StoreOptions {
   lost?: DeletionNote[];
 }
 
-export interface Receipt extends Omit<ReadRequest, 'spans'> {
+export interface Receipt extends Omit<ReadRequest, 'spans' | 'notes'> {
   /** Records that are now in the store, including any that already were. */
   stored: number;
   traceIds: string[];
@@ -113,11 +113,11 @@ export class Store {
   async ingest(kind: BodyKind, body: Uint8Array, prints: TraceFingerprint[] = [], now = Date.now()): Promise<Receipt> {
     const { db, upkeep } = this.parts;
     try {
-      const { spans, ...faults } = await readRequest(kind, body, () => hash('sha256', body).slice(0, 32));
+      const { spans, notes, ...faults } = await readRequest(kind, body, () => hash('sha256', body).slice(0, 32));
       const redactor = new Redactor(this.patterns);
       const traces = byTrace(spans.map((span) => spanWithSafeIds(span, redactor)));
       const write = () =>
-        writeTraces(this.parts, { traces, prints, now, awaitsSampling: this.options.sampleHealthy !== undefined });
+        writeTraces(this.parts, { traces, notes, prints, now, awaitsSampling: this.options.sampleHealthy !== undefined });
       const { changed, hasRewritten } = await patiently(() => {
         const isTight = this.makeRoom(body.length);
         const written = db.transaction(() => withinTime(MAX_REQUEST_MS, write));

@@ -7,6 +7,7 @@ import { FailurePage } from './FailurePage';
 import { OpeningPage } from './OpeningPage';
 
 const FileRunsPage = deferred(() => import('../runs/FileRunsPage'));
+const KeptPrices = deferred(() => import('../notes/KeptPrices'));
 
 /** An open input: its run, or the list of its runs. */
 export function SessionPage({ sessionId }: { sessionId: string }) {
@@ -28,6 +29,9 @@ export function SessionPage({ sessionId }: { sessionId: string }) {
   return summary ? (
     <RunPage key={summary.id} sessionId={sessionId} summary={summary} overview={data.overview} />
   ) : (
-    <FileRunsPage sessionId={sessionId} overview={data.overview} missing={asked} />
+    <>
+      <FileRunsPage sessionId={sessionId} overview={data.overview} missing={asked} />
+      <KeptPrices fallback={false} />
+    </>
   );
 }

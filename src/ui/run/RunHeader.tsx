@@ -81,15 +81,18 @@ export function RunHeader() {
   return (
     <section aria-label="Run" className="flex shrink-0 flex-wrap items-center gap-x-6 gap-y-2 border-b px-4 py-2.5">
       <div className="min-w-0 flex-1 basis-80 space-y-1">
-        <h1 data-text-span={goalKey} className="text-base leading-5 font-semibold">
-          <button
-            title={goal?.text}
-            className="max-w-full text-left select-text max-sm:line-clamp-3 max-sm:wrap-anywhere sm:block sm:truncate"
-            onClick={(event) => endsSelection(event) || select.jump(goalKey)}
-          >
-            <Highlight text={goal?.text ?? task.name} />
-          </button>
-        </h1>
+        <div className="flex items-center gap-x-3 gap-y-2 max-sm:flex-wrap">
+          <h1 data-text-span={goalKey} className="min-w-0 text-base leading-5 font-semibold">
+            <button
+              title={goal?.text}
+              className="max-w-full text-left select-text max-sm:line-clamp-3 max-sm:wrap-anywhere sm:block sm:truncate"
+              onClick={(event) => endsSelection(event) || select.jump(goalKey)}
+            >
+              <Highlight text={goal?.text ?? task.name} />
+            </button>
+          </h1>
+          {isGraphDrawn && <VerdictButtons fallback={false} />}
+        </div>
         <div className="flex flex-wrap items-center gap-x-2 gap-y-1 text-xs text-muted">
           {isGrowing && task.status !== 'completed' ? (
             <ArrivingBadge fallback={<Badge tone="accent">still arriving</Badge>} />
@@ -125,8 +128,6 @@ export function RunHeader() {
           <ReadingChoices />
         </div>
       </div>
-      {/* Its room is held from the start, so that nothing moves when it comes. */}
-      <div className="h-10.5 w-41 shrink-0">{isGraphDrawn && <VerdictButtons fallback={false} />}</div>
       <dl className="flex flex-wrap gap-y-2">
         {/* It comes after the first paint, so it stands where it moves no other figure. */}
         {(cost || budget?.usd !== undefined) && (

@@ -21,7 +21,7 @@ export function DeleteRunDialog({ run, close }: { run: ListedRun; close: () => v
     <Dialog title="Delete this run?" close={close}>
       <div className="space-y-4">
         <p className="wrap-anywhere">
-          “{excerpt(run.name)}” and all its spans will be removed from the store. This cannot be undone.
+          “{excerpt(run.name)}” will be removed from the store, with all its spans and your notes on it. This cannot be undone.
         </p>
         {error && <FailureNote error={error} />}
         <div className="flex justify-end gap-2">

@@ -30,7 +30,7 @@ function useFound(session: string, revision: number, wanted: string | undefined)
 }
 
 /** The runs of an open input, oldest first. With `fillsRows`, what needs their payloads is worked out after they are shown. */
-export function useFileRuns(session: string, { runs }: Overview, chosen: Filters, fillsRows: boolean): Listing {
+export function useFileRuns(session: string, { runs, notes }: Overview, chosen: Filters, fillsRows: boolean): Listing {
   const { engine, view } = useHost();
   const prices = useView('prices');
   const revision = runs.reduce((sum, run) => sum + run.revision, runs.length);
@@ -53,7 +53,7 @@ export function useFileRuns(session: string, { runs }: Overview, chosen: Filters
     () => Array.from(rows.values(), (run) => (found?.get(run.id) ? { ...run, match: found.get(run.id) } : run)),
     [rows, found],
   );
-  const { noted: all, notesError, awaitsNotes } = useNotedRuns(matched, query.text);
+  const { noted: all, notesError, awaitsNotes } = useNotedRuns(matched, query.text, notes);
 
   const { listed, unread } = useMemo(() => {
     const held = all.filter((run) => (!query.attributes || found?.has(run.id)) && (run.match || rowHolds(run, query.text)));

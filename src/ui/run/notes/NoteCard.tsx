@@ -11,8 +11,7 @@ import { clock } from '../../kit/clock';
 import { SpanLink } from '../../kit/links';
 import { LongText } from '../../kit/LongText';
 import { changeNote } from '../../notes/kept-notes';
-import { useHost } from '../../state/hooks';
-import { QUOTE } from '../detections/FindingParts';
+import { useHost, useRun } from '../../state/hooks';
 import { useWriteNote } from './notes-context';
 
 export const WhereKept = () =>
@@ -23,9 +22,9 @@ export const WhereKept = () =>
 export function NoteQuote({ quote }: { quote: string | undefined }) {
   if (!quote) return null;
   return (
-    <blockquote className={`${QUOTE} max-h-32 overflow-y-auto`}>
+    <blockquote className="max-h-32 overflow-y-auto rounded bg-chip px-2 py-1 text-xs wrap-anywhere">
       {isGone(quote) ? (
-        <span className="font-sans text-muted italic">The quoted text {quote === EXPIRED ? 'has expired' : 'was left out'}.</span>
+        <span className="text-muted italic">The quoted text {quote === EXPIRED ? 'has expired' : 'was left out'}.</span>
       ) : (
         <LongText text={quote} />
       )}
@@ -34,6 +33,7 @@ export function NoteQuote({ quote }: { quote: string | undefined }) {
 }
 
 function Place({ note: { span, spanId } }: { note: PlacedNote }) {
+  const { agents } = useRun().summary;
   if (!span)
     return (
       <span className="font-medium text-ink">
@@ -41,8 +41,9 @@ function Place({ note: { span, spanId } }: { note: PlacedNote }) {
       </span>
     );
   return (
-    <span className="font-medium">
-      <AgentDot agent={span.agent} /> <SpanLink span={span} />
+    <span className="flex items-center gap-1.5 font-medium">
+      <AgentDot agent={span.agent} />
+      <SpanLink span={span}>{[...new Set([agents[span.agent] ?? span.label, span.label])].join(' · ')}</SpanLink>
     </span>
   );
 }
@@ -88,11 +89,11 @@ export function NoteCard({ note, showsPlace }: { note: PlacedNote; showsPlace?: 
     <article
       aria-label="Note"
       data-text-span={note.span?.key}
-      className="space-y-1.5 rounded-lg border border-accent-line bg-accent-wash px-3 py-2 wrap-anywhere"
+      className="space-y-1.5 rounded-lg border px-3 shadow-[inset_3px_0_var(--color-accent)] py-2 wrap-anywhere"
     >
       <div className="flex flex-wrap items-center gap-x-2 gap-y-1 text-xs text-muted">
         {showsPlace ? <Place note={note} /> : <span className="eyebrow">Note</span>}
-        <span className="tabular-nums">
+        <span>
           {[author && excerpt(author, 40), clock(updatedAt * 1000).slice(0, -3), updatedAt > createdAt && 'edited']
             .filter(Boolean)
             .join(' · ')}

@@ -3,7 +3,6 @@ import { identityOf } from '../../../notes/note';
 import { Paged } from '../../kit/Paged';
 import { NoteCard } from './NoteCard';
 import { useNotes, useWriteNote } from './notes-context';
-import { ScoreList } from './ScoreList';
 
 export function AddSpanNote({ spanKey }: { spanKey: string }) {
   const write = useWriteNote();
@@ -20,14 +19,10 @@ export function AddSpanNote({ spanKey }: { spanKey: string }) {
   );
 }
 
-/** What people and evaluators have said of one span. */
 export function SpanNotes({ spanKey }: { spanKey: string }) {
   return (
-    <>
-      <Paged key={spanKey} items={useNotes()?.bySpan.get(spanKey) ?? []} size={10}>
-        {(note) => <NoteCard key={identityOf(note)} note={note} />}
-      </Paged>
-      <ScoreList spanKey={spanKey} />
-    </>
+    <Paged key={spanKey} items={useNotes()?.bySpan.get(spanKey) ?? []} size={10}>
+      {(note) => <NoteCard key={identityOf(note)} note={note} />}
+    </Paged>
   );
 }

@@ -10,7 +10,7 @@ import { Problem } from '../../replay/FormParts';
 import { useHost } from '../../state/hooks';
 import { useNotes, useWriteNote } from './notes-context';
 
-const BUTTON = 'control h-6 gap-1 px-1.5 text-xs';
+const BUTTON = 'control h-5.5 gap-1 px-1.5 text-xs';
 const LOOKS = {
   right: {
     label: 'Right',
@@ -39,31 +39,29 @@ export default function VerdictButtons() {
   });
   useShortcuts(Object.fromEntries(VERDICTS.map((verdict) => [LOOKS[verdict].key, () => found && mutate(verdict)])));
   return (
-    <div role="group" aria-label="Verdict" className="space-y-0.5">
-      <p className="text-xs whitespace-nowrap text-muted">{host.hasServer ? 'Your verdict' : 'Verdict, kept in this browser'}</p>
-      <div className="flex gap-1">
-        {VERDICTS.map((verdict) => {
-          const { label, key, Icon, pressed } = LOOKS[verdict];
-          const isGiven = found?.verdict?.text === verdict;
-          return (
-            <button
-              key={verdict}
-              disabled={!found}
-              aria-pressed={isGiven}
-              aria-keyshortcuts={`Shift+${key}`}
-              title={`${isGiven ? 'Take the verdict back' : `Mark this run ${verdict}`} (Shift + ${key})`}
-              className={`${BUTTON} ${pressed}`}
-              onClick={() => mutate(verdict)}
-            >
-              <Icon aria-hidden className="size-3" strokeWidth={isGiven ? 3.5 : 2} />
-              {label}
-            </button>
-          );
-        })}
-        <button aria-label="Add a note to the run" title="Add a note to the run" className={BUTTON} onClick={() => write({})}>
-          <MessageSquarePlus aria-hidden className="size-3" />
-        </button>
-      </div>
+    <div role="group" aria-label="Verdict" className="flex shrink-0 items-center gap-1 sm:-my-px">
+      {VERDICTS.map((verdict) => {
+        const { label, key, Icon, pressed } = LOOKS[verdict];
+        const isGiven = found?.verdict?.text === verdict;
+        return (
+          <button
+            key={verdict}
+            disabled={!found}
+            aria-pressed={isGiven}
+            aria-keyshortcuts={`Shift+${key}`}
+            title={`${isGiven ? 'Take the verdict back' : `Mark this run ${verdict}`} (Shift + ${key})`}
+            className={`${BUTTON} ${pressed}`}
+            onClick={() => mutate(verdict)}
+          >
+            <Icon aria-hidden className="size-3" strokeWidth={isGiven ? 3.5 : 2} />
+            {label}
+          </button>
+        );
+      })}
+      <button aria-label="Add a note to the run" title="Add a note to the run" className={BUTTON} onClick={() => write({})}>
+        <MessageSquarePlus aria-hidden className="size-3" />
+      </button>
+      {found?.verdict && !host.hasServer && <span className="ml-1 text-xs text-muted">kept in this browser</span>}
       {error && (
         <Dialog title="The verdict was not kept" close={reset}>
           <Problem failure={failureOf(error)} />

@@ -15,6 +15,7 @@ import { useAnswer, useHost, useRun, useView } from '../../state/hooks';
 import { useSpanChoice } from '../../state/selection';
 import { SpanFindings } from '../detections/SpanFindings';
 import { HandoffCard, ListedHandoff } from '../handoff/HandoffCard';
+import { ScoreList } from '../notes/ScoreList';
 import { AddSpanNote, SpanNotes } from '../notes/SpanNotes';
 import { InputOutput } from './InputOutput';
 import { CutOff } from './PayloadView';
@@ -155,6 +156,7 @@ export function SpanPanel({ spanKey }: { spanKey: string }) {
         {(index) => <ListedHandoff key={index} index={index} />}
       </Paged>
       <Warnings detail={detail} />
+      <ScoreList spanKey={key} />
       {detail.mergeRoles.map((role) => (
         <MergeRoleCard key={role.merge.key} role={role} />
       ))}
