@@ -128,6 +128,19 @@ for (const source of ['folder', 'store']) {
       await expect(rows).toHaveText([/In a note · The policy is outdated/]);
     });
 
+    test('leads on from a run that a verdict takes out of it', async ({ page, ui, openList, rows }) => {
+      await openList(source, REFUNDS, '&verdict=none');
+      await expect(rows).toHaveCount(3);
+      await rows.first().click();
+      await expect(page.getByRole('link', { name: 'Next run' })).toBeVisible();
+      await page.getByRole('button', { name: 'Wrong' }).click();
+      await expect(page.getByRole('button', { name: 'Wrong' })).toHaveAttribute('aria-pressed', 'true');
+      await page.getByRole('link', { name: 'Next run' }).click();
+      await expect(ui.answer).toContainText('All done');
+      await page.getByRole('link', { name: source === 'store' ? 'Runs' : '3 runs', exact: true }).click();
+      await expectRuns(rows, 'broken', 'denied');
+    });
+
     test('groups a conversation’s turns, and folds plain traces away', async ({ page, openList, rows }) => {
       await openList(source, [
         turn('first', 5),

@@ -3,6 +3,7 @@ import { readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { createServer } from 'node:http';
 import { dirname, join } from 'node:path';
 import { getResponse, http, HttpResponse } from 'msw';
+import { marking } from '../../src/notes/changes';
 import { jaegerInternal } from '../../src/testing/backends/jaeger';
 import { BACKEND, RUNS } from '../../src/testing/backends/runs';
 import { zipkin } from '../../src/testing/backends/zipkin';
@@ -105,6 +106,9 @@ test('a backend’s runs are read on request, and a failed refresh is told above
   await page.goto(`${origin}/?source=jaeger&${WHOLE_DAY}`);
   await expect(rows).toHaveCount(6);
   await expect(page.getByLabel('Detection')).toBeHidden();
+
+  await page.request.post(`${origin}/api/notes`, { data: marking(NEWEST.traceId, 'wrong'), failOnStatusCode: true });
+  await expect(rows.first()).toContainText('marked wrong');
 
   await page.getByRole('button', { name: 'Read each run' }).click();
   await expect(rows.first()).toContainText('completed');

@@ -16,12 +16,12 @@ const MAX_MARKS = 10;
 /** The table's columns by its own width: stacked on a phone, then two lines to a cell, then one column to a value. */
 export const LAYOUT = {
   row: 'flex items-start gap-x-3 px-3',
-  cells: 'flex min-w-0 flex-1 flex-col gap-x-5 gap-y-1 @3xl:flex-row',
-  texts: 'grid min-w-0 flex-1 grid-cols-1 content-start gap-x-5',
+  cells: 'flex min-w-0 flex-1 flex-wrap justify-between gap-x-5 gap-y-1 @3xl:flex-nowrap',
+  texts: 'grid min-w-0 grow basis-full grid-cols-1 @3xl:basis-0 content-start gap-x-5',
   beside: '@6xl:grid-cols-2',
-  outcome: 'flex shrink-0 flex-wrap content-start items-start gap-1 @3xl:w-52',
+  outcome: 'flex max-w-full shrink-0 flex-wrap content-start items-start gap-1 @3xl:w-52',
   figures:
-    'flex shrink-0 flex-wrap content-start gap-x-3 whitespace-nowrap @3xl:grid @3xl:grid-flow-col @3xl:grid-cols-[8rem_4.5rem] @3xl:grid-rows-[auto_auto] @3xl:text-right @6xl:grid-cols-[8rem_4.5rem_3.5rem_4.75rem] @6xl:grid-rows-1',
+    'flex max-w-full shrink-0 flex-wrap content-start gap-x-3 whitespace-nowrap @3xl:grid @3xl:grid-flow-col @3xl:grid-cols-[8rem_4.5rem] @3xl:grid-rows-[auto_auto] @3xl:text-right @6xl:grid-cols-[8rem_4.5rem_3.5rem_4.75rem] @6xl:grid-rows-1',
   listedFigures: 'flex shrink-0 gap-x-3 whitespace-nowrap @3xl:grid @3xl:grid-cols-[8rem_4.5rem] @3xl:text-right',
 };
 
