@@ -1,5 +1,6 @@
 import { InputError } from '../trace/input-error';
 import { changesOf, IDLE_HEADER, NEXT_HEADER } from './changes';
+import { STORE_RUNS_PATH } from './connection';
 import { displayAddress, get, Gone, NotFound, OPEN_LOCAL_FILE, parseAddress } from './http';
 import type { Download, Opened } from './source';
 
@@ -38,7 +39,9 @@ export function addressDownload(address: string, base: string): Download {
   const isOurs = url.protocol.startsWith('http') && url.origin === new URL(base).origin;
   // On our own host, the file's name says more than its address.
   const fileName = new URLSearchParams(`name=${url.pathname.split('/').at(-1)!.replaceAll('+', '%2B')}`).get('name');
-  const download = isOurs ? ownDownload(url, fileName || displayAddress(url)) : urlDownload(url);
+  // A trace that bears its input's name is taken to have no id of its own, so a stored run is not named by its id alone.
+  const name = address.startsWith(STORE_RUNS_PATH) ? `Run ${fileName}` : fileName || displayAddress(url);
+  const download = isOurs ? ownDownload(url, name) : urlDownload(url);
   if (!isOurs || URL.canParse(address)) return download;
   // A path on this site and a path on the reader's computer look alike.
   const explain = (error: unknown): never => {
