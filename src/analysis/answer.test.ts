@@ -30,6 +30,12 @@ test.each([
   expect((await run(pair, state)).answer).toEqual({ text, spanId: idOf('writer call'), evidence: 'recorded' });
 });
 
+test('the state that a paused graph returns is no answer', async () => {
+  const paused = { 'output.value': '{"question":"Refund order 1042?"}', 'stop.reason': 'paused' };
+  const graph = span('run', 'run', [0, 99], { 'gen_ai.operation.name': 'invoke_workflow', ...paused });
+  expect(await runOf(otlp(graph))).toMatchObject({ answer: null, noAnswer: 'The run stopped before it gave an answer.' });
+});
+
 test('a result that code put together is the answer whole', async () => {
   expect((await run(pair, { price: 4, buy: true })).answer).toMatchObject({
     text: '{"price":4,"buy":true}',

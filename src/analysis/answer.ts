@@ -170,7 +170,9 @@ function findAnswer(analysis: Analysis): Answer | NoAnswer {
   if ([task, ...all].some(({ span }) => run.content(span).gone)) return 'removed';
   const calls = all.filter(({ parts }) => parts.length > 0);
   const isOver = task.status !== 'running' && task.status !== 'failed' && (!run.isGrowing || task.status === 'completed');
-  const recorded = recordedAnswer(analysis, calls, isOver);
+  // What a paused graph returns is its state so far.
+  const isInterim = task.stopReason === 'paused' && !run.facts[task.span]!.isTask;
+  const recorded = !isInterim && recordedAnswer(analysis, calls, isOver);
   if (recorded) return recorded;
   if (!isOver) return task.status === 'failed' ? 'failed' : 'running';
   const said = lastWords(analysis, calls);
