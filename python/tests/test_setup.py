@@ -1,5 +1,6 @@
 import signal
 import socket
+import time
 
 import pytest
 
@@ -147,6 +148,22 @@ def test_a_busy_receiver_is_asked_again(run, receiver):
     """)
 
     assert (result.stderr, statuses, receiver.spans["task"].has_ended) == ("", [], True)
+
+
+def test_the_launcher_is_waited_for_when_its_first_reply_is_slow(run, receiver):
+    receiver.refuse = lambda _: time.sleep(0.2)
+    result = run(
+        """
+        from hopscope import _exporter, _launch
+        _exporter._STRANGER_SECONDS = 0.01
+        _launch.start_launched()
+        with hopscope.task("Why?"):
+            pass
+        """,
+        HOPSCOPE_LAUNCHER=receiver.url,
+    )
+
+    assert (result.stderr, receiver.spans["task"].has_ended) == ("", True)
 
 
 def test_a_program_that_outruns_the_receiver_waits_for_it(run, receiver):

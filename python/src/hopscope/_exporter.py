@@ -26,6 +26,8 @@ _MAX_REQUEST_BYTES = 64 * 2**20
 _RETRY_SECONDS = 60
 #: How long a flush waits for a receiver that has answered before, and so may be restarting.
 _FLUSH_SECONDS = 10
+#: How long a first reply may take, unless it is known that the receiver is there.
+_STRANGER_SECONDS = 5
 _TOO_LARGE = 413
 _BUSY = (429, 502, 503, 504)
 
@@ -137,8 +139,9 @@ class Exporter(SpanExporter):
         headers = {**settings.headers, **headers, "content-type": "application/x-protobuf"}
         while True:
             result: int | str
+            is_known = self._has_answered or settings.launcher
             try:
-                result = post(settings.traces_url, body, headers, timeout=_RETRY_SECONDS if self._has_answered else 5)
+                result = post(settings.traces_url, body, headers, timeout=_RETRY_SECONDS if is_known else _STRANGER_SECONDS)
                 self._has_answered = True
             except (OSError, HTTPException, ValueError) as error:
                 result = "no answer" if isinstance(error, OSError) else "not an HTTP receiver"

@@ -15,7 +15,7 @@ def warn(message: str) -> None:
 
         # A test runner would swallow what this process prints, and each of its workers would say it again.
         with suppress(Exception):
-            post(f"{settings.launcher}/warnings", message.encode(errors="replace"), {"content-type": "text/plain"}, timeout=2)
+            post(f"{settings.launcher}/warnings", message.encode(errors="replace"), {"content-type": "text/plain"}, timeout=10)
             return
     import logging
 
