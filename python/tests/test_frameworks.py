@@ -40,6 +40,19 @@ def test_a_missing_instrumentor_is_named_once_and_the_program_runs_on(run, insta
     assert re.findall(r"pip install .*?(\S+)$", result.stderr, re.M) == ["openinference-instrumentation-openai-agents"]
 
 
+def test_an_instrumentor_for_other_releases_is_replaced_and_the_framework_kept(run, installed, tmp_path):
+    installed("openinference-instrumentation-openai-agents", "openinference/instrumentation/openai_agents")
+    (tmp_path / "site/openinference/instrumentation/openai_agents/__init__.py").write_text(
+        "class OpenAIAgentsInstrumentor:\n"
+        "    is_instrumented_by_opentelemetry, required = False, 'openai-agents >= 2'\n"
+        "    def _check_dependency_conflicts(self): return self\n"
+    )
+    result = run("hopscope.setup()\nimport agents", **installed("openai-agents", "agents"))
+
+    assert "1.0 needs openai-agents >= 2" in result.stderr
+    assert result.stderr.endswith(" openai-agents==1.0 'openinference-instrumentation-openai-agents[instruments]'\n")
+
+
 def test_a_framework_that_is_installed_but_not_imported_is_left_alone(run, installed):
     result = run("import sys\nhopscope.setup()\nprint('agents' in sys.modules)", **installed("openai-agents", "agents"))
 

@@ -33,21 +33,28 @@ def belongs_to(package: str, spec: ModuleSpec) -> bool:
     return not folder.is_dir() or spec.origin is None or Path(spec.origin).parent.resolve() == folder.resolve()
 
 
-def _how_to_install(packages: Iterable[str]) -> str:
+def _command_for(packages: Iterable[str]) -> str:
     # OpenTelemetry's packages are released together, and the newest would replace those that a framework has pinned.
     pinned = version_of("opentelemetry-api")
     wanted = dict.fromkeys([_OPENTELEMETRY[0], *packages])
     names = [f"{name}=={pinned}" if pinned and name in _OPENTELEMETRY else name for name in wanted]
     # uv makes environments that have no pip.
     pip = [sys.executable, "-m", "pip", "install"] if find_spec("pip") else ["uv", "pip", "install", "--python", sys.executable]
-    line = f"Install them with:\n  {shlex.join([*pip, *names])}"
+    line = f"\n  {shlex.join([*pip, *names])}"
+    option = shlex.join(["--with", ",".join(names)])
     # The environment of `uv run` may last for one run only.
-    return f"{line}\nor give uv run the option:\n  --with {','.join(names)}" if "UV_RUN_RECURSION_DEPTH" in os.environ else line
+    return f"{line}\nor give uv run the option:\n  {option}" if "UV_RUN_RECURSION_DEPTH" in os.environ else line
+
+
+def how_to_match(package: str, instrumentor: str) -> str:
+    """The extra names the releases that an instrumentor is for, so the installer looks for one that fits."""
+    command = _command_for([f"{package}=={version_of(package)}", f"{instrumentor}[instruments]"])
+    return f"Install a release that fits with:{command}"
 
 
 def can_record(what: str, *packages: str) -> bool:
     """Whether these packages and OpenTelemetry's are there. If not, the user is told what to install."""
     missing = [name for name in (*_OPENTELEMETRY, *packages) if version_of(name) is None]
     if missing:
-        warn(f"{what} is not recorded, since packages are missing. {_how_to_install(missing)}")
+        warn(f"{what} is not recorded, since packages are missing. Install them with:{_command_for(missing)}")
     return not missing

@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Any
 
 from .._imports import when_imported
 from .._names import AGENT_NAME
-from .._packages import belongs_to, can_record, version_of
+from .._packages import belongs_to, can_record, how_to_match, version_of
 from .._warnings import warn
 from . import (
     adk,
@@ -63,6 +63,10 @@ def watch() -> None:
         when_imported(layer.module, partial(_switch_on, layer), partial(belongs_to, layer.package))
 
 
+class _Mismatch(Exception):
+    """The instrumentor is for other releases of its framework, which the message names."""
+
+
 def _switch_on(layer: Layer) -> None:
     _imported[layer.name] = layer
     if layer.name in _recording or (layer.is_client and not all(map(version_of, layer.needs))):
@@ -76,6 +80,9 @@ def _switch_on(layer: Layer) -> None:
         if layer.switch_on and (_ours[layer.name] or not layer.instrumentor):
             layer.switch_on()
         _recording[layer.name] = layer
+    except _Mismatch as required:
+        cause = f"{layer.needs[0]} {version_of(layer.needs[0])} needs {required}"
+        warn(f"{layer.name} is not recorded, since {cause}. {how_to_match(layer.package, layer.needs[0])}")
     except Exception as error:
         outcome = "may be recorded only in part" if layer.name in _ours else "is not recorded"
         releases = ", ".join(f"{package} {version_of(package)}" for package in (layer.package, *layer.needs))
@@ -92,8 +99,8 @@ def _start_instrumentor(layer: Layer) -> Any:
     if instrumentor.is_instrumented_by_opentelemetry:
         return None
     if conflict := instrumentor._check_dependency_conflicts():
-        raise ImportError(f"It needs {conflict.required or ' or '.join(conflict.required_any)}.")
-    instrumentor.instrument(tracer_provider=provider(), **{_IS_OURS: True})
+        raise _Mismatch(conflict.required or " or ".join(conflict.required_any))
+    instrumentor.instrument(tracer_provider=provider(), **layer.options, **{_IS_OURS: True})
     return instrumentor
 
 

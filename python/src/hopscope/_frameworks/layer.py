@@ -39,6 +39,8 @@ class Layer:
     module: str
     #: OpenInference's name for the framework, and its instrumentor's class.
     instrumentor: tuple[str, str] | None = None
+    #: What the instrumentor is started with.
+    options: Mapping[str, object] = field(default_factory=dict)
     #: Switches on the framework's own tracing, or makes up for what the instrumentor lacks.
     switch_on: Callable[[], None] | None = None
     #: Takes that back when the program instruments the framework itself.
