@@ -3,6 +3,7 @@
 Our processor hears each run all the same. The program's processors hear what they would without it.
 """
 
+import sys
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from contextvars import ContextVar
@@ -11,6 +12,7 @@ from functools import wraps
 from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
+from .._names import RECORD
 from .layer import Layer, is_agent_span
 from .nesting import NestingTracer
 from .own_tracing import writes_spans
@@ -98,19 +100,54 @@ def _hear_resumed_runs(resumed: Any) -> None:
     resumed.start, resumed.finish = start_and_tell, finish_and_tell
 
 
+def _root_of(trace: Any) -> Any:
+    return trace and _ours and getattr(_ours[0], "_root_spans", {}).get(trace.trace_id)
+
+
+def _mark_pauses(steps: Any) -> None:
+    """No span tells that a run waits for an approval. A program may go on in the same trace, so the last step decides."""
+    create = steps.SingleStepResult.__init__
+
+    @wraps(create)
+    def create_and_mark(step: Any, *args: Any, **kwargs: Any) -> None:
+        create(step, *args, **kwargs)
+        is_paused = isinstance(step.next_step, steps.NextStepInterruption)
+        root = _root_of(import_module("agents").get_current_trace())
+        if root and (is_paused or RECORD["stopReason"] in getattr(root, "attributes", ())):
+            root.set_attribute(RECORD["stopReason"], "paused" if is_paused else "completed")
+
+    steps.SingleStepResult.__init__ = create_and_mark
+
+
+def _mark_failures(manager: Any) -> None:
+    """Older releases put a model's error on its span alone, though it has ended the run."""
+    leave = manager.__exit__
+
+    @wraps(leave)
+    def mark_and_leave(run: Any, kind: Any, error: Any, stack: Any) -> Any:
+        if isinstance(error, Exception) and (root := _root_of(run.trace)):
+            root.set_attribute(RECORD["stopReason"], "error")
+        return leave(run, kind, error, stack)
+
+    manager.__exit__ = mark_and_leave
+
+
 def _switch_on() -> None:
     tracing = import_module("agents.tracing")
-    instrumentor = import_module("openinference.instrumentation.openai_agents").OpenAIAgentsInstrumentor()
-    instrumentor._processor._tracer = NestingTracer(instrumentor._processor._tracer)
-    _ours.append(instrumentor._processor)
-    # The instrumentor has put its processor in the place of all others. They come back, except for the upload.
-    upload = tracing.processors.default_processor()
-    tracing.set_trace_processors([each for each in instrumentor._displaced_processors if each is not upload])
+    # The instrumentor has just added its processor to the program's. It is taken out again, as is the upload.
+    *theirs, ours = tracing.get_trace_provider()._multi_processor._processors
+    tracing.set_trace_processors([each for each in theirs if each is not tracing.processors.default_processor()])
+    ours._tracer = NestingTracer(ours._tracer)
+    _ours.append(ours)
     provider = tracing.provider.DefaultTraceProvider
     provider.create_trace, provider.create_span = _always_heard(provider.create_trace), _always_heard(provider.create_span)
-    _hear_untraced_runs(import_module("agents.run").AgentRunner)
+    running = import_module("agents.run")
+    _hear_untraced_runs(running.AgentRunner)
+    _mark_failures(running.TraceCtxManager)
     if resumed := getattr(tracing.traces, "ReattachedTrace", None):
         _hear_resumed_runs(resumed)
+    if steps := sys.modules.get("agents.run_internal.run_steps"):
+        _mark_pauses(steps)
 
 
 def _agent_in(span: "ReadableSpan") -> str | None:
@@ -124,6 +161,7 @@ LAYER = Layer(
     package="openai-agents",
     module="agents",
     instrumentor=("openai_agents", "OpenAIAgentsInstrumentor"),
+    options={"exclusive_processor": False},
     switch_on=_switch_on,
     switch_off=_ours.clear,
     agent_in=_agent_in,
