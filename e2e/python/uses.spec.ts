@@ -91,9 +91,17 @@ test('the OpenAI Agents SDK is recorded in full, while a program’s processor h
   expect(stdout).toMatch(/^traced \[.*'response'.*\]\nuntraced run \[\]\n.*\nuntraced program \[\]\n$/);
   expect(stdout).toBe(await outputOf(command));
   expect(runs).toEqual([
-    ['approved', 'completed', undefined, 'clerk 1', 100],
     ['approved', 'completed', 'Found it.', 'clerk 1', 200],
+    ['approved', 'stopped', undefined, 'clerk 1', 100],
     ...['traced', 'untraced program', 'untraced run'].map(answered),
+  ]);
+});
+
+test('a LangGraph run that waits for a person is stopped, and has no answer yet', async () => {
+  const { runs } = await recorded(await commandFor('langgraph_interrupt.py', 'langgraph'));
+  expect(runs.map((run) => run.slice(0, 3))).toEqual([
+    ['Refund order 1042?', 'stopped', undefined],
+    ['approved', 'completed', 'It was approved.'],
   ]);
 });
 

@@ -9,31 +9,56 @@ from importlib import import_module
 from typing import Any
 
 from .._imports import when_imported
+from .._names import RECORD
 from .layer import Layer, tracer_of
 from .nesting import NestingTracer, is_inside_of
 from .own_tracing import writes_spans
 
+_GRAPH_RUNNER = "langgraph._internal._runnable"
 #: Each has a function that prepares the copy of the context in which a node, a tool or a chain's step then runs.
-_RUNNERS = ("langchain_core.runnables.config", "langgraph._internal._runnable")
+_RUNNERS = ("langchain_core.runnables.config", _GRAPH_RUNNER)
 _AGENT_NAME = "agent.name"
 
 
-def _make_runs_current(module: str, handler: Any) -> None:
+def _enter_run(config: Any, handler: Any) -> Any:
+    """Makes the span of the run that gave this config current. Gives the token to detach with, if it did."""
     from opentelemetry import context, trace
 
+    span = handler.get_span(getattr((config or {}).get("callbacks"), "parent_run_id", None))
+    return context.attach(trace.set_span_in_context(span)) if span and not is_inside_of(span) else None
+
+
+def _make_runs_current(module: str, handler: Any) -> None:
     runner: Any = sys.modules[module]
     if not (prepare := getattr(runner, "_set_config_context", None)):
         return
 
     @wraps(prepare)
     def prepare_with_span(config: Any, *args: Any, **kwargs: Any) -> Any:
-        span = handler.get_span(getattr(config.get("callbacks"), "parent_run_id", None))
-        if span and not is_inside_of(span):
-            # The copy is thrown away afterwards, so there is nothing to detach.
-            context.attach(trace.set_span_in_context(span))
+        # The copy is thrown away afterwards, so there is nothing to detach.
+        _enter_run(config, handler)
         return prepare(config, *args, **kwargs)
 
     runner._set_config_context = prepare_with_span
+
+
+def _make_async_nodes_current(handler: Any) -> None:
+    """Before Python 3.11 a task cannot be given a context, so LangGraph prepares none for an async node."""
+    from opentelemetry import context
+
+    node = sys.modules[_GRAPH_RUNNER].RunnableCallable
+    invoke = node.ainvoke
+
+    @wraps(invoke)
+    async def invoke_with_span(self: Any, input: Any, config: Any = None, **kwargs: Any) -> Any:
+        token = _enter_run(config, handler)
+        try:
+            return await invoke(self, input, config, **kwargs)
+        finally:
+            if token:
+                context.detach(token)
+
+    node.ainvoke = invoke_with_span
 
 
 def _name_agents_early(handler: Any) -> None:
@@ -46,6 +71,18 @@ def _name_agents_early(handler: Any) -> None:
             span.set_attribute(_AGENT_NAME, run.name)
 
     handler._start_trace = start_and_name
+
+
+def _mark_pauses(handler: Any) -> None:
+    """OpenInference leaves no sign of an interrupt, so a graph that waits for a person would seem to have finished."""
+    end = handler._end_trace
+
+    def mark_and_end(run: Any) -> None:
+        if (run.error or "").startswith("GraphInterrupt(") and (span := handler.get_span(run.id)):
+            span.set_attribute(RECORD["stopReason"], "paused")
+        end(run)
+
+    handler._end_trace = mark_and_end
 
 
 def _is_own_tracing(handler: object) -> bool:
@@ -72,9 +109,12 @@ def _switch_on() -> None:
     handler = import_module("openinference.instrumentation.langchain").LangChainInstrumentor()._tracer
     handler._tracer = NestingTracer(handler._tracer)
     _name_agents_early(handler)
+    _mark_pauses(handler)
     _give_way_to_handlers(handler)
     for module in _RUNNERS:
         when_imported(module, partial(_make_runs_current, module, handler))
+    if sys.version_info < (3, 11):
+        when_imported(_GRAPH_RUNNER, partial(_make_async_nodes_current, handler))
 
 
 LAYER: Layer = Layer(
