@@ -58,10 +58,12 @@ def _only_opens_stream(instance: object) -> bool:
 
 def _skip_opening_of_stream(owner: Any) -> None:
     recorded = owner.kickoff
+    # Older instrumentors leave a flow's method as it is.
+    plain = getattr(recorded, "__wrapped__", recorded)
 
-    @wraps(recorded.__wrapped__)
+    @wraps(plain)
     def kickoff(self: object, *args: Any, **kwargs: Any) -> Any:
-        return (recorded.__wrapped__ if _only_opens_stream(self) else recorded)(self, *args, **kwargs)
+        return (plain if _only_opens_stream(self) else recorded)(self, *args, **kwargs)
 
     owner.kickoff = kickoff
 
