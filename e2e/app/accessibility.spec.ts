@@ -144,3 +144,23 @@ test('a panel or dialog that fails says so, and the rest of the page works', asy
   await expect(ui.selected).toContainText('billing');
   await expect(ui.node('billing')).toBeVisible();
 });
+
+test('axe finds nothing serious on a list of runs with its filters open', async ({ page, openTrace, audit }) => {
+  const scored = (name, score) =>
+    otlp(
+      agent(name, name, [0, 9], [], {
+        'gen_ai.conversation.id': 'chat',
+        'gen_ai.evaluation.name': 'tone',
+        'gen_ai.evaluation.score.value': score,
+      }),
+      name,
+    );
+  await openTrace([scored('rude', 0.2), scored('kind', 0.9)].join('\n'), '&text=chat&score=tone');
+  await page.getByRole('button', { name: 'More filters' }).click();
+  for (const box of [/rude/, /kind/]) await page.getByRole('checkbox', { name: box }).check();
+  await audit('list', page.getByText('tone 0.2'));
+  await page.getByLabel('Highest value').fill('0.5');
+  await expect(page.locator('[data-run]')).toHaveText([/rude/]);
+  await page.setViewportSize(PHONE);
+  await audit('list on a phone', page.getByText('tone 0.2'));
+});

@@ -29,7 +29,7 @@ function Headings({ settings: { isWhole, tick, remove }, sort }: Pick<Props, 'se
     </div>
   );
   return (
-    <div role="row" className={`${LAYOUT.row} border-b pb-1.5 text-xs text-muted @max-3xl:h-0 @max-3xl:p-0 @max-3xl:*:hidden`}>
+    <div role="row" className={`${LAYOUT.row} border-b pb-1.5 text-xs text-muted @max-3xl:hidden`}>
       {tick && unseen('Compare', 'w-3.5')}
       <div className={LAYOUT.cells}>
         <div className={`${LAYOUT.texts} ${isWhole ? LAYOUT.beside : ''}`}>
@@ -82,7 +82,12 @@ function ConversationHeading({
 export function RunTable({ groups, settings, sort, ticked = [], ...conversations }: Props) {
   const row = (run: ListedRun) => <RunRow key={run.id} run={run} settings={settings} isTicked={ticked.includes(run.id)} />;
   return (
-    <div role="table" aria-label="Runs" data-long={groups.flat().length > LONG || undefined} className="@container">
+    <div
+      role="table"
+      aria-label="Runs"
+      data-long={groups.flat().length > LONG || undefined}
+      className="@container before:block @max-3xl:before:border-b before:border-line"
+    >
       <Headings settings={settings} sort={sort} />
       {groups.map((turns) =>
         turns.length === 1 ? (
