@@ -4,8 +4,8 @@ import type { Database } from './database';
 // A pack is some batches of one trace, one after another, compressed together. Brotli's window covers the whole pack, so text
 // that was resent, in whatever shape, is written once and then referred to. This is stored data: a change needs a migration.
 
-/** The lowest quality that finds a repeat a megabyte back. Higher ones gain a tenth and take twice as long. */
-const QUALITY = 4;
+/** Compression is a large part of ingest. The higher quality takes twice as long, and is needed to find a repeat that lies far back. */
+const qualityFor = (bytes: number) => (bytes < 2 ** 20 ? 2 : 4);
 /** Brotli's largest window. */
 export const PACK_BYTES = 2 ** constants.BROTLI_MAX_WINDOW_BITS;
 /** With this many records in a pack, their history is under a hundredth of what they sent, and more would gain little. */
@@ -16,7 +16,7 @@ const DAMAGED = '{"resourceSpans":[{';
 export function compressed(bytes: Uint8Array): Buffer {
   const windowBits = Math.max(16, Math.min(constants.BROTLI_MAX_WINDOW_BITS, Math.ceil(Math.log2(bytes.length + 16))));
   const params = {
-    [constants.BROTLI_PARAM_QUALITY]: QUALITY,
+    [constants.BROTLI_PARAM_QUALITY]: qualityFor(bytes.length),
     [constants.BROTLI_PARAM_LGWIN]: windowBits,
     [constants.BROTLI_PARAM_SIZE_HINT]: bytes.length,
   };

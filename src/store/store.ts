@@ -112,6 +112,7 @@ export class Store {
   /** Stores all of an unpacked body or none of it. `prints` are of values that the sender has removed from it. */
   async ingest(kind: BodyKind, body: Uint8Array, prints: TraceFingerprint[] = [], now = Date.now()): Promise<Receipt> {
     const { db, upkeep } = this.parts;
+    const began = performance.now();
     try {
       const { spans, notes, ...faults } = await readRequest(kind, body, () => hash('sha256', body).slice(0, 32));
       const redactor = new Redactor(this.patterns);
@@ -126,7 +127,7 @@ export class Store {
       });
       if (hasRewritten) await upkeep.overwriteRemoved();
       this.emptyLogSoon();
-      upkeep.soon();
+      upkeep.follow(performance.now() - began);
       this.emit({ changed });
       return { stored: spans.length, traceIds: [...traces.keys()], ...faults };
     } catch (error) {

@@ -16,7 +16,7 @@ const ROUND_MS = 100;
 const REST_PER_SUMMARY = 4;
 const MAX_AT_ONCE_MS = 500;
 /** Further behind than this, spans are pouring in, and the time is better spent on taking them than on rows that are made again anyway. */
-const MAX_AT_ONCE_BACKLOG = 5000;
+const MAX_AT_ONCE_BACKLOG = 2000;
 /** The most that the page opens. */
 const MAX_RUN_BYTES = 1e9;
 

@@ -9,6 +9,8 @@ import { Upgrade } from './upgrade';
 
 const DELAY_MS = 100;
 const RETRY_MS = 1000;
+/** While requests take most of the time, one step is made this often. */
+const MAX_GIVING_WAY_MS = 2000;
 /** A long backlog, as after an upgrade, must hold up neither a command nor the next expiry. */
 const MAX_WAIT_MS = 10_000;
 /** How long a request waits for the text that it removed to leave the index. A large run's goes on in the background. */
@@ -22,6 +24,7 @@ export class Upkeep {
   private timer: NodeJS.Timeout | undefined;
   private work: Promise<unknown> = Promise.resolve();
   private isClosed = false;
+  private requests = { since: 0, busyMs: 0 };
   private readonly upgrade: Upgrade;
 
   constructor(
@@ -41,6 +44,21 @@ export class Upkeep {
     this.soon(0);
   }
 
+  /** A request has been stored, which took this long. */
+  follow(busyMs: number): void {
+    this.requests.busyMs += busyMs;
+    this.soon();
+  }
+
+  /** An exporter that is kept waiting drops spans, whereas this work can be caught up on. */
+  private async giveWay(): Promise<void> {
+    for (const deadline = performance.now() + MAX_GIVING_WAY_MS; performance.now() < deadline; await pause(DELAY_MS)) {
+      const { since, busyMs } = this.requests;
+      this.requests = { since: performance.now(), busyMs: 0 };
+      if (busyMs < (performance.now() - since) / 2) return;
+    }
+  }
+
   soon(delayMs = DELAY_MS): void {
     if (this.isClosed) return;
     this.timer ??= setTimeout(async () => {
@@ -54,11 +72,11 @@ export class Upkeep {
   /** Does all that is due. With `allowsRests`, a growing run that has just been summarised is left for later. */
   catchUp(allowsRests = false): Promise<'done' | 'resting'> {
     const caughtUp = this.work.then(async () => {
-      for (; !this.isClosed; await nextTurn()) {
-        const outcome = await this.step(allowsRests);
+      for (; ; await nextTurn()) {
+        await this.giveWay();
+        const outcome = this.isClosed ? 'done' : await this.step(allowsRests);
         if (outcome !== 'worked') return outcome;
       }
-      return 'done';
     });
     this.work = caughtUp.catch(() => {});
     return caughtUp;
