@@ -20,7 +20,8 @@ export function spanLabel({ run, turns }: Analysis, index: IndexIntoSpans): stri
   const turn = turns.turnOf[index];
   const kind = turns.kinds[index];
   if (kind === 'agent' && turn) return turns.agents.names[turn.agent]!;
-  const name = (kind === 'tool' ? run.facts[index]!.tool : undefined) ?? run.spans[index]!.name;
+  const { tool, title } = run.facts[index]!;
+  const name = (kind === 'tool' ? tool : undefined) ?? title ?? run.spans[index]!.name;
   return (name.length > 200 ? excerpt(name, 200) : name.trim()) || '(unnamed)';
 }
 

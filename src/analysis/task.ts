@@ -138,13 +138,13 @@ export function describeTask(run: Run, turns: Turns): Task {
     (lone && (lone.isParentRemote !== false || isCalledRemotely(lone)) ? 1 : 0);
   const index = marked === NO_SPAN ? top : marked;
   const span = run.spans[index]!;
-  const { stopReason } = run.facts[index]!;
+  const { stopReason, runName, title } = run.facts[index]!;
   const error = errorOf(run, turns, index);
   const state = parseTraceState(span.traceState ?? run.spans.find(({ traceState }) => traceState)?.traceState);
   const named = isPlaceholder(span) ? run.spans[index + 1]! : span;
   return {
     span: index,
-    name: isPlaceholder(span) && !lone ? `${named.name} and others` : (run.facts[index]!.runName ?? named.name),
+    name: isPlaceholder(span) && !lone ? `${named.name} and others` : (runName ?? title ?? named.name),
     goal: findGoal(run, turns, index),
     status: statusOf(run, index, error),
     stopReason,

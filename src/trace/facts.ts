@@ -105,6 +105,8 @@ export class Facts {
   definesTools: boolean | undefined = undefined;
   /** Framework machinery that the reader can hide. */
   plumbing: boolean | undefined = undefined;
+  /** The span's name filled in, where that is only a template. */
+  title: string | undefined = undefined;
   /** What the emitter calls the whole run, where the span's own name says less. */
   runName: string | undefined = undefined;
   /** The turn answers one request of the user's, in a run that may hold several. */

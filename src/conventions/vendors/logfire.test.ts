@@ -1,5 +1,8 @@
 import { expect, test } from 'vitest';
+import { spanLabel } from '../../analysis/span-label';
 import { describedSpan, said } from '../../testing/framework-spans';
+import { analysisOf } from '../../testing/open-trace';
+import { otlp, span } from '../../testing/otlp-builder.mjs';
 
 test('a Pydantic AI agent was given what comes before its first new reply', async () => {
   const history = ['user', 'assistant', 'user', 'assistant'].map((role, at) => ({
@@ -14,6 +17,11 @@ test('a Pydantic AI agent was given what comes before its first new reply', asyn
   });
   expect(run).toMatchObject({ kind: 'agent', agent: 'joker', output: { text: 'Ha' } });
   expect(run.input.messages).toMatchObject([said('user', 'm0'), said('assistant', 'm1'), said('user', 'm2')]);
+});
+
+test('a name that is a template is shown filled in', async () => {
+  const analysis = await analysisOf(otlp(span('t', 'Turn {turn}', [0, 9], { 'logfire.msg': 'Turn 2' })));
+  expect(spanLabel(analysis, 0)).toBe('Turn 2');
 });
 
 test('a pending span is no second call', async () => {

@@ -42,6 +42,7 @@ export const logfire: Convention = {
   // A pending span is named like the real one, and the run record's `agent_id` may be that of an outer agent.
   overrides: ['kind', 'agent'],
   describe({ attributes, name }, facts) {
+    if (name.includes('{')) facts.title ??= attributes.text('logfire.msg');
     // A pending span announces the real one, and repeats its attributes.
     if (attributes.text('logfire.span_type') === 'pending_span') [facts.kind, facts.plumbing] = ['step', true];
     if (facts.kind) return;
