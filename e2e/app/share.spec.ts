@@ -34,6 +34,8 @@ test('the app works from a static host under a sub-path, and shares a page that 
   await page.getByRole('link', { name: 'hopscope' }).click();
   await expect(page.getByRole('heading', { level: 1 })).toContainText('See what');
   expect(requests.filter((address) => !address.startsWith(host.address))).toEqual([]);
+  // The home page may still be asking for something.
+  await page.goto('about:blank');
   host.stop();
 
   requests.length = 0;

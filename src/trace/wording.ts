@@ -29,7 +29,12 @@ export function byteSize(bytes: number): string {
   return bytes < 1e6 ? `${Math.round(bytes / 1e3)} kB` : `${(bytes / 1e6).toFixed(1)} MB`;
 }
 
-export const dollars = (usd: number): string => `$${usd >= 1 || usd === 0 ? usd.toFixed(2) : Number(usd.toPrecision(3))}`;
+/** Less than a dollar is given to three figures, and never with an exponent. */
+export function dollars(usd: number): string {
+  if (usd >= 1 || usd === 0) return `$${usd.toFixed(2)}`;
+  const digits = Number(usd.toPrecision(3)).toFixed(14);
+  return `$${digits.replace(/\.?0+$/, '')}`;
+}
 
 /** The first line's worth of a text. */
 export function excerpt(text: string, length = 160): string {
