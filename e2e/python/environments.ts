@@ -39,7 +39,7 @@ export async function uvPath() {
 /** The interpreter of an environment with the current releases of these packages. Delete the cache folder to renew them. */
 export async function pythonWith(name, requirements) {
   const uv = await uvPath();
-  const key = hash('sha1', [BASE_PYTHON, ...requirements].join()).slice(0, 8);
+  const key = hash('sha1', [BASE_PYTHON, process.env.UV_EXCLUDE_NEWER ?? [], ...requirements].flat().join()).slice(0, 8);
   const folder = await kept(`${name}-${key}`, async (draft) => {
     await succeed(uv, ['venv', '--quiet', '--relocatable', '--no-python-downloads', '--python', BASE_PYTHON, draft]);
     if (requirements.length > 0) await succeed(uv, ['pip', 'install', '--quiet', '--python', draft, ...requirements]);

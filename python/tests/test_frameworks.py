@@ -7,6 +7,7 @@ import pytest
 from conftest import SOURCE
 
 from hopscope._frameworks import LAYERS
+from hopscope._packages import can_record
 
 if sys.version_info >= (3, 11):
     import tomllib
@@ -51,6 +52,13 @@ def test_an_instrumentor_for_other_releases_is_replaced_and_the_framework_kept(r
 
     assert "1.0 needs openai-agents >= 2" in result.stderr
     assert result.stderr.endswith(" openai-agents==1.0 'openinference-instrumentation-openai-agents[instruments]'\n")
+
+
+def test_a_package_is_asked_for_only_once(caplog):
+    assert not can_record("A framework", "no-such-package", "nor-this-one")
+    assert not can_record("Its client", "no-such-package")
+
+    assert caplog.text.count("pip install") == 1
 
 
 def test_a_framework_that_is_installed_but_not_imported_is_left_alone(run, installed):

@@ -12,6 +12,8 @@ from pathlib import Path
 from ._warnings import warn
 
 _OPENTELEMETRY = ("opentelemetry-sdk", "opentelemetry-exporter-otlp-proto-common")
+#: A second install line with nothing new in it would leave the user to choose.
+_asked_for: set[str] = set()
 
 
 def version_of(package: str) -> str | None:
@@ -55,6 +57,7 @@ def how_to_match(package: str, instrumentor: str) -> str:
 def can_record(what: str, *packages: str) -> bool:
     """Whether these packages and OpenTelemetry's are there. If not, the user is told what to install."""
     missing = [name for name in (*_OPENTELEMETRY, *packages) if version_of(name) is None]
-    if missing:
+    if not _asked_for.issuperset(missing):
+        _asked_for.update(missing)
         warn(f"{what} is not recorded, since packages are missing. Install them with:{_command_for(missing)}")
     return not missing
