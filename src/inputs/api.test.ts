@@ -142,7 +142,7 @@ test.each([
   const unended = records(span('r', 'task', [0, undefined]), 'unended');
   await send(JSON.stringify(request([...calls, ...unended])), Date.now() - age);
   await settled();
-  expect(store.list({}).runs).toMatchObject([{ status }, { status }]);
+  expect(store.list({ showsPlain: true }).runs).toMatchObject([{ status }, { status }]);
   for (const { traceId } of [root, ...unended])
     expect((await (await open(traceId, { data: folder }))[0].report()).status).toBe(status);
 });
