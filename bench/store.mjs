@@ -26,8 +26,8 @@ async function measured({ pid }, work) {
 const listed = async ({ origin }, query) => (await fetch(`${origin}/api/store/runs?${query}`)).json();
 
 async function caughtUp(app) {
-  for (let left; (left = (await listed(app, 'limit=1')).pendingCount) > 0; await pause(Math.min(20_000, 100 + 2 * left)))
-    console.error(`  ${left} runs to index`);
+  for (let left; (left = (await listed(app, 'limit=1')).pendingCount) > 0; await pause(Math.min(60_000, 100 + 3 * left)))
+    if (left > 5000) console.error(`  ${left} runs to index`);
 }
 
 async function filled(app, runs, seed) {

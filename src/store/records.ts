@@ -101,7 +101,8 @@ export class Records {
       parts.push({ id: row[0], bytes: Buffer.from(looseText(row)) });
       // A row that only shrinks would keep its page to itself.
       const digest = db.value<string>('SELECT digest FROM batches WHERE id = ?', row[0]);
-      db.run("REPLACE INTO batches VALUES (?, ?, ?, NULL, '')", row[0], trace, digest);
+      db.run('DELETE FROM batches WHERE id = ?', row[0]);
+      db.run("INSERT INTO batches VALUES (?, ?, ?, NULL, '')", row[0], trace, digest);
     }
     this.packs.insert(trace, parts.reverse());
     return true;

@@ -94,7 +94,8 @@ export class StoreClient {
   /** Whatever has been acknowledged is on disk, so a store that is slow to close is simply stopped. */
   async close(): Promise<void> {
     this.isClosed = true;
-    if (this.child?.isAlive) await Promise.race([this.child.call('close').catch(() => {}), pause(CLOSE_WAIT_MS)]);
+    if (this.child?.isAlive)
+      await Promise.race([this.child.call('close').catch(() => {}), pause(CLOSE_WAIT_MS, undefined, { ref: false })]);
     await this.child?.stop();
   }
 }
