@@ -296,9 +296,9 @@ export class Store {
     }
     await patiently(() => db.transaction(() => [redaction, deletion].forEach((part) => part.forgetOld(now))));
     if (changes() === before) return;
+    upkeep.followRemoval();
     // A run's summary quotes its goal, which is a payload too.
     if (payloadLifeMs !== undefined) await upkeep.catchUpAWhile(true);
-    upkeep.soon();
     if (!db.tryCheckpoint()) this.emptyLogSoon();
     this.emit({ changed: [] });
   }

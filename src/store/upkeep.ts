@@ -2,6 +2,7 @@ import { setImmediate as nextTurn, setTimeout as pause } from 'node:timers/promi
 import { patiently, type Database } from './database';
 import type { Deletion } from './deletion';
 import { StoreFault } from './faults';
+import { PageGaps } from './page-gaps';
 import type { Records } from './records';
 import type { SearchIndex } from './search-index';
 import type { StoreEvent, Summaries } from './summaries';
@@ -26,12 +27,14 @@ export class Upkeep {
   private isClosed = false;
   private requests = { since: 0, busyMs: 0 };
   private readonly upgrade: Upgrade;
+  private readonly gaps: PageGaps;
 
   constructor(
     private readonly parts: { db: Database; records: Records; index: SearchIndex; summaries: Summaries; deletion: Deletion },
     private readonly emit: (event: StoreEvent) => void,
   ) {
     this.upgrade = new Upgrade(parts.db, parts.records, (progress) => emit({ progress }));
+    this.gaps = new PageGaps(parts.db);
   }
 
   /** Rows that other rules made are marked as such before the list can pass them off as current. */
@@ -121,6 +124,11 @@ export class Upkeep {
       return 'worked';
     }
     if (outcome !== 'worked' && !this.isClosed && upgrade.hasEnded(true)) await this.endUpgrade();
+    // Rows and the index have lost the removed text by now, so no more copies of it can be made.
+    if (outcome !== 'worked' && !this.isClosed && this.gaps.isDue) {
+      if (await patiently(() => !this.isClosed && this.gaps.step())) this.emit({ changed: [] });
+      return 'worked';
+    }
     // What came in during a pause has found the timer still set, and counts on this pass.
     return outcome === 'done' && !this.isClosed && this.parts.summaries.hasMoreStaleThan(0) ? 'worked' : outcome;
   }
@@ -142,6 +150,12 @@ export class Upkeep {
       if (!(error instanceof StoreFault)) throw error;
     }
     this.parts.db.tryCheckpoint();
+    this.followRemoval();
+  }
+
+  /** Text has been removed, of which copies may be left in the file. */
+  followRemoval(): void {
+    this.gaps.ask();
     this.soon();
   }
 
