@@ -10,8 +10,7 @@ import { FindingFigures, FindingTitle, QUOTE } from './FindingParts';
 /** No detection is no proof of health where the rules could not look. */
 function Caveat({ unchecked }: { unchecked: string }) {
   const { view } = useHost();
-  if (useRun().summary.isGrowing)
-    return <span className="text-muted">The run is still arriving, and most rules wait for its end.</span>;
+  if (useRun().summary.isGrowing) return <span className="text-muted">Most rules wait for the run’s end.</span>;
   if (!unchecked) return null;
   return (
     <span className="text-muted">
