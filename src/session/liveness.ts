@@ -25,7 +25,7 @@ export const openStatus = (idleMs: number): 'running' | 'incomplete' =>
   idleMs < QUIET_WITHOUT_END_MS ? 'running' : 'incomplete';
 
 /** Children end, and so arrive, before their parents. While a run grows that is no fault of the data. */
-function growing(analysis: Analysis): Analysis {
+export function growing(analysis: Analysis): Analysis {
   const { run } = analysis;
   const notices = run.notices.filter(({ type }) => type !== 'missing-parent');
   return { ...(isOpen(analysis) ? withStatus(analysis, 'running') : analysis), run: { ...run, isGrowing: true, notices } };

@@ -7,6 +7,7 @@ import type { Database } from './database';
 import { StoreFault } from './faults';
 import { storableText } from './run-list';
 import { CHANGING_SORTS, inOrder, type Place, type RunClass } from './run-order';
+import type { RunRow } from './run-rows';
 import { RunSearch } from './run-search';
 import { RunSet, statusSet } from './run-set';
 import { MAX_ATTRIBUTE_LENGTH } from './run-texts';
@@ -55,9 +56,14 @@ export class RunFinder {
       if (query[name]) yield all.having(name, 'value = ?', storableText(query[name]));
     if (status) yield status === 'error' ? all.having('failed') : statusSet(all, status, now);
     if (status === 'ok') yield all.having('failed').complement();
-    if (detection === 'any' || detection === 'none')
-      yield all.having('detections', detection === 'any' ? 'value > 0' : 'value = 0');
-    else if (detection) yield all.having('detection', 'value = ?', detection);
+    if (detection) {
+      const detected = (when: '' | ' so far') =>
+        detection === 'any' || detection === 'none'
+          ? all.having(`detections${when}`, detection === 'any' ? 'value > 0' : 'value = 0')
+          : all.having(`detection${when}`, 'value = ?', detection);
+      const early = statusSet(all, 'running', now).keep(all.having('detections so far'));
+      yield detected(' so far').keep(early).join(detected('').keep(early.complement()));
+    }
     if (query.minTokens !== undefined) yield all.having('tokens', 'value >= ?', query.minTokens);
     if (query.minCostUsd !== undefined) yield all.having('cost', 'value >= ?', query.minCostUsd);
     if (score) {
@@ -121,8 +127,9 @@ export class RunFinder {
     );
     return new Map(
       rows.map(([id, json, changedAt, verdict, noteCount]) => {
-        const run = JSON.parse(json) as ListedRun;
+        const { soFar, ...run } = JSON.parse(json) as ListedRun & Pick<RunRow, 'soFar'>;
         if (changedAt !== null) run.status = openStatus(now - changedAt);
+        if (soFar && run.status === 'running') [run.answer, run.detections] = [soFar.answer, soFar.detections];
         return [id, { ...run, ...(verdict && { verdict }), ...(noteCount > 0 && { noteCount }) }];
       }),
     );

@@ -17,7 +17,7 @@ export const storableText = (text: string): string => text.replace(/[\0\p{Cs}]/g
 type Value = [name: string, value: string | number | undefined];
 
 /** The run's rows in `run_values`. Those that are named after a sort hold what it compares. */
-function valuesOf({ listed, traceIds = [], isOpen, words }: RunRow, updatedAt: number): Value[] {
+function valuesOf({ listed, soFar, traceIds = [], isOpen, words }: RunRow, updatedAt: number): Value[] {
   const { status, errorCount, scores = [] } = listed;
   const each = (name: string, values: readonly string[] = []) => values.map((value): Value => [name, value]);
   const awaitsEnd = isOpen && (status ?? 'running') === 'running';
@@ -39,6 +39,8 @@ function valuesOf({ listed, traceIds = [], isOpen, words }: RunRow, updatedAt: n
     ...each('tool', listed.tools),
     ...each('model', listed.models),
     ...each('detection', listed.detections),
+    ...each('detection so far', soFar?.detections),
+    ['detections so far', soFar?.detections?.length],
     ...scores.flatMap(({ name, value }): Value[] => [
       ['scored', name],
       [`scored:${name}`, value],
@@ -82,13 +84,13 @@ export class RunList {
     const kept = new Set(rows.map(({ listed }) => listed.id));
     this.remove(traces.filter(({ traceId }) => !kept.has(traceId)));
     for (const row of rows) {
-      const { listed, digest, pieces } = row;
+      const { listed, soFar, digest, pieces } = row;
       const known = this.idOf(listed.id);
       db.run(
         'REPLACE INTO listed_runs VALUES (?, ?, ?, ?)',
         known ?? null,
         listed.id,
-        JSON.stringify(listed),
+        JSON.stringify({ ...listed, soFar }),
         digest ? Buffer.from(digest) : null,
       );
       const id = known ?? db.value<number>('SELECT last_insert_rowid()')!;

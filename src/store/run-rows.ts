@@ -2,6 +2,7 @@ import type { Analysis } from '../analysis/analyse';
 import { isOpen } from '../analysis/task';
 import { firstRow, runRow } from '../api/run-row';
 import { digestOf } from '../insights/digest';
+import { growing } from '../session/liveness';
 import type { ListedRun } from '../sources/source';
 import { isPlaceholder } from '../trace/span';
 import { toBlob } from './packs';
@@ -13,6 +14,8 @@ const MAX_WORDS = 2000;
 /** What the store keeps of a run beside its records. All of it can be worked out again from them. */
 export interface RunRow {
   listed: ListedRun;
+  /** While more of an open run may come, this stands in for what `listed` says of the run once it is given up. */
+  soFar?: Pick<ListedRun, 'answer' | 'detections'>;
   /** Its traces, if it has several. */
   traceIds?: string[];
   /** A span is yet to end, or to arrive. */
@@ -50,7 +53,9 @@ export async function wholeRow(analysis: Analysis): Promise<RunRow> {
   const { words, ...row } = rowWith(analysis, await runRow(analysis));
   const { texts, attributes } = textsOf(analysis.run);
   const pieces = piecesOf({ texts: [...texts, ['', words]], attributes });
-  return { ...row, pieces, digest: toBlob(await digestOf(analysis, row.listed.id)) };
+  const early = isOpen(analysis) ? await runRow(growing(analysis)) : undefined;
+  const soFar = early && { answer: early.answer, detections: early.detections };
+  return { ...row, soFar, pieces, digest: toBlob(await digestOf(analysis, row.listed.id)) };
 }
 
 /** Log records come before their spans, and some spans never come. They are stored all the same, so they must be deletable. */

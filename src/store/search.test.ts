@@ -138,3 +138,21 @@ test.each([
   expect(ids({ text: 'log in with' }).filter((id) => id !== traceIdOf('gone'))).toHaveLength(20);
   expect(store.parts.db.value('PRAGMA integrity_check')).toBe('ok');
 });
+
+test('a run that may go on is listed as its page shows it, and is judged in full once it is given up', async () => {
+  const { store, send, settled } = openStore();
+  const steps = [
+    tool('t', 'refund', [1, 2], { error: 'timeout' }),
+    chat('m', [3, 4], { output: 'Your refund has been issued.' }),
+  ];
+  const sent = JSON.parse(otlp(agent('a', 'solo', [0, 10], steps)));
+  for (const scope of sent.resourceSpans.flatMap(({ scopeSpans }) => scopeSpans))
+    scope.spans = scope.spans.filter(({ spanId }) => spanId !== idOf('a'));
+  await send(JSON.stringify(sent), DAY);
+  await settled();
+  const found = (now) => ['none', 'any', 'tool-error'].map((detection) => store.list({ detection }, now).runs.length);
+  expect(store.list({}, DAY).runs).toMatchObject([{ status: 'running', answer: undefined, detections: [] }]);
+  expect(found(DAY)).toEqual([1, 0, 0]);
+  expect(store.list({}, 2 * DAY).runs).toMatchObject([{ status: 'incomplete', detections: ['tool-error'] }]);
+  expect(found(2 * DAY)).toEqual([0, 1, 1]);
+});
