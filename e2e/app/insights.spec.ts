@@ -55,6 +55,8 @@ test('the store’s runs are read up to a limit that the page states', async ({ 
   try {
     for (const body of RUNS)
       await fetch(`${server.origin}/v1/traces`, { method: 'POST', headers: { 'content-type': 'application/json' }, body });
+    const listing = async () => (await fetch(`${server.origin}/api/store/runs`)).json();
+    await expect.poll(async () => (await listing()).pendingCount).toBe(0);
     await page.goto(`${server.origin}/?page=insights&limit=3`);
     await expect(extent(page)).toHaveText('Read 3 runs. Older runs match too, and are not counted.');
     await page.getByRole('button', { name: 'Read more' }).click();

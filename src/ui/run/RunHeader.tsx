@@ -95,7 +95,7 @@ export function RunHeader() {
         </div>
         <div className="flex flex-wrap items-center gap-x-2 gap-y-1 text-xs text-muted">
           {isGrowing && task.status !== 'completed' ? (
-            <ArrivingBadge fallback={<Badge tone="accent">still arriving</Badge>} />
+            <ArrivingBadge fallback={<StatusBadge status={task.status} />} />
           ) : (
             <StatusBadge status={task.status} />
           )}
